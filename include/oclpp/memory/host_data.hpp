@@ -1,0 +1,72 @@
+#pragma once
+
+#include <oclpp/base/element.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace oclpp {
+
+/// Contiguous host memory that holds `T`s: a vector, an array, a span, a MemMap and the like.
+template <class Range, class T>
+concept HostRange = std::constructible_from<std::span<const T>, Range&>;
+
+/// A HostRange that can be written and will still be there afterwards: not const, and no temporary
+/// container. A temporary view, such as a span, is fine.
+template <class Range, class T>
+concept LastingHostRange = std::constructible_from<std::span<T>, Range>;
+
+namespace detail {
+
+/// A command's host memory: a view, a borrowed container, or an owned one.
+class HostData {
+public:
+    HostData() = default;
+
+    template <class T, class Range>
+    static HostData of(Range&& range) {
+        using Container = std::remove_cvref_t<Range>;
+        HostData data;
+        if constexpr (std::ranges::enable_borrowed_range<Container>) {
+            data.view_ = std::as_bytes(std::span<const T>(range));
+        } else {
+            if constexpr (std::is_lvalue_reference_v<Range>) {
+                data.container_ = std::addressof(range);
+            } else {
+                data.owner_ = std::make_shared<Container>(std::forward<Range>(range));
+                data.container_ = data.owner_.get();
+            }
+            data.look_ = [](const void* container) {
+                using Viewed = std::remove_reference_t<Range>;
+                return std::as_bytes(
+                    std::span<const T>(*const_cast<Viewed*>(static_cast<const Container*>(container))));
+            };
+        }
+        return data;
+    }
+
+    /// Memory that `owner` keeps alive.
+    static HostData owned(std::span<const std::byte> bytes, std::shared_ptr<const void> owner) {
+        HostData data;
+        data.view_ = bytes;
+        data.owner_ = std::move(owner);
+        return data;
+    }
+
+    /// The memory as it is now. Only a command that was given a LastingHostRange may write to it.
+    [[nodiscard]] std::span<std::byte> bytes() const {
+        const std::span<const std::byte> now = look_ != nullptr ? look_(container_) : view_;
+        return {const_cast<std::byte*>(now.data()), now.size()};
+    }
+    [[nodiscard]] bool is_owned() const noexcept { return owner_ != nullptr; }
+
+private:
+    std::span<const std::byte> view_;
+    const void* container_ = nullptr;
+    std::span<const std::byte> (*look_)(const void*) = nullptr;
+    std::shared_ptr<const void> owner_;
+};
+
+} // namespace detail
+} // namespace oclpp

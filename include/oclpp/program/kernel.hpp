@@ -1,0 +1,158 @@
+#pragma once
+
+#include <oclpp/program/kernel_cmd.hpp>
+#include <oclpp/program/param.hpp>
+#include <oclpp/program/program.hpp>
+
+namespace oclpp {
+
+class KernelBuilder;
+
+/// A kernel of a program, with bound arguments and default work sizes, which its copies share. Any number of
+/// threads may launch it at once. It keeps the buffers that are bound to it alive.
+class OCLPP_API Kernel : public detail::Wrapper<Kernel, cl_kernel> {
+public:
+    Kernel() = default;
+    [[nodiscard]] static KernelBuilder builder();
+
+    [[nodiscard]] OCLPP_INLINE KernelCmd cmd() const {
+        return detail::Internals::make<KernelCmd>(detail::KernelOp::make(state_, default_queue_));
+    }
+    /// Launches with the bound arguments and the default sizes.
+    OCLPP_INLINE void enq(Site site = Site::current()) const { cmd().enq(site); }
+    Future<void> enq_async(Site site = Site::current()) const { return cmd().enq_async(site); }
+
+    /// Binds an argument. Throws ArgError, and keeps the old one, if there is no such parameter or it doesn't
+    /// fit. By name, it throws Unsupported if the driver gave no signature.
+    template <detail::SingleArg T>
+    OCLPP_INLINE void set_arg(const ParamKey& key, const T& value, Site site = Site::current()) const {
+        using Traits = detail::ArgTraits<T>;
+        if constexpr (Traits::type.kind == detail::ArgKind::value &&
+                      Traits::type.element.size <= sizeof(std::uint64_t)) {
+            bind_word(key, Traits::type, detail::make_arg(value).word, site);
+        } else {
+            bind(key, detail::make_arg(value), site);
+        }
+    }
+    /// Unbinds an argument, and so lets go of a buffer.
+    void unset_arg(const ParamKey& key, Site site = Site::current()) const { bind(key, {}, site); }
+
+    /// The queue of launches that name none; an empty Queue if there is none. Each handle has its own.
+    [[nodiscard]] const Queue& default_queue() const noexcept { return default_queue_; }
+    Kernel& set_default_queue(Queue queue, Site site = Site::current()) &;
+    [[nodiscard]] Kernel set_default_queue(Queue queue, Site site = Site::current()) && {
+        return std::move(set_default_queue(std::move(queue), site));
+    }
+
+    [[nodiscard]] std::string name() const;
+    /// One for each parameter. `Param::checked` says what could be checked.
+    [[nodiscard]] std::vector<Param> params() const;
+    /// "saxpy(global float* y, global const float* x, float a)"
+    [[nodiscard]] std::string signature() const;
+    [[nodiscard]] Program program() const;
+
+    /// Since raw calls may set arguments behind its back, the kernel sets all of them anew in each launch
+    /// from now on, which costs a little time.
+    [[nodiscard]] cl_kernel handle() const noexcept;
+    explicit operator bool() const noexcept { return static_cast<bool>(state_); }
+    friend bool operator==(const Kernel& a, const Kernel& b) noexcept { return a.state_ == b.state_; }
+
+private:
+    friend detail::Internals;
+    friend KernelBuilder;
+    explicit Kernel(detail::Handle<cl_kernel> handle);
+    explicit Kernel(detail::Ref<detail::KernelState> state) : state_(std::move(state)) {}
+
+    void bind(const ParamKey& key, detail::Arg arg, Site site) const;
+    void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
+
+    detail::Ref<detail::KernelState> state_;
+    Queue default_queue_;
+};
+
+/// Needs a program and a name. The work sizes become the kernel's defaults.
+class [[nodiscard]] OCLPP_API KernelBuilder : public WorkSizeOptions<KernelBuilder> {
+public:
+    KernelBuilder() = default;
+
+    KernelBuilder& program(Program program) & {
+        program_ = std::move(program);
+        return *this;
+    }
+    KernelBuilder program(Program program) && { return std::move(this->program(std::move(program))); }
+
+    KernelBuilder& name(std::string_view name) & {
+        name_ = name;
+        return *this;
+    }
+    KernelBuilder name(std::string_view name) && { return std::move(this->name(name)); }
+
+    /// The default queue.
+    KernelBuilder& queue(Queue queue) & {
+        queue_ = std::move(queue);
+        return *this;
+    }
+    KernelBuilder queue(Queue queue) && { return std::move(this->queue(std::move(queue))); }
+
+    /// Binds the next argument by position.
+    template <KernelArg T>
+    KernelBuilder& arg(const T& value) & {
+        return args(value);
+    }
+    template <KernelArg T>
+    KernelBuilder arg(const T& value) && {
+        return std::move(args(value));
+    }
+
+    /// Binds the next several.
+    template <KernelArg... Args>
+    KernelBuilder& args(const Args&... values) & {
+        (detail::append_arg(positional_, values), ...);
+        return *this;
+    }
+    template <KernelArg... Args>
+    KernelBuilder args(const Args&... values) && {
+        return std::move(args(values...));
+    }
+
+    /// Binds one by name or index. It takes no position, and takes precedence.
+    template <detail::SingleArg T>
+    KernelBuilder& arg(const ParamKey& key, const T& value) & {
+        keyed_.push_back({key.by_name(), std::string(key.name()), key.index(), detail::make_arg(value)});
+        return *this;
+    }
+    template <detail::SingleArg T>
+    KernelBuilder arg(const ParamKey& key, const T& value) && {
+        return std::move(arg(key, value));
+    }
+
+    /// Throws Error, listing the program's kernels, if it has none of this name, and ArgError as `set_arg`
+    /// does.
+    [[nodiscard]] Kernel build(Site site = Site::current()) const;
+
+private:
+    friend WorkSizeOptions<KernelBuilder>;
+    detail::LaunchSettings& settings() { return settings_; }
+
+    struct Keyed {
+        bool by_name;
+        std::string name;
+        std::size_t index;
+        detail::Arg arg;
+    };
+
+    Program program_;
+    std::string name_;
+    Queue queue_;
+    std::vector<detail::Arg> positional_;
+    std::vector<Keyed> keyed_;
+    detail::LaunchSettings settings_;
+};
+
+inline KernelBuilder Kernel::builder() {
+    return {};
+}
+
+OCLPP_API std::ostream& operator<<(std::ostream& out, const Kernel& kernel);
+
+} // namespace oclpp

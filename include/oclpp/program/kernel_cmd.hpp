@@ -1,0 +1,116 @@
+#pragma once
+
+#include <oclpp/program/arg.hpp>
+#include <oclpp/program/work_size.hpp>
+
+namespace oclpp {
+namespace detail {
+
+struct KernelState;
+
+/// A list of argument types. Its address identifies the list.
+struct ArgShape {
+    std::span<const ArgType* const> types;
+    /// Lets go of the buffers among such arguments.
+    void (*release)(Arg* args) noexcept;
+};
+
+template <class... Args>
+struct ShapeOf {
+    static void release([[maybe_unused]] Arg* args) noexcept {
+        ((ArgTraits<Args>::type.kind == ArgKind::buffer ? args->memory.reset() : void(), ++args), ...);
+    }
+    static constexpr std::array<const ArgType*, sizeof...(Args)> types{&ArgTraits<Args>::type...};
+    static constexpr ArgShape shape{types, release};
+};
+
+/// A kernel keeps the last one of these that was dropped, and hands it out again with its values still in
+/// place. So a launch in a loop allocates nothing, and the setters find out what has changed as they go.
+class OCLPP_API KernelOp final : public Operation {
+public:
+    explicit KernelOp(KernelState& of) : kernel(&of) {}
+    [[nodiscard]] static KernelOp* make(const Ref<KernelState>& state, const Queue& default_queue);
+
+    [[nodiscard]] Operation* clone() const override;
+    [[nodiscard]] Operation* snapshot() const override;
+    void dispose() noexcept override;
+    [[nodiscard]] bool repeat(Site site) const;
+
+    template <class... Args>
+    OCLPP_INLINE void set_args(const Args&... values) {
+        if constexpr ((SingleArg<Args> && ...)) {
+            if (shape != &ShapeOf<Args...>::shape || (settings.given & LaunchSettings::has_args) != 0)
+                [[unlikely]] {
+                reshape(&ShapeOf<Args...>::shape);
+            }
+            settings.given |= LaunchSettings::has_args;
+            store(std::index_sequence_for<Args...>(), values...);
+        } else {
+            reshape(nullptr);
+            settings.given |= LaunchSettings::has_args;
+            (append_arg(args, values), ...);
+        }
+    }
+    void set_named(const ParamKey& key, Arg arg, Site site);
+
+    /// Counted, except while this is the kernel's spare.
+    KernelState* kernel;
+    LaunchSettings settings;
+    /// Null if `args` came from groups.
+    const ArgShape* shape = nullptr;
+    std::vector<Arg> args;
+    std::vector<std::pair<std::size_t, Arg>> named;
+
+private:
+    KernelOp(const KernelOp&) = default;
+
+    void reshape(const ArgShape* to);
+
+    template <std::size_t... Index, class... Args>
+    OCLPP_INLINE void store(std::index_sequence<Index...> /*indices*/, const Args&... values) {
+        [[maybe_unused]] Arg* const slots = args.data();
+        ((ArgTraits<Args>::store(slots[Index], values)
+              ? void(settings.changed |= LaunchSettings::bit_of(Index))
+              : void()),
+         ...);
+    }
+};
+
+} // namespace detail
+
+/// One launch of a kernel. It does not block. What it doesn't set comes from the kernel: the bound arguments
+/// as they are at `enq`, and the default work sizes. `enq` throws ArgError for a wrong or missing argument.
+class [[nodiscard]] KernelCmd : public Command<KernelCmd, detail::KernelOp>,
+                                public WorkSizeOptions<KernelCmd> {
+public:
+    /// The first arguments, for this command alone. A second call replaces them.
+    template <KernelArg... Args>
+    OCLPP_INLINE KernelCmd& args(const Args&... values) & {
+        op().set_args(values...);
+        return *this;
+    }
+    template <KernelArg... Args>
+    OCLPP_INLINE KernelCmd args(const Args&... values) && {
+        return std::move(args(values...));
+    }
+
+    /// One argument by name or index, for this command alone. It takes precedence over `args`.
+    template <detail::SingleArg T>
+    KernelCmd& arg(const ParamKey& key, const T& value, Site site = Site::current()) & {
+        op().set_named(key, detail::make_arg(value), site);
+        return *this;
+    }
+    template <detail::SingleArg T>
+    KernelCmd arg(const ParamKey& key, const T& value, Site site = Site::current()) && {
+        return std::move(arg(key, value, site));
+    }
+
+private:
+    friend detail::Internals;
+    friend WorkSizeOptions<KernelCmd>;
+
+    OCLPP_INLINE explicit KernelCmd(detail::KernelOp* operation) : Command(operation) {}
+    OCLPP_INLINE detail::LaunchSettings& settings() { return op().settings; }
+};
+
+} // namespace oclpp

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <oclpp/base/path.hpp>
+#include <oclpp/runtime/context.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+namespace oclpp {
+
+class ProgramBuilder;
+
+namespace detail {
+
+struct ProgramState;
+
+struct SourcePiece {
+    /// A file's path, or the name of `text`.
+    std::string name;
+    std::optional<std::string> text;
+};
+
+struct ProgramSpec {
+    std::vector<SourcePiece> pieces;
+    std::vector<std::string> include_dirs;
+    std::vector<std::pair<std::string, std::string>> defines;
+    std::vector<std::string> options;
+    std::optional<std::string> binary;
+    bool cache = true;
+};
+
+// OpenCL C literals of the same type and value.
+OCLPP_API std::string literal(std::int64_t value, std::size_t bytes);
+OCLPP_API std::string literal(std::uint64_t value, std::size_t bytes);
+OCLPP_API std::string literal(float value);
+OCLPP_API std::string literal(double value);
+
+/// Text, or a number that has an OpenCL C type.
+template <class T>
+concept DefineValue = std::convertible_to<T, std::string_view> || std::integral<T> ||
+                      std::same_as<T, float> || std::same_as<T, double>;
+
+template <DefineValue T>
+std::string define_text(const T& value) {
+    if constexpr (std::convertible_to<T, std::string_view>) {
+        return std::string(std::string_view(value));
+    } else if constexpr (std::floating_point<T>) {
+        return literal(value);
+    } else {
+        return literal(
+            static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value),
+            sizeof(T));
+    }
+}
+
+} // namespace detail
+
+/// OpenCL C code, built for all the devices of a context.
+class OCLPP_API Program : public detail::Wrapper<Program, cl_program> {
+public:
+    Program() = default;
+    [[nodiscard]] static ProgramBuilder builder();
+
+    /// Sorted.
+    [[nodiscard]] std::vector<std::string> kernel_names() const;
+    /// The compiler's warnings, with the user's own file names and lines.
+    [[nodiscard]] std::string build_log() const;
+    /// The built code and the kernels' signatures, in a checksummed form for `ProgramBuilder::binary`.
+    [[nodiscard]] std::vector<std::byte> binary(Site site = Site::current()) const;
+    /// Whether `build` found it in the program cache.
+    [[nodiscard]] bool from_cache() const;
+    [[nodiscard]] Context context() const;
+
+    [[nodiscard]] cl_program handle() const noexcept;
+    explicit operator bool() const noexcept { return static_cast<bool>(state_); }
+    friend bool operator==(const Program& a, const Program& b) noexcept { return a.state_ == b.state_; }
+
+private:
+    friend detail::Internals;
+    explicit Program(detail::Handle<cl_program> handle);
+    explicit Program(detail::Ref<detail::ProgramState> state) : state_(std::move(state)) {}
+
+    detail::Ref<detail::ProgramState> state_;
+};
+
+/// Sources are joined in the order of the calls, and may be UTF-8, Latin-1, UTF-16 or UTF-32.
+class [[nodiscard]] OCLPP_API ProgramBuilder {
+public:
+    /// Adds text. Build logs call it `name`, by default "<src>", "<src 2>" and so on.
+    ProgramBuilder& src(std::string_view text, std::string_view name = {}) &;
+    ProgramBuilder src(std::string_view text, std::string_view name = {}) && {
+        return std::move(src(text, name));
+    }
+
+    /// Adds a file, which `build` reads.
+    ProgramBuilder& src_file(const Path& file) &;
+    ProgramBuilder src_file(const Path& file) && { return std::move(src_file(file)); }
+
+    /// A folder to search for `#include`, after that of the including file.
+    ProgramBuilder& include_dir(const Path& folder) &;
+    ProgramBuilder include_dir(const Path& folder) && { return std::move(include_dir(folder)); }
+
+    /// Defines a macro, which may have parameters: "SQUARE(x)". Text is taken as it is. A number becomes a
+    /// literal of the same type and value, and `bool` 1 or 0. A later definition replaces an earlier one.
+    template <detail::DefineValue T = int>
+    ProgramBuilder& define(std::string_view name, const T& value = 1) & {
+        return define_as(name, detail::define_text(value));
+    }
+    template <detail::DefineValue T = int>
+    ProgramBuilder define(std::string_view name, const T& value = 1) && {
+        return std::move(define(name, value));
+    }
+
+    /// Options for the driver's compiler, as they are. `-I` among them works like `include_dir`.
+    ProgramBuilder& option(std::string_view text) &;
+    ProgramBuilder option(std::string_view text) && { return std::move(option(text)); }
+
+    /// What `Program::binary` gave, in place of sources. It needs the same device model and driver version.
+    ProgramBuilder& binary(std::span<const std::byte> bytes) &;
+    ProgramBuilder binary(std::span<const std::byte> bytes) && { return std::move(binary(bytes)); }
+
+    /// With false, the program cache is neither read nor written.
+    ProgramBuilder& cache(bool use) &;
+    ProgramBuilder cache(bool use) && { return std::move(cache(use)); }
+
+    /// Throws BuildError if the code is wrong, and Error if a file can't be read or a binary is damaged.
+    [[nodiscard]] Program build(const Context& context, Site site = Site::current()) const;
+
+private:
+    ProgramBuilder& define_as(std::string_view name, std::string text);
+
+    detail::ProgramSpec spec_;
+};
+
+inline ProgramBuilder Program::builder() {
+    return {};
+}
+
+OCLPP_API std::ostream& operator<<(std::ostream& out, const Program& program);
+
+} // namespace oclpp

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <oclpp/runtime/future.hpp>
+#include <oclpp/runtime/queue.hpp>
+
+namespace oclpp::detail {
+
+/// Watches the commands that this thread enqueues while a user's closure runs, on any queue, so that the
+/// caller learns of their failures. If it is destroyed before `close`, as when the closure throws, it
+/// cancels those that are still held and waits for the rest.
+class OCLPP_API CommandScope {
+public:
+    explicit CommandScope(Queue queue);
+    CommandScope(const CommandScope&) = delete;
+    CommandScope& operator=(const CommandScope&) = delete;
+    ~CommandScope();
+
+    /// Gives a future for those commands and all else on the queue so far. It fails if one of the former
+    /// does, unless the closure has received that failure itself.
+    Future<void> close(Site site);
+
+    /// Called by the submit path.
+    static void note(const Ref<Node>& node);
+
+private:
+    Queue queue_;
+    CommandScope* outer_;
+    std::vector<Ref<Node>> nodes_;
+    bool open_ = true;
+};
+
+} // namespace oclpp::detail

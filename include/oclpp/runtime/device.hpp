@@ -1,0 +1,70 @@
+#pragma once
+
+#include <oclpp/base/dims.hpp>
+#include <oclpp/runtime/platform.hpp>
+
+namespace oclpp {
+
+enum class DeviceType : std::uint8_t { gpu, accelerator, cpu, other };
+
+/// A processor that runs kernels.
+class OCLPP_API Device : public detail::Wrapper<Device, cl_device_id> {
+public:
+    Device() = default;
+
+    /// The devices of all platforms. Empty if there are none.
+    [[nodiscard]] static std::vector<Device> list();
+    /// The device that `OCLPP_DEVICE` names, else the best one: GPUs before accelerators before CPUs, then
+    /// those with memory of their own, then the most compute units. Throws Error if there is none.
+    [[nodiscard]] static Device select(Site site = Site::current());
+    /// The best device that matches `spec`: "gpu", "cpu", "accelerator", an index into `list()`,
+    /// "platform:device" as two indices, or part of a device's or platform's name in any case.
+    /// An empty `spec` is the same as none. Throws Error, with the list of devices, if nothing matches.
+    [[nodiscard]] static Device select(std::string_view spec, Site site = Site::current());
+
+    [[nodiscard]] Platform platform() const;
+    [[nodiscard]] DeviceType type() const;
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] std::string vendor() const;
+    /// The driver's text, such as "OpenCL 3.0 CUDA".
+    [[nodiscard]] std::string version() const;
+    /// Whether the device's OpenCL version is `major_version.minor_version` or later.
+    [[nodiscard]] bool version_at_least(unsigned major_version, unsigned minor_version) const;
+    [[nodiscard]] std::string driver_version() const;
+    [[nodiscard]] std::vector<std::string> extensions() const;
+    /// Whether `extensions()` has this whole name.
+    [[nodiscard]] bool supports(std::string_view extension) const;
+    [[nodiscard]] bool supports_double() const;
+    [[nodiscard]] bool supports_images() const;
+    [[nodiscard]] bool supports_out_of_order() const;
+    /// Whether the device works in the host's own memory, so that transfers cross no link.
+    [[nodiscard]] bool shares_host_memory() const;
+
+    [[nodiscard]] std::size_t compute_units() const;
+    [[nodiscard]] std::size_t max_clock_mhz() const;
+    [[nodiscard]] std::size_t max_work_group_size() const;
+    [[nodiscard]] Dims max_work_item_sizes() const;
+    [[nodiscard]] std::uint64_t global_mem_bytes() const;
+    [[nodiscard]] std::uint64_t local_mem_bytes() const;
+    /// The size of the largest single buffer.
+    [[nodiscard]] std::uint64_t max_alloc_bytes() const;
+    /// The alignment of sub-buffers in bits, as OpenCL and `ocl` report it.
+    [[nodiscard]] std::size_t mem_base_addr_align() const;
+    [[nodiscard]] std::size_t mem_base_addr_align_bytes() const { return mem_base_addr_align() / 8; }
+
+    [[nodiscard]] cl_device_id handle() const noexcept { return handle_.get(); }
+    explicit operator bool() const noexcept { return static_cast<bool>(handle_); }
+    friend bool operator==(const Device& a, const Device& b) noexcept { return a.handle_ == b.handle_; }
+
+private:
+    friend detail::Internals;
+    explicit Device(detail::Handle<cl_device_id> handle);
+
+    detail::Handle<cl_device_id> handle_;
+};
+
+OCLPP_API std::string to_string(DeviceType type);
+OCLPP_API std::ostream& operator<<(std::ostream& out, DeviceType type);
+OCLPP_API std::ostream& operator<<(std::ostream& out, const Device& device);
+
+} // namespace oclpp

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <oclpp/runtime/command.hpp>
+
+namespace oclpp {
+
+/// Made by `Queue::marker` and `Queue::barrier`. It does not block.
+class [[nodiscard]] MarkerCmd : public Command<MarkerCmd, detail::Operation> {
+    friend Queue;
+    using Command::Command;
+};
+
+} // namespace oclpp

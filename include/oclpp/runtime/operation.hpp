@@ -1,0 +1,127 @@
+#pragma once
+
+#include <oclpp/runtime/event_list.hpp>
+#include <oclpp/runtime/pending.hpp>
+#include <oclpp/runtime/queue.hpp>
+
+#include <optional>
+
+namespace oclpp::detail {
+
+class Issue;
+class Operation;
+
+struct Tracker;
+
+/// A range of memory that a command touches, in bytes from the start of the allocation.
+struct Use {
+    Tracker* tracker = nullptr;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    bool reads = false;
+    bool writes = false;
+};
+
+/// A range that the host has mapped. Commands that conflict with it are refused.
+struct LiveMap : Shared {
+    Use range;
+    void* data = nullptr;
+    /// From the enqueueing of the map to that of its unmap.
+    bool live = false;
+    /// The command that made it, which its unmap must follow.
+    Ref<Node> opener;
+};
+
+/// What the submit path needs to know about one run of a command. `Operation::prepare` fills it in.
+struct Plan {
+    enum class Host : std::uint8_t { none, borrowed, owned };
+    /// Whether it waits for all before it on the queue, and whether all after it wait for it too.
+    enum class Fence : std::uint8_t { none, marker, barrier };
+
+    /// For messages and traces; a string that is never freed.
+    const char* name = "command";
+    std::vector<Use> uses;
+    /// The bytes moved, for traces.
+    std::size_t bytes = 0;
+    Host host = Host::none;
+    Fence fence = Fence::none;
+    /// `enq()` waits for it.
+    bool blocks = false;
+    /// `run_on_host` does the work, not `issue`.
+    bool on_host = false;
+    LiveMap* opens = nullptr;
+    LiveMap* closes = nullptr;
+};
+
+/// The options that few commands use, kept apart so that the others don't pay for them.
+struct CommandExtras {
+    std::vector<Event> waits;
+    std::vector<EventList> wait_lists;
+    std::vector<Event> fills;
+    std::vector<EventList> fill_lists;
+    std::string label;
+    bool unordered = false;
+};
+
+struct Dispose {
+    template <class Op>
+    OCLPP_INLINE void operator()(Op* operation) const noexcept {
+        operation->dispose();
+    }
+};
+using OperationPtr = std::unique_ptr<Operation, Dispose>;
+
+/// The untyped body of a command. Enqueueing never changes it: each run works on a snapshot.
+class OCLPP_API Operation {
+public:
+    Operation() = default;
+    Operation(const Operation& other);
+    Operation& operator=(const Operation&) = delete;
+    virtual ~Operation();
+
+    /// A copy, as a value.
+    [[nodiscard]] virtual Operation* clone() const = 0;
+    /// A copy for one run, with whatever is read at `enq` time.
+    [[nodiscard]] virtual Operation* snapshot() const { return clone(); }
+    virtual void dispose() noexcept { delete this; }
+
+    /// Throws Error if the object that made the command is an empty handle, which explains a missing queue.
+    virtual void check_handles() const {}
+    /// Checks everything that can be checked, throwing Error, and fills in `plan`. Sends nothing.
+    /// This and the next two are called on the snapshot.
+    virtual void prepare(QueueState& /*target*/) {}
+    /// Makes the driver calls, each through `Issue::call`. It may make none.
+    virtual void issue(Issue& /*issue*/) {}
+    /// Does the work on this thread, once everything that the command waits for is complete.
+    virtual void run_on_host(QueueState& /*target*/) {}
+    /// Sends the command again if nothing that the submit path looked at last time has changed.
+    [[nodiscard]] bool repeat(Site /*site*/) const {
+        return false;
+    } // NOLINT(*-to-static): hidden by subclasses
+
+    CommandExtras& more();
+
+    /// The command's own queue if `own_queue`, else the default queue of the object that made it.
+    Queue queue;
+    bool own_queue = false;
+    std::unique_ptr<CommandExtras> extras;
+    Plan plan;
+};
+
+/// Gives an operation the `clone` that its copy constructor makes.
+template <class Derived, class Base = Operation>
+class Cloneable
+    : public Base { // NOLINT(bugprone-crtp-constructor-accessibility): Derived may be a grandchild
+public:
+    [[nodiscard]] Operation* clone() const override {
+        return new Derived(static_cast<const Derived&>(*this));
+    }
+};
+
+/// The one way in: picks the queue, validates, orders, calls the driver, keeps alive what is needed, traces.
+OCLPP_API void submit(const Operation& operation, Site site);
+OCLPP_API Pending submit_async(const Operation& operation, Site site);
+
+[[noreturn]] OCLPP_API void throw_moved_from_command();
+
+} // namespace oclpp::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <oclpp/runtime/event.hpp>
+
+namespace oclpp::detail {
+
+struct Node;
+
+/// The untyped half of a Future: the sole claim on an outcome that may not be known yet.
+class OCLPP_API Pending {
+public:
+    Pending() = default;
+    /// `borrows` says that the work uses memory of the caller's, so that the destructor must wait.
+    Pending(Ref<Node> node, bool borrows);
+    Pending(Pending&& other) noexcept = default;
+    Pending& operator=(Pending&& other) noexcept;
+    ~Pending() { abandon(); }
+
+    /// Settles when all of `parts` have, with the first failure among them. It takes over their claims.
+    static Pending all(std::vector<Pending> parts);
+    /// Takes on the duties of `source`, whose outcome this one will follow: to wait, and to cancel.
+    void follow(const Pending& source);
+
+    [[nodiscard]] bool valid() const noexcept { return static_cast<bool>(node_); }
+    [[nodiscard]] bool ready(Site site) const;
+    void wait(WaitMode mode, Site site) const;
+    [[nodiscard]] bool wait_for(std::chrono::nanoseconds limit, Site site) const;
+    [[nodiscard]] Event event(Site site) const;
+    /// Runs `task` on one of the library's threads once settled. It may run before this returns.
+    void when_settled(Callback<void()> task) const;
+
+private:
+    [[nodiscard]] const Ref<Node>& node(Site site) const;
+    void abandon() noexcept;
+
+    Ref<Node> node_;
+    /// The commands that `node_` follows from, if it is not a command itself.
+    std::vector<Ref<Node>> sources_;
+    bool borrows_ = false;
+    int exceptions_at_start_ = 0;
+};
+
+/// The producing end of an outcome that is decided on the host. Dropped unsettled, it fails.
+class OCLPP_API Promise {
+public:
+    Promise();
+    Promise(Promise&& other) noexcept = default;
+    Promise& operator=(Promise&&) = delete;
+    ~Promise();
+
+    /// Call once.
+    [[nodiscard]] Pending pending() const;
+    /// With a null `error`, it succeeds.
+    void settle(const std::exception_ptr& error = nullptr);
+
+private:
+    Ref<Node> node_;
+};
+
+} // namespace oclpp::detail

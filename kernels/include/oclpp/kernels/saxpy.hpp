@@ -1,0 +1,22 @@
+#pragma once
+
+#include <oclpp/program/kernel.hpp>
+
+namespace oclpp::kernels {
+
+/// `y = a * x + y`, for any length.
+class OCLPP_API Saxpy {
+public:
+    /// Builds the kernel, with `queue` as its default.
+    explicit Saxpy(const Queue& queue, Site site = Site::current());
+
+    /// A command, to enqueue or to put in a chain. Throws Error if the lengths differ.
+    [[nodiscard]] KernelCmd operator()(const Buffer<float>& y, const Buffer<float>& x, float a,
+                                       Site site = Site::current()) const;
+
+private:
+    Kernel aligned_;
+    Kernel unaligned_;
+};
+
+} // namespace oclpp::kernels

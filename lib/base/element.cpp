@@ -1,0 +1,66 @@
+#include "base/text.hpp"
+
+#include <oclpp/base/element.hpp>
+
+#include <CL/cl_half.h>
+
+#include <ostream>
+
+namespace oclpp {
+namespace {
+
+struct ScalarName {
+    std::string_view name;
+    std::size_t size;
+};
+
+/// In the order of Scalar.
+constexpr std::array<ScalarName, 11> scalars{{{"char", 1},
+                                              {"uchar", 1},
+                                              {"short", 2},
+                                              {"ushort", 2},
+                                              {"int", 4},
+                                              {"uint", 4},
+                                              {"long", 8},
+                                              {"ulong", 8},
+                                              {"half", 2},
+                                              {"float", 4},
+                                              {"double", 8}}};
+
+} // namespace
+
+std::optional<ElementType> ElementType::named(std::string_view name) {
+    for (std::size_t i = 0; i < scalars.size(); ++i) {
+        if (!name.starts_with(scalars[i].name)) {
+            continue;
+        }
+        for (const unsigned width : {1U, 2U, 3U, 4U, 8U, 16U}) {
+            const ElementType type{static_cast<Scalar>(i), static_cast<std::uint8_t>(width),
+                                   scalars[i].size * std::bit_ceil(width)};
+            if (type.name() == name) {
+                return type;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::string ElementType::name() const {
+    if (scalar == Scalar::other) {
+        return "a struct of " + detail::counted(size, "byte");
+    }
+    return detail::cat(scalars.at(static_cast<std::size_t>(scalar)).name,
+                       width == 1 ? "" : std::to_string(width));
+}
+
+half::half(float value) noexcept : bits(cl_half_from_float(value, CL_HALF_RTE)) {}
+
+half::operator float() const noexcept {
+    return cl_half_to_float(bits);
+}
+
+std::ostream& operator<<(std::ostream& out, half value) {
+    return out << static_cast<float>(value);
+}
+
+} // namespace oclpp

@@ -1,0 +1,51 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace oclpp::detail {
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return cat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (const std::string& part : parts) {
+        text += &part == parts.data() ? "" : separator;
+        text += part;
+    }
+    return text;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string> parts;
+    for (std::size_t at = text.find_first_not_of(separators); at < text.size();) {
+        const std::size_t end = std::min(text.find_first_of(separators, at), text.size());
+        parts.emplace_back(text.substr(at, end - at));
+        at = text.find_first_not_of(separators, end);
+    }
+    return parts;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blank(" \t\r\n\f\v\0", 7);
+    const std::size_t first = text.find_first_not_of(blank);
+    return first == std::string_view::npos ? ""
+                                           : text.substr(first, text.find_last_not_of(blank) - first + 1);
+}
+
+std::string lowered(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return result;
+}
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+} // namespace oclpp::detail

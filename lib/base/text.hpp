@@ -1,0 +1,49 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace oclpp::detail {
+
+template <class Part>
+void append(std::string& text, const Part& part) {
+    if constexpr (std::same_as<Part, char> || std::convertible_to<Part, std::string_view>) {
+        text += part;
+    } else {
+        using std::to_string;
+        text += to_string(part);
+    }
+}
+
+/// Joins strings, integers and anything with a `to_string`, whatever the locale.
+template <class... Parts>
+std::string cat(const Parts&... parts) {
+    std::string text;
+    (append(text, parts), ...);
+    return text;
+}
+
+/// "1 element", "2 elements".
+std::string counted(std::size_t count, std::string_view noun);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// The non-empty pieces of `text` between any of `separators`.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+/// Without white space and zero bytes at either end.
+std::string_view trimmed(std::string_view text);
+std::string lowered(std::string_view text);
+/// An environment variable's value; empty if it is not set.
+std::string environment(const char* name);
+
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+inline bool is_word_character(char c) {
+    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,119 @@
+#include "runtime/dispatch.hpp"
+#include "runtime/queue_state.hpp"
+#include "runtime/submit.hpp"
+#include "runtime/wait.hpp"
+
+#include <oclpp/flow/chain.hpp>
+
+#include <algorithm>
+
+namespace oclpp {
+using namespace detail;
+namespace {
+
+template <class Body>
+void in_step(std::size_t step, Body body) {
+    try {
+        body();
+    } catch (Error& error) {
+        if (!std::string_view(error.what()).starts_with(step_prefix(step))) {
+            error.prefix(step_prefix(step));
+        }
+        throw;
+    }
+}
+
+bool borrows(const OperationPtr& run) {
+    return run->plan.host == Plan::Host::borrowed;
+}
+
+std::vector<OperationPtr> prepare_all(const std::vector<OperationPtr>& steps, const Queue& queue) {
+    std::vector<OperationPtr> runs;
+    runs.reserve(steps.size());
+    for (const OperationPtr& step : steps) {
+        in_step(runs.size() + 1, [&] {
+            OperationPtr run = prepare(*step, queue);
+            check_sendable(*run, runs);
+            runs.push_back(std::move(run));
+        });
+    }
+    return runs;
+}
+
+/// Gives the nodes that a caller has to wait for, in order. With `track_end`, the last step has one.
+std::vector<Ref<Node>> send_all(std::vector<OperationPtr> runs, bool track_end, Site site) {
+    std::vector<Ref<Node>> nodes;
+    std::vector<Ref<Node>> borrowing;
+    try {
+        for (std::size_t step = 1; step <= runs.size(); ++step) {
+            in_step(step, [&] {
+                const bool borrower = borrows(runs[step - 1]);
+                const Delivery delivery{.site = site,
+                                        .tracked = borrower || (track_end && step == runs.size()),
+                                        .after = nodes.empty() ? Ref<Node>() : nodes.back(),
+                                        .step = step};
+                if (Ref<Node> node = send(std::move(runs[step - 1]), delivery)) {
+                    if (borrower) {
+                        borrowing.push_back(node);
+                    }
+                    nodes.push_back(std::move(node));
+                }
+            });
+        }
+    } catch (...) {
+        wind_down(borrowing, true);
+        throw;
+    }
+    return nodes;
+}
+
+} // namespace
+
+void Chain::append(const Chain& other, const Queue& its_queue) {
+    // By index and to a fixed count, since `other` may be this chain.
+    for (std::size_t index = 0, count = other.steps_.size(); index < count; ++index) {
+        OperationPtr step(other.steps_[index]->clone());
+        if (its_queue && !std::exchange(step->own_queue, true)) {
+            step->queue = its_queue;
+        }
+        steps_.push_back(std::move(step));
+    }
+}
+
+void Chain::enq(Site site) const {
+    std::vector<Ref<Node>> nodes;
+    const bool waits = located(site, [&] {
+        std::vector<OperationPtr> runs = prepare_all(steps_, queue_);
+        const bool borrowing = std::ranges::any_of(runs, borrows);
+        for (const OperationPtr& run : std::span(runs).first(borrowing ? runs.size() : 0)) {
+            refuse_waiting_on_own_queue(*state_of(run->queue).lane);
+        }
+        nodes = send_all(std::move(runs), borrowing, site);
+        return borrowing;
+    });
+    if (waits) {
+        // The last first: then the others are over, unless it was skipped while they were still running.
+        std::ranges::reverse(nodes);
+        wind_down(nodes, false);
+        std::ranges::reverse(nodes);
+        for (const Ref<Node>& node : nodes) {
+            receive(*node, WaitMode::driver);
+        }
+    }
+}
+
+Future<void> Chain::enq_async(Site site) const {
+    return located(site, [&] {
+        std::vector<OperationPtr> runs = prepare_all(steps_, queue_);
+        const bool borrowing = std::ranges::any_of(runs, borrows);
+        std::vector<Pending> parts;
+        for (Ref<Node>& node : send_all(std::move(runs), true, site)) {
+            clFlush(node->lane->handle.get());
+            parts.emplace_back(std::move(node), borrowing);
+        }
+        return Internals::make<Future<void>>(
+            parts.size() == 1 ? std::move(parts.front()) : Pending::all(std::move(parts)), nullptr);
+    });
+}
+
+} // namespace oclpp

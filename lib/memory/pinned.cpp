@@ -1,0 +1,54 @@
+#include "memory/memory_state.hpp"
+#include "memory/pinned_block.hpp"
+
+#include <oclpp/memory/pinned.hpp>
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+struct PinningQueue {
+    explicit PinningQueue(const ContextState& context) : handle(make_private_queue(context)) {}
+    Handle<cl_command_queue> handle;
+};
+
+struct Allocation {
+    Allocation(ContextState& context, std::size_t bytes)
+        : block(context.handle.get(), context.attachment<PinningQueue>().handle, bytes),
+          range({block.data(), bytes}) {}
+
+    PinnedBlock block;
+    PinnedRange range;
+};
+
+struct Allocations {
+    std::mutex mutex;
+    std::unordered_map<void*, std::unique_ptr<Allocation>> by_address;
+};
+
+} // namespace
+
+void* allocate_pinned(const Context& context, std::size_t count, std::size_t size, std::size_t alignment) {
+    ContextState& state = state_of(context);
+    const std::size_t bytes = std::max<std::size_t>(1, allocation_bytes(state, count, size));
+    std::size_t space = bytes + (alignment > state.devices.front().align_bytes ? alignment : 0);
+    auto allocation = std::make_unique<Allocation>(state, space);
+    void* memory = allocation->block.data();
+    if (std::align(alignment, bytes, memory, space) == nullptr) {
+        refuse(CL_INVALID_HOST_PTR, "the driver's pinned memory is not aligned to ", alignment, " bytes");
+    }
+    auto& all = immortal<Allocations>();
+    const std::scoped_lock lock(all.mutex);
+    all.by_address.emplace(memory, std::move(allocation));
+    return memory;
+}
+
+void free_pinned(void* memory) noexcept {
+    auto& all = immortal<Allocations>();
+    std::unique_lock lock(all.mutex);
+    const auto allocation = all.by_address.extract(memory);
+    lock.unlock();
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,72 @@
+#include "memory/range.hpp"
+
+#include <oclpp/memory/sub_buffer.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace oclpp::detail {
+namespace {
+
+/// One kind of access: the parent's unless given, and never wider than the parent's.
+MemFlags narrowed(MemFlags given, MemFlags inherited, MemFlags widest, MemFlags narrowest) {
+    if (given != MemFlags{} && given != inherited && given != narrowest && inherited != widest) {
+        refuse(CL_INVALID_VALUE, "a sub-buffer cannot be ", given, " when its parent is ", inherited,
+               "; access can only be narrowed");
+    }
+    return given != MemFlags{} ? given : inherited;
+}
+
+void check_alignment(const MemoryState& parent, std::size_t element_size, std::size_t offset) {
+    const DeviceFacts& device =
+        *std::ranges::max_element(parent.context->devices, {}, &DeviceFacts::align_bytes);
+    const std::size_t step = std::lcm(device.align_bytes, element_size) / element_size;
+    if (offset % step != 0) {
+        const std::size_t below = offset - (offset % step);
+        const bool above_fits = below + step < parent.bytes / element_size;
+        refuse(CL_MISALIGNED_SUB_BUFFER_OFFSET, "sub-buffer offset ", offset, " (", offset * element_size,
+               " bytes) is not a multiple of ", device.align_bytes, " bytes, which device '", device.name,
+               "' requires; the nearest valid ",
+               above_fits ? cat("offsets are ", below, " and ", below + step) : cat("offset is ", below));
+    }
+}
+
+} // namespace
+
+Memory build_sub_buffer(const Memory& parent, std::size_t element_size, MemFlags flags, std::size_t offset,
+                        std::optional<std::size_t> len, Site site) {
+    return located(site, [&] {
+        MemoryState& from = memory_of(parent);
+        check_flags(flags);
+        if (has_any(flags, host_pointer_flags)) {
+            refuse(CL_INVALID_VALUE, "a sub-buffer cannot be given ", flags & host_pointer_flags,
+                   ": it lives where its parent does");
+        }
+        const MemFlags access =
+            narrowed(flags & device_access_flags, from.flags & device_access_flags, MemFlags::read_write,
+                     {}) |
+            narrowed(flags & host_access_flags, from.flags & host_access_flags, {}, MemFlags::host_no_access);
+        const ByteRange range = resolve_range(from, element_size, offset, len, "sub-buffer");
+
+        const Ref<MemoryState> root = from.parent ? from.parent : Ref<MemoryState>(&from);
+        const cl_buffer_region region{from.origin + range.begin, range.length};
+        Handle<cl_mem> handle;
+        if (range.length != 0) {
+            check_alignment(from, element_size, offset);
+            handle = create("clCreateSubBuffer", clCreateSubBuffer, root->handle.get(),
+                            static_cast<cl_mem_flags>(access),
+                            cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
+        }
+        auto* host = static_cast<std::byte*>(from.host_pointer);
+        return to_memory(make_memory({.handle = std::move(handle),
+                                      .context = from.context,
+                                      .bytes = range.length,
+                                      .flags = access | (from.flags & host_pointer_flags),
+                                      .parent = root,
+                                      .origin = region.origin,
+                                      .host_pointer = host != nullptr ? host + range.begin : nullptr}),
+                         parent.default_queue());
+    });
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,105 @@
+lib_sources = files(
+  'base/archive.cpp',
+  'base/dims.cpp',
+  'base/element.cpp',
+  'base/error.cpp',
+  'base/error_handler.cpp',
+  'base/files.cpp',
+  'base/flags.cpp',
+  'base/shared.cpp',
+  'base/status_name.cpp',
+  'base/text.cpp',
+  'base/unicode.cpp',
+  'runtime/command_scope.cpp',
+  'runtime/context.cpp',
+  'runtime/device.cpp',
+  'runtime/device_select.cpp',
+  'runtime/dispatch.cpp',
+  'runtime/event.cpp',
+  'runtime/event_list.cpp',
+  'runtime/executor.cpp',
+  'runtime/issue.cpp',
+  'runtime/monitor.cpp',
+  'runtime/node.cpp',
+  'runtime/operation.cpp',
+  'runtime/pending.cpp',
+  'runtime/platform.cpp',
+  'runtime/queue.cpp',
+  'runtime/queue_state.cpp',
+  'runtime/submit.cpp',
+  'runtime/trace.cpp',
+  'runtime/trace_report.cpp',
+  'runtime/tracker.cpp',
+  'runtime/user_event.cpp',
+  'runtime/wait.cpp',
+  'memory/buffer_builder.cpp',
+  'memory/copy.cpp',
+  'memory/fill.cpp',
+  'memory/host_copy.cpp',
+  'memory/map.cpp',
+  'memory/memory.cpp',
+  'memory/pinned.cpp',
+  'memory/pinned_block.cpp',
+  'memory/pool.cpp',
+  'memory/range.cpp',
+  'memory/rect.cpp',
+  'memory/staging.cpp',
+  'memory/staging_engine.cpp',
+  'memory/sub_buffer.cpp',
+  'memory/transfer.cpp',
+  'program/arg_check.cpp',
+  'program/cache_store.cpp',
+  'program/can_be_split.cpp',
+  'program/compile.cpp',
+  'program/expand_source.cpp',
+  'program/kernel.cpp',
+  'program/kernel_op.cpp',
+  'program/launch.cpp',
+  'program/launch_plan.cpp',
+  'program/lexer.cpp',
+  'program/literal.cpp',
+  'program/map_log.cpp',
+  'program/options.cpp',
+  'program/param.cpp',
+  'program/pro_que.cpp',
+  'program/program.cpp',
+  'program/program_builder.cpp',
+  'program/saved_program.cpp',
+  'program/signatures.cpp',
+  'program/source_file.cpp',
+  'program/type_probe.cpp',
+  'flow/chain.cpp',
+  'flow/pipeline.cpp',
+  'flow/stream.cpp',
+)
+
+public_include = include_directories('../include')
+lib_deps = [opencl_dep, dependency('threads')]
+lib_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
+if host_machine.system() == 'windows' and get_option('default_library') != 'static'
+  lib_args += '-DOCLPP_BUILDING_DLL'
+endif
+
+oclpp_lib = library(
+  'oclpp',
+  lib_sources,
+  cpp_args: lib_args,
+  # The library's threads may outlive a dlclose.
+  link_args: cpp.get_supported_link_arguments('-Wl,-z,nodelete'),
+  include_directories: public_include,
+  dependencies: lib_deps,
+  override_options: ['cpp_std=c++20'],
+  gnu_symbol_visibility: 'inlineshidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+oclpp_dep = declare_dependency(
+  link_with: oclpp_lib,
+  include_directories: public_include,
+  dependencies: lib_deps + clhpp_dep,
+)
+meson.override_dependency('oclpp', oclpp_dep)
+
+install_subdir('../include/oclpp', install_dir: get_option('includedir'))
+import('pkgconfig').generate(oclpp_lib, description: 'A C++20 object library for OpenCL', libraries: lib_deps)

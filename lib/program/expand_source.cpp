@@ -1,0 +1,272 @@
+#include "base/check.hpp"
+#include "base/files.hpp"
+#include "program/options.hpp"
+#include "program/source.hpp"
+#include "program/source_file.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <deque>
+#include <map>
+#include <set>
+
+namespace oclpp::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t depth_limit = 200;
+
+std::string string_literal(std::string_view text) {
+    std::string literal = "\"";
+    for (const char c : text) {
+        literal += cat(c == '"' || c == '\\' ? "\\" : "", c == '\n' ? ' ' : c);
+    }
+    return literal + '"';
+}
+
+/// Pastes includes in place without evaluating any condition, which only the compiler can do.
+class Expander {
+public:
+    explicit Expander(const ProgramSpec& spec)
+        : options_(parse_options(spec.options)), folders_(spec.include_dirs) {
+        folders_.insert(folders_.end(), options_.include_dirs.begin(), options_.include_dirs.end());
+        out_.options = options_.for_driver;
+        out_.opaque = options_.read_files;
+
+        std::string defines;
+        for (const auto& [name, value] : spec.defines) {
+            defines += cat("#define ", name, ' ', value, '\n');
+        }
+        paste(texts_.emplace_back("<defines>", defines, fs::path()));
+        for (const SourcePiece& piece : spec.pieces) {
+            paste(piece.text ? texts_.emplace_back(piece.name, *piece.text, fs::path())
+                             : load(native(piece.name)));
+        }
+        if (out_.opaque) {
+            for (const std::string& folder : folders_) {
+                out_.options += contains(folder, " ") ? "" : " -I " + folder;
+            }
+        }
+    }
+
+    Source take() { return std::move(out_); }
+
+private:
+    /// The conditional branches that a line is in, outermost first. 0 is an include guard, which counts for
+    /// none.
+    using Branches = std::vector<std::size_t>;
+
+    struct Macro {
+        std::set<const SourceFile*> defined_in;
+        std::set<std::string> bodies;
+        bool undefined = false;
+    };
+
+    const SourceFile& load(const fs::path& path) {
+        std::error_code ignored;
+        const fs::path canonical = fs::canonical(path, ignored);
+        const fs::path key = canonical.empty() ? path : canonical;
+        if (const auto found = files_.find(key); found != files_.end()) {
+            return found->second;
+        }
+        return files_.try_emplace(key, Path(path).string(), read_file(path, source_limit), path.parent_path())
+            .first->second;
+    }
+
+    void emit(std::string_view lines) {
+        out_.text += lines;
+        out_.text += '\n';
+        if (out_.text.size() > source_limit) {
+            refuse(CL_INVALID_VALUE, "with its includes in place, the program is above the limit of ",
+                   source_limit >> 20U, " MiB; look for headers without include guards");
+        }
+        for (auto count = std::ranges::count(lines, '\n'); count >= 0; --count) {
+            out_.origins.push_back({at_.file, at_.line++});
+        }
+    }
+
+    void go_to(Source::Origin origin) {
+        at_ = origin;
+        emit(cat("#line ", origin.line, ' ', string_literal(out_.files[origin.file])));
+        at_ = origin;
+    }
+
+    std::size_t index_of(std::string name) {
+        // It must not be mistaken for a driver's own name in a log.
+        if (quirks::names_submitted_source(name) && !contains(name, "/")) {
+            name.insert(0, "./");
+        }
+        const auto found = std::ranges::find(out_.files, name);
+        if (found != out_.files.end()) {
+            return static_cast<std::size_t>(found - out_.files.begin());
+        }
+        out_.files.push_back(std::move(name));
+        return out_.files.size() - 1;
+    }
+
+    [[nodiscard]] bool guard_holds(const SourceFile& file) {
+        const Macro& macro = macros_[file.guard];
+        return !file.guard.empty() && !macro.undefined &&
+               macro.defined_in.size() == macro.defined_in.count(&file) &&
+               !contains(options_.for_driver, file.guard);
+    }
+
+    /// Whether a file that guards itself has certainly been read if the present line is. Leaving it out
+    /// then keeps headers that include each other from multiplying.
+    bool certainly_included(const SourceFile& file) {
+        Branches here = branches_;
+        std::erase(here, 0);
+        std::vector<Branches>& earlier = included_in_[&file];
+        const bool certain =
+            (file.always_once || guard_holds(file)) &&
+            std::ranges::any_of(earlier, [&](const Branches& there) {
+                return there.size() <= here.size() && std::equal(there.begin(), there.end(), here.begin());
+            });
+        if (!certain) {
+            earlier.push_back(std::move(here));
+        }
+        return certain;
+    }
+
+    // NOLINTBEGIN(misc-no-recursion): bounded by depth_limit
+    void paste(const SourceFile& file) {
+        if (certainly_included(file)) {
+            return;
+        }
+        const Source::Origin start{index_of(file.name), 1};
+        const std::string once = cat("OCLPP_ONCE_", start.file);
+        at_ = start;
+        if (file.mentions_once) {
+            emit("#ifndef " + once);
+        }
+        go_to(start);
+        stack_.push_back(&file);
+        bool has_includes = false;
+        for (const LogicalLine& line : file.lines) {
+            const Source::Origin next{
+                at_.file, at_.line + 1 + static_cast<std::size_t>(std::ranges::count(line.raw, '\n'))};
+            if (line.unterminated) {
+                emit("#error a comment that starts here is never closed");
+            } else if (is_pragma_once(line)) {
+                emit("#define " + once);
+                go_to(next);
+            } else if (line.directive == "include") {
+                include(file, line);
+                go_to(next);
+                has_includes = true;
+            } else {
+                emit(line.raw);
+                // A #line in a branch that is not taken has no effect, while the pasted lines still count.
+                if (follow(file, line) && has_includes) {
+                    go_to(next);
+                }
+            }
+        }
+        stack_.pop_back();
+        if (file.mentions_once) {
+            emit("#endif");
+        }
+    }
+
+    void include(const SourceFile& from, const LogicalLine& line) {
+        std::string_view target = line.rest;
+        if (const auto macro = macros_.find(line.rest);
+            macro != macros_.end() && macro->second.bodies.size() == 1) {
+            target = *macro->second.bodies.begin();
+        }
+        const bool quoted = target.starts_with('"');
+        const std::size_t end = target.find(quoted ? '"' : '>', 1);
+        if ((!quoted && !target.starts_with('<')) || end == std::string_view::npos) {
+            out_.opaque = true;
+            emit(line.raw);
+            return;
+        }
+        const SourceFile* file = nullptr;
+        try {
+            file = &find(target.substr(1, end - 1), from, quoted);
+        } catch (const Error& error) {
+            emit("#error " + string_literal(error.what()));
+            return;
+        }
+        // A second round is pasted, since a conditional of any form may end the cycle there.
+        if (std::ranges::count(stack_, file) >= 2 || stack_.size() >= depth_limit) {
+            emit("#error " + string_literal(stack_.size() >= depth_limit
+                                                ? cat("includes nest more than ", depth_limit, " deep")
+                                                : cat("include cycle: '", file->name,
+                                                      "' includes itself; give it an include guard")));
+            return;
+        }
+        paste(*file);
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    const SourceFile& find(std::string_view written, const SourceFile& from, bool quoted) {
+        std::string name(written);
+        std::ranges::replace(name, '\\', '/');
+        std::vector<std::string> searched = folders_;
+        // Text has no folder of its own, so for it the working folder comes last.
+        const bool is_text =
+            std::ranges::any_of(texts_, [&](const SourceFile& text) { return &text == &from; });
+        searched.insert(quoted && !is_text ? searched.begin() : searched.end(), Path(from.folder).string());
+        for (std::string& folder : searched) {
+            const fs::path path = native(folder) / native(name);
+            std::error_code ignored;
+            if (fs::is_regular_file(path, ignored)) {
+                return load(path);
+            }
+            folder = cat('\'', folder.empty() ? "." : folder, '\'');
+        }
+        refuse(CL_INVALID_VALUE, "cannot find the include '", name, "' in ", join(searched, ", "),
+               "; add its folder with include_dir");
+    }
+
+    /// Keeps track of conditionals, macros and the user's own #line. True if `line` ends a branch.
+    bool follow(const SourceFile& file, const LogicalLine& line) {
+        const std::string word(leading_word(line.rest));
+        if (opens_conditional(line)) {
+            branches_.push_back(&line == file.guard_line && guard_holds(file) ? 0 : ++last_branch_);
+        } else if (continues_conditional(line) && !branches_.empty()) {
+            branches_.back() = ++last_branch_;
+            return true;
+        } else if (line.directive == "endif" && !branches_.empty()) {
+            branches_.pop_back();
+            return true;
+        } else if (line.directive == "define") {
+            macros_[word].defined_in.insert(&file);
+            macros_[word].bodies.emplace(trimmed(std::string_view(line.rest).substr(word.size())));
+        } else if (line.directive == "undef") {
+            macros_[word].undefined = true;
+        } else if (line.directive == "line") {
+            std::from_chars(word.data(), word.data() + word.size(), at_.line);
+            if (const std::vector<std::string> parts = split(line.rest, "\""); parts.size() >= 2) {
+                at_.file = index_of(parts[1]);
+            }
+        }
+        out_.opaque = out_.opaque ||
+                      (line.is_directive && (contains(line.rest, "__has_include") ||
+                                             line.directive == "include_next" || line.directive == "import"));
+        return false;
+    }
+
+    Options options_;
+    std::vector<std::string> folders_;
+    std::map<fs::path, SourceFile> files_;
+    std::deque<SourceFile> texts_;
+    std::map<std::string, Macro> macros_;
+    std::map<const SourceFile*, std::vector<Branches>> included_in_;
+    std::vector<const SourceFile*> stack_;
+    Branches branches_;
+    std::size_t last_branch_ = 0;
+    Source::Origin at_{};
+    Source out_;
+};
+
+} // namespace
+
+Source expand_source(const ProgramSpec& spec) {
+    return Expander(spec).take();
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,191 @@
+#include "program/arg_check.hpp"
+#include "program/kernel_state.hpp"
+#include "runtime/issue.hpp"
+
+namespace oclpp::detail {
+namespace {
+
+/// One run of a kernel command: its own arguments and the bound ones, as they were when it was enqueued.
+class LaunchOp final : public Cloneable<LaunchOp> {
+public:
+    void take(const KernelOp& command) {
+        kernel_ = Ref<KernelState>(command.kernel);
+        queue = command.queue;
+        own_queue = command.own_queue;
+        extras = command.extras ? std::make_unique<CommandExtras>(*command.extras) : nullptr;
+        command_ = &command;
+        given_ = command.settings.given;
+        own_count_ = (given_ & LaunchSettings::has_args) != 0 ? command.args.size() : 0;
+        const std::size_t count = kernel_->signature.params.size();
+        if (own_count_ > count) {
+            throw ArgError(CL_INVALID_KERNEL_ARGS,
+                           cat("kernel '", kernel_->signature.name, "' takes ", counted(count, "argument"),
+                               ", but got ", own_count_, ": ", kernel_->signature));
+        }
+        args_.resize(count);
+        values_.resize(count);
+        {
+            const std::scoped_lock lock(kernel_->mutex);
+            for (std::size_t index = 0; index < count; ++index) {
+                const Arg& source = index < own_count_ ? command.args[index] : kernel_->bound[index];
+                args_[index] = source;
+                const std::size_t size = source.type != nullptr ? source.type->element.size : 0;
+                values_[index] = {size, size <= sizeof source.word ? static_cast<const void*>(&source.word)
+                                                                   : source.bytes.data()};
+            }
+            settings_ = with_defaults(command.settings, kernel_->defaults);
+            command.settings.changed = 0;
+            kernel_->bound_changed = 0;
+            kernel_->approval.operation = nullptr;
+            ticket_ = ++kernel_->ticket;
+        }
+        for (const auto& [index, arg] : command.named) {
+            args_[index] = arg;
+        }
+    }
+
+    void dispose() noexcept override {
+        for (Arg& arg : args_) {
+            arg.memory.reset();
+        }
+        queue = {};
+        extras.reset();
+        const Ref<KernelState> owner = std::move(kernel_);
+        delete owner->spare_launch.exchange(this, std::memory_order_acq_rel);
+    }
+
+    void prepare(QueueState& target) override {
+        const KernelState& kernel = *kernel_;
+        plan.name = kernel.lasting_name;
+        require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
+        plan.uses.clear();
+        driver_args_.assign(args_.size(), {});
+        std::size_t local_bytes = 0;
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            if (args_[index].type == nullptr) {
+                check_may_be_missing(index);
+                continue;
+            }
+            const DriverArg& arg = driver_args_[index] =
+                check_arg(kernel.signature, index, args_[index], *target.context);
+            if (arg.use.tracker != nullptr) {
+                plan.uses.push_back(arg.use);
+            } else if (args_[index].type->kind == ArgKind::local) {
+                local_bytes = checked_add(local_bytes, arg.size, "the size of local memory");
+            }
+        }
+        try {
+            plan_launch({settings_, kernel.limits[target.device_index], target.device(), local_bytes,
+                         kernel.signature.can_split},
+                        ranges_);
+        } catch (Error& error) {
+            error.prefix(cat("kernel '", kernel.signature.name, "': "));
+            throw;
+        }
+        if (ranges_.empty()) {
+            plan.uses.clear();
+        }
+    }
+
+    void issue(Issue& issue) override {
+        if (ranges_.empty()) {
+            return;
+        }
+        KernelState& kernel = *kernel_;
+        const std::scoped_lock lock(kernel.mutex);
+        kernel.approval.operation = nullptr;
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            if (args_[index].type != nullptr) {
+                const DriverArg& arg = driver_args_[index];
+                kernel.left_to_maker[index] = false;
+                if (const cl_int status = clSetKernelArg(kernel.handle.get(), static_cast<cl_uint>(index),
+                                                         arg.size, arg.value());
+                    status != CL_SUCCESS) {
+                    throw_arg_refused(kernel, index, status);
+                }
+            }
+        }
+        for (const NdRange& range : ranges_) {
+            issue.call({}, [&](cl_command_queue raw, cl_uint count, const cl_event* waits, cl_event* event) {
+                const cl_int status =
+                    clEnqueueNDRangeKernel(raw, kernel.handle.get(), range.rank, range.offset_or_null(),
+                                           range.global.data(), range.local_or_null(), count, waits, event);
+                if (status != CL_SUCCESS) {
+                    throw_launch_refused(kernel, range, status);
+                }
+                return status;
+            });
+        }
+        if (issue.token() != 0 && ticket_ == kernel.ticket && !kernel.exposed &&
+            (given_ & LaunchSettings::has_named) == 0) {
+            approve(kernel.approval, issue.token());
+        }
+    }
+
+private:
+    void check_may_be_missing(std::size_t index) const {
+        const std::scoped_lock lock(kernel_->mutex);
+        if (!kernel_->left_to_maker[index]) {
+            throw ArgError(CL_INVALID_KERNEL_ARGS,
+                           cat(arg_prefix(kernel_->signature, index),
+                               "missing; give it to args() or set_arg(): ", kernel_->signature));
+        }
+    }
+
+    void approve(Approval& approval, std::uint64_t token) {
+        approval.needs_check = LaunchSettings::reshaped;
+        approval.from_bound = 0;
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            approval.needs_check |= driver_args_[index].takes_any_value ? 0 : LaunchSettings::bit_of(index);
+            approval.from_bound |= index < own_count_ ? 0 : LaunchSettings::bit_of(index);
+        }
+        approval.values = values_;
+        approval.ranges = ranges_;
+        approval.token = token;
+        approval.given = given_;
+        approval.operation = command_;
+    }
+
+    Ref<KernelState> kernel_;
+    std::vector<Arg> args_;
+    LaunchSettings settings_;
+    std::vector<DriverArg> driver_args_;
+    std::vector<NdRange> ranges_;
+
+    // What an approval needs to know of the command, which may be gone if the launch was held.
+    const KernelOp* command_ = nullptr;
+    unsigned given_ = 0;
+    std::size_t own_count_ = 0;
+    std::uint64_t ticket_ = 0;
+    std::vector<Approval::Value> values_;
+};
+
+} // namespace
+
+Operation* KernelOp::snapshot() const {
+    auto* spare = static_cast<LaunchOp*>(kernel->spare_launch.exchange(nullptr, std::memory_order_acquire));
+    std::unique_ptr<LaunchOp, Dispose> launch(spare != nullptr ? spare : new LaunchOp);
+    launch->take(*this);
+    return launch.release();
+}
+
+void throw_arg_refused(const KernelState& kernel, std::size_t index, cl_int status) {
+    throw ArgError(
+        status, cat(arg_prefix(kernel.signature, index), "the driver refused it with ", status_name(status)));
+}
+
+void throw_launch_refused(const KernelState& kernel, const NdRange& range, cl_int status) {
+    const std::size_t group = range.has_local ? range.local[0] * range.local[1] * range.local[2] : 0;
+    const std::size_t sure = kernel.limits.front().work_group_size;
+    const std::string message =
+        cat("kernel '", kernel.signature.name, "': the launch failed with ", status_name(status),
+            group > sure ? cat("; a group of ", group, " work-items may need too many registers, while ",
+                               sure, " always fit")
+                         : "");
+    if (status == CL_INVALID_KERNEL_ARGS) {
+        throw ArgError(status, message + "; an argument is missing");
+    }
+    throw Error(status, message);
+}
+
+} // namespace oclpp::detail

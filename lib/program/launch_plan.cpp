@@ -1,0 +1,175 @@
+#include "program/launch_plan.hpp"
+
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace oclpp::detail {
+namespace {
+
+using Triple = std::array<std::size_t, 3>;
+
+bool has(const LaunchSettings& settings, unsigned bits) {
+    return (settings.given & bits) != 0;
+}
+
+Dims to_dims(const Triple& sizes, std::size_t rank) {
+    return std::array{Dims(sizes[0]), Dims(sizes[0], sizes[1]), Dims(sizes[0], sizes[1], sizes[2])}.at(rank -
+                                                                                                       1);
+}
+
+void check_rank(const Dims& dims, std::string_view what, const Dims& extent) {
+    if (dims.rank() != extent.rank()) {
+        refuse(CL_INVALID_WORK_DIMENSION, "the ", what, ' ', dims, " has ", counted(dims.rank(), "dimension"),
+               ", but the work size ", extent, " has ", extent.rank());
+    }
+}
+
+void check_local_size(const Dims& local, const LaunchRequest& request) {
+    const DeviceFacts& device = request.device;
+    if (local.len() == 0) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "the local size ", local, " has no work-items");
+    }
+    const std::size_t limit = quirks::understates_kernel_work_group_size(device.backend)
+                                  ? device.max_work_group_size
+                                  : request.limits.work_group_size;
+    if (local.len() > limit) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "the local size ", local, " has ", local.len(),
+               " work-items, above the limit of ", limit, " on device '", device.name, '\'');
+    }
+    for (std::size_t axis = 0; axis < local.rank(); ++axis) {
+        if (local[axis] > device.max_work_item_sizes[axis]) {
+            refuse(CL_INVALID_WORK_ITEM_SIZE, "the local size ", local, " is above the limit of ",
+                   to_dims(device.max_work_item_sizes, 3), " for each dimension on device '", device.name,
+                   '\'');
+        }
+    }
+    if (request.limits.required[0] != 0 && local.padded(1) != request.limits.required) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "the local size ", local,
+               " is not the kernel's reqd_work_group_size of ", to_dims(request.limits.required, 3));
+    }
+}
+
+void check_settings(const LaunchRequest& request) {
+    const LaunchSettings& settings = request.settings;
+    if (!has(settings, LaunchSettings::has_extent) || settings.extent.rank() == 0) {
+        refuse(CL_INVALID_GLOBAL_WORK_SIZE,
+               "there is no work size; give one with .for_each(n), .global_work_size(n) or .groups(n)");
+    }
+    if (has(settings, LaunchSettings::has_for_each) &&
+        (has(settings, LaunchSettings::has_local) || request.local_bytes != 0)) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "for_each runs independent items, so it cannot have ",
+               request.local_bytes != 0 ? "local memory" : "a local size",
+               "; use global_work_size or groups");
+    }
+    if (request.local_bytes > request.device.local_mem_bytes -
+                                  std::min(request.device.local_mem_bytes, request.limits.local_bytes)) {
+        refuse(CL_OUT_OF_RESOURCES, "local arguments of ", request.local_bytes,
+               " bytes and the kernel's own ", request.limits.local_bytes, " are above the limit of ",
+               request.device.local_mem_bytes, " on device '", request.device.name, '\'');
+    }
+}
+
+NdRange whole_range(const LaunchRequest& request) {
+    const LaunchSettings& settings = request.settings;
+    NdRange range{.rank = static_cast<cl_uint>(settings.extent.rank()), .global = settings.extent.padded(1)};
+    if (has(settings, LaunchSettings::has_local) || request.limits.required[0] != 0) {
+        const Dims local = has(settings, LaunchSettings::has_local)
+                               ? settings.local
+                               : to_dims(request.limits.required, range.rank);
+        check_rank(local, "local size", settings.extent);
+        check_local_size(local, request);
+        range.has_local = true;
+        range.local = local.padded(1);
+    } else if (has(settings, LaunchSettings::has_groups)) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "groups(", settings.extent,
+               ") needs the size of a group; add .local_work_size(n)");
+    }
+    if (has(settings, LaunchSettings::has_offset)) {
+        check_rank(settings.offset, "work offset", settings.extent);
+        range.has_offset = true;
+        range.offset = settings.offset.padded(0);
+    }
+    for (std::size_t axis = 0; axis < range.rank; ++axis) {
+        if (has(settings, LaunchSettings::has_groups)) {
+            range.global[axis] =
+                checked_multiply(range.global[axis], range.local[axis], "groups times the local size");
+        } else if (range.has_local && range.global[axis] % range.local[axis] != 0) {
+            refuse(CL_INVALID_WORK_GROUP_SIZE, "the global size ", settings.extent,
+                   " is not a multiple of the local size ", to_dims(range.local, range.rank),
+                   "; round it up and test the id in the kernel, or use for_each");
+        }
+        checked_add(range.offset[axis], range.global[axis], "the work offset plus the global size");
+    }
+    return range;
+}
+
+/// A group that fills the device: as wide as it can be along x, where neighbours touch neighbouring memory.
+Triple group_for(const NdRange& whole, const LaunchRequest& request) {
+    const bool few_shapes = quirks::compiles_for_each_local_size(request.device.backend);
+    const std::size_t wanted = request.device.type == DeviceType::cpu ? 1024 : 256;
+    std::size_t budget = std::bit_floor(std::clamp<std::size_t>(request.limits.work_group_size, 1, wanted));
+    Triple group{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::size_t limit = std::min(budget, request.device.max_work_item_sizes[axis]);
+        group[axis] = std::min(limit, few_shapes ? std::bit_floor(whole.global[axis]) : whole.global[axis]);
+        budget /= group[axis];
+    }
+    return group;
+}
+
+/// Cuts each axis into whole groups and a tail, and adds a launch for each combination.
+void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRange>& ranges) {
+    const Triple group = group_for(whole, request);
+    for (unsigned tails = 0; tails < (1U << whole.rank); ++tails) {
+        NdRange part = whole;
+        part.has_local = true;
+        part.has_offset = whole.has_offset || tails != 0;
+        part.local = group;
+        for (unsigned axis = 0; axis < whole.rank; ++axis) {
+            const std::size_t tail = whole.global[axis] % group[axis];
+            part.global[axis] -= tail;
+            if (((tails >> axis) & 1U) != 0) {
+                part.offset[axis] += part.global[axis];
+                part.global[axis] = tail;
+                part.local[axis] = quirks::compiles_for_each_local_size(request.device.backend) ? 1 : tail;
+            }
+        }
+        if (std::ranges::find(part.global, 0U) == part.global.end()) {
+            ranges.push_back(part);
+        }
+    }
+}
+
+} // namespace
+
+void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
+    check_settings(request);
+    const NdRange whole = whole_range(request);
+    ranges.clear();
+    if (to_dims(whole.global, whole.rank).len() == 0) {
+        return;
+    }
+    if (has(request.settings, LaunchSettings::has_for_each) && request.can_split && !whole.has_local) {
+        split(whole, request, ranges);
+    } else {
+        ranges.push_back(whole);
+    }
+}
+
+LaunchSettings with_defaults(const LaunchSettings& settings, const LaunchSettings& defaults) {
+    LaunchSettings merged = settings;
+    const auto inherit = [&](Dims LaunchSettings::* field, unsigned bits) {
+        if (!has(settings, bits)) {
+            merged.*field = defaults.*field;
+            merged.given |= defaults.given & bits;
+        }
+    };
+    inherit(&LaunchSettings::extent, LaunchSettings::has_extent);
+    inherit(&LaunchSettings::local, LaunchSettings::has_local);
+    inherit(&LaunchSettings::offset, LaunchSettings::has_offset);
+    return merged;
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,134 @@
+#include "program/cache_store.hpp"
+#include "program/compile.hpp"
+#include "program/lexer.hpp"
+#include "program/saved_program.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+
+namespace oclpp {
+using namespace detail;
+namespace {
+
+std::string cache_key(const ContextState& context, const Source& source) {
+    std::string key = cat("oclpp ", version(), "\noptions ", source.options, '\n');
+    for (const DeviceFacts& facts : context.devices) {
+        key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
+                   facts.device.platform().version(), '\n');
+    }
+    for (const char* variable : quirks::build_variables) {
+        key += cat(variable, '=', environment(variable), '\n');
+    }
+    return key + source.text;
+}
+
+Ref<ProgramState> compile_through_cache(ContextState& context, const Source& source) {
+    const std::string key = cache_key(context, source);
+    if (const std::optional<std::string> entry = read_cache_entry(key)) {
+        try {
+            Ref<ProgramState> program = load_program(context, *entry, key);
+            program->from_cache = true;
+            return program;
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
+        }
+    }
+    Ref<ProgramState> program = compile(context, source);
+    try {
+        // A program with no kernels has nothing to load, and some drivers have no binary for one.
+        if (!program->facts.kernels.empty()) {
+            write_cache_entry(key, save_program(*program, key));
+        }
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the program is good without an entry
+    }
+    return program;
+}
+
+void check_defines(const ProgramSpec& spec) {
+    for (const auto& [name, value] : spec.defines) {
+        const std::string_view word = leading_word(name);
+        const std::string_view rest = std::string_view(name).substr(word.size());
+        if (word.empty() || is_digit(word.front()) || contains(name, "\n") ||
+            !(rest.empty() || (rest.starts_with('(') && rest.ends_with(')')))) {
+            refuse(CL_INVALID_BUILD_OPTIONS, '\'', name,
+                   "' is no macro name; give the name and the value apart: .define(\"N\", 16)");
+        }
+        if (trimmed(value).ends_with('\\')) {
+            refuse(CL_INVALID_BUILD_OPTIONS, "the value of the macro ", name,
+                   " ends in a backslash, which would swallow the next line");
+        }
+    }
+}
+
+Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) {
+    if (spec.binary) {
+        if (!spec.pieces.empty() || !spec.defines.empty()) {
+            refuse(CL_INVALID_VALUE,
+                   "a program is built from a binary, or from sources and defines, not from both");
+        }
+        return load_program(context, *spec.binary);
+    }
+    if (spec.pieces.empty()) {
+        refuse(CL_INVALID_VALUE,
+               "a program needs code; give the builder .src(text), .src_file(path) or .binary(bytes)");
+    }
+    check_defines(spec);
+    const Source source = expand_source(spec);
+    const bool cached = spec.cache && !source.opaque && cache_enabled() &&
+                        quirks::binaries_are_worth_caching(context.devices.front().backend);
+    return cached ? compile_through_cache(context, source) : compile(context, source);
+}
+
+} // namespace
+
+ProgramBuilder& ProgramBuilder::src(std::string_view text, std::string_view name) & {
+    const auto earlier =
+        std::ranges::count_if(spec_.pieces, [](const SourcePiece& piece) { return piece.text.has_value(); });
+    const std::string numbered = earlier == 0 ? "<src>" : cat("<src ", earlier + 1, '>');
+    spec_.pieces.push_back({name.empty() ? numbered : std::string(name), std::string(text)});
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::src_file(const Path& file) & {
+    spec_.pieces.push_back({file.string(), std::nullopt});
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::include_dir(const Path& folder) & {
+    spec_.include_dirs.push_back(folder.string());
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::define_as(std::string_view name, std::string text) {
+    // Comments go and lines are joined, as in a definition in source, so that neither can reach past it.
+    std::vector<std::string> lines;
+    for (LogicalLine& line : logical_lines(text)) {
+        lines.push_back(std::move(line.code));
+    }
+    text = join(lines, " ");
+    std::ranges::replace(text, '\r', ' ');
+    std::erase_if(spec_.defines,
+                  [&](const auto& old) { return leading_word(old.first) == leading_word(name); });
+    spec_.defines.emplace_back(name, std::move(text));
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::option(std::string_view text) & {
+    spec_.options.emplace_back(text);
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::binary(std::span<const std::byte> bytes) & {
+    spec_.binary.emplace(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::cache(bool use) & {
+    spec_.cache = use;
+    return *this;
+}
+
+Program ProgramBuilder::build(const Context& context, Site site) const {
+    return located(site, [&] { return Internals::make<Program>(build_program(state_of(context), spec_)); });
+}
+
+} // namespace oclpp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "runtime/context_state.hpp"
+
+#include <oclpp/program/param.hpp>
+#include <oclpp/program/program.hpp>
+
+namespace oclpp::detail {
+
+struct Signature {
+    std::string name;
+    std::vector<Param> params;
+    /// `for_each` may launch it in pieces.
+    bool can_split = false;
+};
+
+/// What is known of a built program beside its code.
+struct ProgramFacts {
+    /// Those that the driver built it with.
+    std::string options;
+    std::string log;
+    /// Sorted by name.
+    std::vector<Signature> kernels;
+};
+
+struct ProgramState final : Shared {
+    static constexpr cl_int invalid_status = CL_INVALID_PROGRAM;
+    static constexpr std::string_view type_name = "Program";
+
+    ProgramState(Handle<cl_program> raw, ContextState& of, ProgramFacts known)
+        : handle(std::move(raw)), context(&of), facts(std::move(known)) {}
+    ~ProgramState() override;
+
+    /// Throws Error, listing the kernels, if there is none of this name.
+    [[nodiscard]] const Signature& kernel(std::string_view name) const;
+
+    Handle<cl_program> handle;
+    Ref<ContextState> context;
+    ProgramFacts facts;
+    bool from_cache = false;
+};
+
+/// Makes the state, so that wrapping its handle later finds it.
+Ref<ProgramState> make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts);
+
+/// "saxpy(global float* y, float a)"
+std::string to_string(const Signature& signature);
+
+} // namespace oclpp::detail

@@ -1,0 +1,92 @@
+#include "base/query.hpp"
+#include "program/compile.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+/// Drivers differ in how they spell the integer types.
+std::string usual_spelling(std::string_view name) {
+    if (name == "signed char") {
+        return "char";
+    }
+    const std::string shortened = name.starts_with("unsigned ") ? cat('u', name.substr(9)) : "";
+    return ElementType::named(shortened) ? shortened : std::string(name);
+}
+
+ParamKind kind_of(std::string_view type_name, cl_uint address_space, cl_uint access) {
+    if (!type_name.ends_with('*') && access != CL_KERNEL_ARG_ACCESS_NONE && contains(type_name, "image")) {
+        return ParamKind::image;
+    }
+    switch (address_space) {
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        return type_name.ends_with('*') || access == CL_KERNEL_ARG_ACCESS_NONE ? ParamKind::global
+                                                                               : ParamKind::image;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT: return ParamKind::constant;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL: return ParamKind::local;
+    default: return type_name == "sampler_t" ? ParamKind::sampler : ParamKind::value;
+    }
+}
+
+Param read_param(cl_kernel kernel, cl_uint index) {
+    cl_kernel_arg_address_qualifier address_space = 0;
+    const cl_int status = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                                             sizeof address_space, &address_space, nullptr);
+    if (status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+        return {};
+    }
+    check(status, "clGetKernelArgInfo");
+    const auto spelled = query<std::string>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    if (spelled.empty()) {
+        return {};
+    }
+    const auto access = query<cl_kernel_arg_access_qualifier>(clGetKernelArgInfo, kernel, index,
+                                                              CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    const auto qualifiers =
+        query<cl_kernel_arg_type_qualifier>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+
+    Param param;
+    param.name = query<std::string>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+    param.kind = kind_of(spelled, address_space, access);
+    param.type_name = usual_spelling(
+        trimmed(std::string_view(spelled).substr(0, spelled.size() - (spelled.ends_with('*') ? 1 : 0))));
+    param.is_const = param.kind == ParamKind::constant ||
+                     (param.is_pointer() && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0) ||
+                     (param.kind == ParamKind::image && access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
+    param.type = ElementType::named(param.type_name).value_or(ElementType{});
+    return param;
+}
+
+} // namespace
+
+std::vector<Signature> read_signatures(cl_program program) {
+    std::vector<Signature> kernels;
+    if (query<std::size_t>(clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS) == 0) {
+        return kernels;
+    }
+    for (const std::string& name :
+         split(query<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ";")) {
+        const auto kernel = create("clCreateKernel", clCreateKernel, program, name.c_str());
+        Signature& signature = kernels.emplace_back();
+        signature.name = quirks::name_in_source(name);
+        const auto count = query<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
+        for (cl_uint index = 0; index < count; ++index) {
+            signature.params.push_back(read_param(kernel.get(), index));
+        }
+    }
+    std::ranges::sort(kernels, {}, &Signature::name);
+    return kernels;
+}
+
+std::string to_string(const Signature& signature) {
+    std::vector<std::string> params;
+    params.reserve(signature.params.size());
+    for (const Param& param : signature.params) {
+        params.push_back(to_string(param));
+    }
+    return cat(signature.name, '(', join(params, ", "), ')');
+}
+
+} // namespace oclpp::detail

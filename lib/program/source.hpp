@@ -1,0 +1,35 @@
+#pragma once
+
+#include <oclpp/program/program.hpp>
+
+namespace oclpp::detail {
+
+/// A program's sources as the one text that the driver gets, with its includes in place.
+struct Source {
+    struct Origin {
+        std::size_t file;
+        std::size_t line;
+    };
+
+    std::string text;
+    /// For the driver: the user's options, less the include folders.
+    std::string options;
+    std::vector<std::string> files;
+    /// Where each line of `text` came from.
+    std::vector<Origin> origins;
+    /// The driver may read files that are not in `text`, so nothing can be concluded from it.
+    bool opaque = false;
+};
+
+/// Throws Error if a source named in `spec` can't be read, or a limit is passed. An include that can't be
+/// resolved becomes an `#error`, since only the compiler knows whether its branch is taken.
+Source expand_source(const ProgramSpec& spec);
+
+/// A driver's build log, with positions in `source.text` turned into the user's files and lines.
+std::string map_log(std::string_view log, const Source& source);
+
+/// Whether each of `kernels` gives the same result however its work-items are split into launches: that is,
+/// whether it certainly uses no work-item function but `get_global_id`, and nothing of a work-group's.
+std::vector<bool> can_be_split(const Source& source, const std::vector<std::string>& kernels);
+
+} // namespace oclpp::detail

@@ -1,0 +1,130 @@
+#include "base/query.hpp"
+#include "base/registry.hpp"
+#include "runtime/context_state.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+namespace oclpp {
+using namespace detail;
+
+DeviceFacts::DeviceFacts(const Device& of)
+    : device(of), name(of.name()), backend(of.platform().backend()), type(of.type()),
+      shares_host_memory(of.shares_host_memory()), max_alloc_bytes(of.max_alloc_bytes()),
+      local_mem_bytes(of.local_mem_bytes()),
+      align_bytes(std::max<std::size_t>(1, of.mem_base_addr_align_bytes())),
+      max_work_group_size(of.max_work_group_size()), max_work_item_sizes(of.max_work_item_sizes().padded(1)) {
+    if (!of.version_at_least(1, 2)) {
+        throw Unsupported(
+            cat("device '", name, "' offers ", of.version(), ", and oclpp needs OpenCL 1.2 or later"));
+    }
+}
+
+ContextState::ContextState(Handle<cl_context> raw) : handle(std::move(raw)) {
+    for (auto* id : query<std::vector<cl_device_id>>(clGetContextInfo, handle.get(), CL_CONTEXT_DEVICES)) {
+        devices.emplace_back(Device::retain(id));
+    }
+}
+
+ContextState::~ContextState() {
+    Registry<ContextState>::remove(handle.get(), this);
+}
+
+std::size_t ContextState::index_of(const Device& device) const {
+    const auto found = std::ranges::find(devices, device, &DeviceFacts::device);
+    if (found == devices.end()) {
+        refuse(CL_INVALID_DEVICE, "device '", device.name(),
+               "' is not in this context; build the context with it, or use one of Context::devices()");
+    }
+    return static_cast<std::size_t>(found - devices.begin());
+}
+
+void detail::require_same_context(const ContextState& a, std::string_view what, const ContextState& b,
+                                  std::string_view other) {
+    if (&a != &b) {
+        refuse(CL_INVALID_CONTEXT, what, " and ", other,
+               " belong to different contexts; make both from one Context");
+    }
+}
+
+Handle<cl_command_queue> detail::make_private_queue(const ContextState& context, std::size_t device_index) {
+    return create("clCreateCommandQueue", clCreateCommandQueue, context.handle.get(),
+                  context.devices[device_index].device.handle(), cl_command_queue_properties{0});
+}
+
+Context::Context(Handle<cl_context> handle)
+    : state_(Registry<ContextState>::intern(handle.get(),
+                                            [&] { return make_ref<ContextState>(std::move(handle)); })) {}
+
+std::vector<Device> Context::devices() const {
+    std::vector<Device> list;
+    for (const DeviceFacts& facts : require(state_).devices) {
+        list.push_back(facts.device);
+    }
+    return list;
+}
+
+Device Context::device(std::size_t index, Site site) const {
+    return located(site, [&] {
+        const auto& all = require(state_).devices;
+        if (index >= all.size()) {
+            refuse(CL_INVALID_DEVICE, "the context has ", counted(all.size(), "device"),
+                   ", so none at index ", index);
+        }
+        return all[index].device;
+    });
+}
+
+Platform Context::platform() const {
+    return require(state_).devices.front().device.platform();
+}
+
+cl_context Context::handle() const noexcept {
+    return state_ ? state_->handle.get() : nullptr;
+}
+
+ContextBuilder& ContextBuilder::devices(const std::vector<Device>& list) & {
+    chosen_ = true;
+    for (const Device& device : list) {
+        if (std::ranges::find(devices_, device) == devices_.end()) {
+            devices_.push_back(device);
+        }
+    }
+    return *this;
+}
+
+Context ContextBuilder::build(Site site) const {
+    return located(site, [&] {
+        const std::vector<Device> list = chosen_ ? devices_ : std::vector{Device::select(site)};
+        if (list.empty()) {
+            refuse(CL_INVALID_VALUE, "a context needs a device, and the list given to devices() is empty");
+        }
+        const Platform platform = list.front().platform();
+        std::vector<cl_device_id> ids;
+        for (const Device& device : list) {
+            if (device.platform() != platform) {
+                refuse(CL_INVALID_DEVICE, "devices '", list.front().name(), "' and '", device.name(),
+                       "' are of different platforms; make a context for each platform");
+            }
+            ids.push_back(device.handle());
+        }
+        const std::array<cl_context_properties, 3> properties{
+            CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform.handle()), 0};
+        return Internals::make<Context>(create("clCreateContext", clCreateContext, properties.data(),
+                                               static_cast<cl_uint>(ids.size()), ids.data(), nullptr,
+                                               nullptr));
+    });
+}
+
+std::ostream& operator<<(std::ostream& out, const Context& context) {
+    if (!context) {
+        return out << "Context(empty)";
+    }
+    std::vector<std::string> names;
+    for (const DeviceFacts& facts : state_of(context).devices) {
+        names.push_back(cat('\'', facts.name, '\''));
+    }
+    return out << "Context(" << join(names, ", ") << ')';
+}
+
+} // namespace oclpp

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/check.hpp"
+
+#include <oclpp/runtime/context.hpp>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace oclpp::detail {
+
+struct QueueState;
+
+/// What commands need to know about a device, asked once.
+struct DeviceFacts {
+    explicit DeviceFacts(const Device& of);
+
+    Device device;
+    std::string name;
+    Backend backend;
+    DeviceType type;
+    bool shares_host_memory;
+    std::uint64_t max_alloc_bytes;
+    std::uint64_t local_mem_bytes;
+    std::size_t align_bytes;
+    std::size_t max_work_group_size;
+    std::array<std::size_t, 3> max_work_item_sizes;
+};
+
+struct ContextState final : Shared {
+    static constexpr cl_int invalid_status = CL_INVALID_CONTEXT;
+    static constexpr std::string_view type_name = "Context";
+
+    explicit ContextState(Handle<cl_context> raw);
+    ~ContextState() override;
+
+    /// Throws Error if the device is not one of the context's.
+    [[nodiscard]] std::size_t index_of(const Device& device) const;
+
+    /// The context's one `T`, made on first use and destroyed with the context. It lets higher layers keep
+    /// state here. `T` is constructed from the ContextState and must not hold a reference count on it.
+    template <class T>
+    T& attachment() {
+        static char key = 0;
+        const std::scoped_lock lock(attachments_mutex_);
+        std::shared_ptr<void>& slot = attachments_[&key];
+        if (!slot) {
+            slot = std::make_shared<T>(*this);
+        }
+        return *static_cast<T*>(slot.get());
+    }
+
+    Handle<cl_context> handle;
+    std::vector<DeviceFacts> devices;
+
+    /// Guards `queues`. Taken before any queue's own lock.
+    std::mutex roster_mutex;
+    std::vector<QueueState*> queues;
+
+private:
+    std::mutex attachments_mutex_;
+    std::unordered_map<const void*, std::shared_ptr<void>> attachments_;
+};
+
+/// Throws Error, naming `what` and `other`, unless both contexts are the same.
+void require_same_context(const ContextState& a, std::string_view what, const ContextState& b,
+                          std::string_view other);
+
+/// A queue for the library's own work, which takes no part in ordering.
+Handle<cl_command_queue> make_private_queue(const ContextState& context, std::size_t device_index = 0);
+
+inline Context to_context(const Ref<ContextState>& state) {
+    return Internals::make<Context>(state);
+}
+
+} // namespace oclpp::detail

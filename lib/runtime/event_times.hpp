@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/node.hpp"
+
+namespace oclpp::detail {
+
+/// The times of a complete command of a profiling queue, from its first driver call to its last.
+EventTimes device_times(const Node& node);
+
+} // namespace oclpp::detail

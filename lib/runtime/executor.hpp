@@ -1,0 +1,14 @@
+#pragma once
+
+#include <oclpp/base/callback.hpp>
+
+namespace oclpp::detail {
+
+/// Runs `task` on one of the library's threads. Tasks may block, even on each other: the pool grows when it
+/// stalls, and shrinks to nothing when idle. What a task throws goes to the error handler.
+void post(Callback<void()> task);
+
+/// Whether the process has begun to exit.
+bool exiting() noexcept;
+
+} // namespace oclpp::detail

@@ -1,0 +1,111 @@
+#include "runtime/queue_state.hpp"
+
+#include "base/query.hpp"
+#include "base/registry.hpp"
+
+namespace oclpp::detail {
+namespace {
+
+std::size_t next_queue_number() {
+    static std::atomic<std::size_t> count = 0;
+    return ++count;
+}
+
+} // namespace
+
+QueueState::QueueState(Handle<cl_command_queue> raw)
+    : handle(raw.get()), lane(std::make_shared<Lane>()), number(next_queue_number()) {
+    const auto properties =
+        query<cl_command_queue_properties>(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
+    lane->handle = std::move(raw);
+    lane->in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+    lane->profiling = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+    lane->open = true;
+    const Context owner = Context::retain(query<cl_context>(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT));
+    context = Internals::state(owner);
+    device_index = context->index_of(
+        Device::retain(query<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE)));
+
+    const std::scoped_lock roster(context->roster_mutex);
+    if (context->queues.size() == 1) {
+        QueueState& other = *context->queues.front();
+        const std::scoped_lock lock(other.mutex);
+        other.solo = false;
+        other.seal();
+    }
+    solo = context->queues.empty() && lane->in_order;
+    context->queues.push_back(this);
+}
+
+QueueState::~QueueState() {
+    Registry<QueueState>::remove(handle, this);
+    {
+        const std::scoped_lock roster(context->roster_mutex);
+        reporting([this] { seal(); });
+        std::erase(context->queues, this);
+        if (context->queues.size() == 1) {
+            context->queues.front()->solo = context->queues.front()->lane->in_order;
+        }
+    }
+    clFlush(handle);
+
+    Aftermath after;
+    const auto lock = lock_graph();
+    lane->open = false;
+    for (const Ref<Node>& node : std::exchange(lane->failed, {})) {
+        if (!node->claimed) {
+            report_unheard(*node, after);
+        }
+    }
+}
+
+void QueueState::seal() {
+    token = 0;
+    if (!stand_in) {
+        return;
+    }
+    cl_event marker = nullptr;
+    if (clEnqueueMarkerWithWaitList(handle, 0, nullptr, &marker) != CL_SUCCESS) {
+        marker = nullptr;
+        check(clFinish(handle), "clFinish");
+    }
+    const Ref<Node> node = std::move(stand_in);
+    const auto lock = lock_graph();
+    node->event = Handle<cl_event>::adopt(marker);
+    node->stage = marker != nullptr ? Stage::sent : Stage::done;
+}
+
+void QueueState::add_held(Node& node, Plan::Fence kind) {
+    held.insert(&node);
+    if (lane->in_order || kind == Plan::Fence::barrier) {
+        held_fence = &node;
+    }
+    if (kind == Plan::Fence::barrier) {
+        held_barrier = &node;
+    }
+}
+
+void QueueState::forget_held(Node& node) {
+    held.erase(&node);
+    if (held_fence == &node) {
+        held_fence = nullptr;
+    }
+    if (held_barrier == &node) {
+        held_barrier = nullptr;
+    }
+}
+
+void QueueState::order_behind_held(Plan::Fence kind, std::vector<Edge>& edges) const {
+    if (held_barrier != nullptr && !held_barrier->failure) {
+        edges.push_back({.from = Ref<Node>(held_barrier), .bond = Bond::data});
+    }
+    if (!lane->in_order && kind != Plan::Fence::none) {
+        for (Node* node : held) {
+            edges.push_back({.from = Ref<Node>(node)});
+        }
+    } else if (held_fence != nullptr) {
+        edges.push_back({.from = Ref<Node>(held_fence)});
+    }
+}
+
+} // namespace oclpp::detail

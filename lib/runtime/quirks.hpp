@@ -1,0 +1,73 @@
+#pragma once
+
+// Everything that the library knows about particular drivers.
+
+#include "base/text.hpp"
+
+#include <oclpp/runtime/platform.hpp>
+
+#include <array>
+
+namespace oclpp::detail::quirks {
+
+inline Backend backend_of(std::string_view platform_name) {
+    const std::string name = lowered(platform_name);
+    for (const auto& [part, backend] : {std::pair{"nvidia", Backend::nvidia},
+                                        {"portable computing language", Backend::pocl},
+                                        {"rusticl", Backend::rusticl},
+                                        {"oclgrind", Backend::oclgrind},
+                                        {"amd", Backend::amd},
+                                        {"intel", Backend::intel},
+                                        {"apple", Backend::apple}}) {
+        if (contains(name, part)) {
+            return backend;
+        }
+    }
+    return Backend::other;
+}
+
+/// With -cl-kernel-arg-info, NVIDIA writes bad PTX for a kernel that has no parameters.
+inline bool arg_info_broke_the_build(Backend backend, std::string_view log) {
+    return backend == Backend::nvidia && contains(log, "ptxas") && contains(log, "syntax error");
+}
+
+/// NVIDIA reports 256 as every kernel's largest work-group, and runs larger ones if the registers allow.
+inline bool understates_kernel_work_group_size(Backend backend) {
+    return backend == Backend::nvidia;
+}
+
+/// PoCL compiles a kernel anew for each local size, at the first launch with it.
+inline bool compiles_for_each_local_size(Backend backend) {
+    return backend == Backend::pocl;
+}
+
+/// PoCL's headers put this before the name of every built-in function, and so of a kernel called `step`.
+inline constexpr std::string_view builtin_prefix = "_cl_";
+
+inline std::string_view name_in_source(std::string_view driver_name) {
+    return driver_name.substr(driver_name.starts_with(builtin_prefix) ? builtin_prefix.size() : 0);
+}
+
+/// Environment variables that change what a driver builds from the same source and options.
+inline constexpr std::array build_variables{"POCL_EXTRA_BUILD_FLAGS", "POCL_WORK_GROUP_METHOD",
+                                            "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
+
+/// Oclgrind's binaries leave out what it needs to report errors by source line.
+inline bool binaries_are_worth_caching(Backend backend) {
+    return backend != Backend::oclgrind;
+}
+
+/// Whether a file name in a build log is a driver's name for the text that it was given. Some drivers use
+/// it in spite of #line.
+inline bool names_submitted_source(std::string_view file) {
+    const std::string_view base = file.substr(file.find_last_of("/\\") + 1);
+    return file == "<kernel>" || file == "<source>" || file == "<stdin>" || file == "input.cl" ||
+           base == "CompileSource" || (base.starts_with("tempfile") && base.ends_with(".cl"));
+}
+
+/// Lines that a driver adds to every log, whatever the source.
+inline bool is_log_noise(std::string_view line) {
+    return contains(line, "is a kernel, so overriding noinline attribute");
+}
+
+} // namespace oclpp::detail::quirks

@@ -1,0 +1,138 @@
+#include "runtime/wait.hpp"
+
+#include "runtime/dispatch.hpp"
+#include "runtime/monitor.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace oclpp::detail {
+namespace {
+
+/// If even the query fails, its status stands for the command's.
+cl_int execution_status(cl_event event) {
+    cl_int status = CL_QUEUED;
+    const cl_int asked =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return asked != CL_SUCCESS ? asked : status;
+}
+
+/// Blocks in the driver, and gives the status that the event ended with.
+cl_int final_status(cl_event event) {
+    const cl_int waited = clWaitForEvents(1, &event);
+    const cl_int status = execution_status(event);
+    if (status > CL_COMPLETE && waited != CL_SUCCESS) {
+        // The wait itself failed. The device may still be using host memory, so the caller must not go yet.
+        const auto start = Clock::now();
+        cl_int latest = status;
+        for (; latest > CL_COMPLETE; latest = execution_status(event)) {
+            std::this_thread::sleep_for(nap_after(start));
+        }
+        return latest;
+    }
+    return status < CL_COMPLETE ? status : waited;
+}
+
+void conclude(Node& node, cl_int status, Aftermath& after) {
+    const auto lock = lock_graph();
+    if (status < CL_COMPLETE && node.stage != Stage::done) {
+        const Error error(
+            status, cat(step_prefix(node.step), node.name, " failed with ", status_name(status)), node.site);
+        mark_failed(node, std::make_exception_ptr(error), after);
+    }
+    mark_done(node, after);
+}
+
+} // namespace
+
+cl_int poll(Node& node, Aftermath& after) {
+    auto lock = lock_graph();
+    if (node.stage == Stage::done) {
+        return CL_COMPLETE;
+    }
+    cl_event event = node.is_user_event ? node.proxy.get() : node.event.get();
+    lock.unlock();
+    if (event == nullptr) {
+        return CL_QUEUED;
+    }
+    cl_int status = execution_status(event);
+    if (status >= CL_SUBMITTED && node.lane) {
+        clFlush(node.lane->handle.get());
+        status = execution_status(event);
+    }
+    if (status <= CL_COMPLETE) {
+        conclude(node, status, after);
+    }
+    return status;
+}
+
+bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
+    const bool timed = deadline != Clock::time_point::max();
+    Aftermath after;
+    if (node.is_user_event) {
+        poll(node, after);
+    }
+    auto lock = lock_graph();
+    const auto left_the_host = [&] { return node.settled() || node.stage != Stage::held; };
+    if (!left_the_host()) {
+        if (node.lane && node.lane->in_order && !timed) {
+            refuse_waiting_on_own_queue(*node.lane);
+        }
+        watch_if_outside(node);
+        if (!timed) {
+            immortal<Graph>().changed.wait(lock, left_the_host);
+        } else if (!immortal<Graph>().changed.wait_until(lock, deadline, left_the_host)) {
+            return false;
+        }
+    }
+    if (node.settled()) {
+        return true;
+    }
+    lock.unlock();
+
+    if (mode == WaitMode::driver && !timed) {
+        clFlush(node.lane->handle.get());
+        conclude(node, final_status(node.event.get()), after);
+        return true;
+    }
+    for (const auto start = Clock::now(); poll(node, after) > CL_COMPLETE;) {
+        const auto now = Clock::now();
+        if (now >= deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(std::min(nap_after(start), deadline - now));
+    }
+    return true;
+}
+
+void receive(Node& node, WaitMode mode) {
+    wait_until_settled(node, mode);
+    const auto lock = lock_graph();
+    if (node.failure) {
+        node.failure->received = true;
+        std::rethrow_exception(error_of(node));
+    }
+}
+
+void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode) {
+    clFlush(queue);
+    if (mode == WaitMode::sleep) {
+        for (const auto start = Clock::now(); execution_status(event) > CL_COMPLETE;) {
+            std::this_thread::sleep_for(nap_after(start));
+        }
+    }
+    check(final_status(event), "a command on the device");
+}
+
+Clock::time_point deadline_after(std::chrono::nanoseconds limit) {
+    constexpr std::chrono::nanoseconds century = std::chrono::hours(24 * 365 * 100);
+    return Clock::now() + std::clamp(limit, {}, century);
+}
+
+Clock::duration nap_after(Clock::time_point start) {
+    using std::chrono::microseconds;
+    // So the wait overshoots the work by a sixteenth at most.
+    return std::clamp<Clock::duration>((Clock::now() - start) / 16, microseconds(10), microseconds(1000));
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/node.hpp"
+
+#include <chrono>
+
+namespace oclpp::detail {
+
+using Clock = std::chrono::steady_clock;
+
+/// Asks the driver about a node and brings the graph up to date; flushes its queue if it hasn't started.
+/// Gives its execution status: CL_COMPLETE or below once it needs no more waiting for.
+cl_int poll(Node& node, Aftermath& after);
+
+/// Blocks until `node` has completed or failed. False if `deadline` came first; one implies sleeping.
+bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = Clock::time_point::max());
+/// Waits, then throws the node's failure, if any, which thereby counts as received.
+void receive(Node& node, WaitMode mode);
+
+/// Waits for a bare driver event of `queue`. Throws Error if it failed.
+void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode);
+
+/// `limit` from now, without overflow.
+Clock::time_point deadline_after(std::chrono::nanoseconds limit);
+/// How long to sleep between looks at work that has been waited for since `start`.
+Clock::duration nap_after(Clock::time_point start);
+
+} // namespace oclpp::detail

@@ -1,0 +1,42 @@
+project(
+  'oclpp',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.1',
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'default_library=static'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local'), language: 'cpp')
+
+opencl_dep = dependency('OpenCL', required: false)
+if not opencl_dep.found()
+  opencl_dep = cpp.find_library('OpenCL', has_headers: 'CL/cl.h', required: false)
+endif
+if not opencl_dep.found()
+  error('The OpenCL headers and loader are missing (Debian and Ubuntu: opencl-c-headers ocl-icd-opencl-dev).')
+endif
+
+# Only <oclpp/core.hpp> needs CLHPP. Debian 12 describes it for CMake alone, so the header may have to do.
+clhpp_dep = dependency('OpenCL-CLHPP', method: 'pkg-config', required: false)
+has_clhpp = clhpp_dep.found() or cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
+
+subdir('lib')
+subdir('kernels')
+
+# As a subproject, only the libraries are built unless asked.
+features = {}
+foreach name : ['tests', 'samples', 'cli', 'benchmarks']
+  features += {name: get_option(name).disable_auto_if(meson.is_subproject())}
+endforeach
+
+subdir('samples')
+if features['tests'].allowed() or features['benchmarks'].allowed()
+  subdir('test/support')
+endif
+if features['tests'].allowed()
+  subdir('test')
+endif
+if features['benchmarks'].allowed()
+  subdir('test/bench')
+endif
