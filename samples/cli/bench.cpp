@@ -1,0 +1,44 @@
+#include "commands.hpp"
+#include "json.hpp"
+#include "measure/measure.hpp"
+
+namespace oclpp::cli {
+
+void bench(const Options& options) {
+    std::vector<measure::Benchmark> chosen;
+    try {
+        chosen = measure::benchmarks(options.names);
+    } catch (const std::invalid_argument& error) {
+        throw UsageError(error.what());
+    }
+    Json figures = Json::array();
+    const auto report = [&](const measure::Figure& figure) {
+        Json others = Json::object();
+        for (const auto& [name, value] : figure.others) {
+            others[name] = value;
+        }
+        figures.push_back({{"name", figure.name},
+                           {"value", figure.value},
+                           {"unit", figure.unit},
+                           {"baseline", figure.baseline_name},
+                           {"baseline_value", figure.baseline},
+                           {"ratio", figure.ratio()},
+                           {"others", others}});
+        if (!options.json) {
+            fmt::print("{}\n", to_string(figure));
+            (void)std::fflush(stdout);
+        }
+    };
+    const measure::Bench bench{open_queue(options), {}, report};
+    if (!options.json) {
+        fmt::print("{}\n", bench.queue.device().name());
+    }
+    for (const measure::Benchmark& benchmark : chosen) {
+        benchmark.run(bench);
+    }
+    if (options.json) {
+        print_json({{"device", bench.queue.device().name()}, {"figures", figures}});
+    }
+}
+
+} // namespace oclpp::cli

@@ -1,0 +1,19 @@
+samples = {}
+if features['samples'].allowed()
+  foreach name : [
+    'quick_start',
+    'explicit_objects',
+    'chain',
+    'sub_buffers_and_maps',
+    'threads',
+    'coroutines',
+    'two_queues',
+    'lending',
+    'pipeline',
+  ]
+    samples += {name: executable(name, name + '.cpp', dependencies: oclpp_dep, override_options: ['cpp_std=c++20'])}
+  endforeach
+endif
+
+subdir('measure')
+subdir('cli')
