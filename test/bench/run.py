@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks of a build folder. Usage: run.py BUILD [NAME...]
+
+The names are instructions, compile and start, which are measured here, and those of `oclpp bench`.
+"""
+import os
+import pathlib
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+BUILD = pathlib.Path(sys.argv[1]).resolve()
+BENCH = BUILD / "test/bench"
+
+
+def report(met, text):
+    print(f"{'' if met is None else 'met' if met else 'MISSED':8}{text}", flush=True)
+
+
+def run(command, **env):
+    return subprocess.run(command, env={**os.environ, **env}, check=True, capture_output=True, text=True)
+
+
+def seconds(command, **env):
+    start = time.perf_counter()
+    run(command, **env)
+    return time.perf_counter() - start
+
+
+def medians(jobs, rounds):
+    """Runs the jobs in turns; each gives its own time."""
+    return map(statistics.median, zip(*([job() for job in jobs] for _ in range(rounds))))
+
+
+def instructions():
+    if not shutil.which("valgrind"):
+        report(None, "instructions: not counted, since valgrind is missing")
+        return
+
+    def total(way, count):
+        log = run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}", BENCH / "launch_loop", way, str(count)],
+                  OCL_ICD_VENDORS=str(BUILD / "test/support/null.icd"), OCLPP_DEVICE="", OCLPP_CACHE="0").stderr
+        return int(re.search(r"Collected : (\d+)", log)[1])
+
+    each = {way: round((total(way, 20000) - total(way, 10000)) / 10000)
+            for way in ["args", "set_arg", "buffer", "KernelFunctor", "C"]}
+    for way, text in [("args", "args(), a scalar changing"), ("set_arg", "set_arg(), a scalar changing"), ("buffer", "args(), a buffer changing")]:
+        report(each[way] <= each["KernelFunctor"],
+               f"instructions, {text}: {each[way]}; KernelFunctor {each['KernelFunctor']}, C API {each['C']}")
+
+
+def compile_time():
+    def job(source):
+        return lambda: seconds([os.environ.get("CXX", "g++"), "-std=c++20", "-O2", f"-I{ROOT / 'include'}", "-c", ROOT / source, "-o", os.devnull])
+
+    ours, theirs = medians([job("samples/quick_start.cpp"), job("test/bench/quick_start_clhpp.cpp")], 7)
+    report(ours <= 0.7 * theirs, f"compiling the quick start: {ours:.2f} s, {ours / theirs:.3f} of CLHPP's ({theirs:.2f})")
+
+
+def start():
+    program = [BENCH / "first_result"]
+    with tempfile.TemporaryDirectory() as folder:
+        cold = {"OCLPP_CACHE_DIR": f"{folder}/cold", "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
+
+        def first():
+            shutil.rmtree(cold["OCLPP_CACHE_DIR"], ignore_errors=True)
+            return seconds(program, **cold)
+
+        once, again = medians([first, lambda: seconds(program, **cold)], 5)
+        on_pocl = "pthread" in run([BENCH / "device_bench", "cache"]).stdout.splitlines()[0] or None
+        report(on_pocl and once >= 10 * again,
+               f"second start, the driver's cache off: {again * 1e3:.0f} ms, {once / again:.1f} times as fast as the first ({once * 1e3:.0f})")
+
+        warm = {"OCLPP_CACHE_DIR": f"{folder}/warm"}
+        jobs = [lambda: seconds(program, **warm, OCLPP_CACHE="0"), lambda: seconds(program, **warm)]
+        list(medians(jobs, 2))
+        without, cached = medians(jobs, 21)
+        report(cached <= without,
+               f"second start, the driver's cache warm: {cached * 1e3:.0f} ms, {cached / without:.3f} of OCLPP_CACHE=0 ({without * 1e3:.0f})")
+
+
+OWN = {"instructions": instructions, "compile": compile_time, "start": start}
+names = sys.argv[2:]
+on_device = [name for name in names if name not in OWN]
+if on_device or not names:
+    if status := subprocess.run([BENCH / "device_bench", *on_device]).returncode:
+        sys.exit(status)
+for name, benchmark in OWN.items():
+    if name in names or not names:
+        benchmark()

@@ -1,0 +1,229 @@
+// What the library asks of a real driver, and what it does when the driver fails it.
+#include "support/layer.hpp"
+#include "support/support.hpp"
+
+#include <dlfcn.h>
+
+namespace oclpp::test {
+namespace {
+
+LayerTables& tables() {
+    static auto* const found = [] {
+        const char* path = std::getenv("OPENCL_LAYERS");
+        void* library = path != nullptr ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : nullptr;
+        return library != nullptr ? static_cast<LayerTables*>(dlsym(library, "oclpp_test_layer")) : nullptr;
+    }();
+    if (found == nullptr || found->driver == nullptr) {
+        throw std::runtime_error("the loader has not loaded the test layer from OPENCL_LAYERS");
+    }
+    return *found;
+}
+
+const cl_icd_dispatch& driver() {
+    return *tables().driver;
+}
+
+struct Counts {
+    std::atomic<int> launches = 0;
+    std::atomic<int> events = 0;
+    std::atomic<int> args = 0;
+    /// Calls that go through before the fault.
+    std::atomic<int> fuse = 0;
+    std::atomic<cl_event> doomed = nullptr;
+};
+Counts counts;
+
+struct Hooked : OnQueue {
+    Hooked() {
+        counts.launches = counts.events = counts.args = 0;
+        counts.doomed = nullptr;
+    }
+    Hooked(const Hooked&) = delete;
+    Hooked& operator=(const Hooked&) = delete;
+    ~Hooked() { hooks = {}; }
+
+    void count_launches() {
+        hooks.clEnqueueNDRangeKernel = [](auto... arguments) {
+            ++counts.launches;
+            counts.events += std::get<8>(std::tuple(arguments...)) != nullptr ? 1 : 0;
+            return driver().clEnqueueNDRangeKernel(arguments...);
+        };
+    }
+
+    cl_icd_dispatch& hooks = tables().hooks;
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Hooked, "one in-order queue makes no events, and sets only the arguments that change") {
+    const Kernel add = kernel("add");
+    const auto data = buffer({0});
+    (void)data.read_vec(make_queue());
+    add.cmd().args(data, 0).for_each(1).enq();
+    count_launches();
+    hooks.clEnqueueMarkerWithWaitList = [](auto... arguments) {
+        ++counts.events;
+        return driver().clEnqueueMarkerWithWaitList(arguments...);
+    };
+    hooks.clSetKernelArg = [](auto... arguments) {
+        ++counts.args;
+        return driver().clSetKernelArg(arguments...);
+    };
+    for (int i = 1; i <= 100; ++i) {
+        add.cmd().args(data, i).for_each(1).enq();
+        data.fill(0).len(0).enq();
+    }
+    CHECK(data.read_vec() == Ints{5050});
+    CHECK(counts.launches == 100);
+    CHECK(counts.args == 100);
+    CHECK(counts.events == 0);
+}
+
+TEST_CASE_FIXTURE(Hooked, "for_each splits a kernel that allows it, whatever else its program holds") {
+    const auto builder = Program::builder().src(R"(
+        #define LID get_local_id(0)
+        int helper(void) { return LID; }
+        kernel void other(global int* out) { barrier(CLK_LOCAL_MEM_FENCE); *out = helper(); }
+        // get_global_size in a comment
+        kernel void k(global int* out) { out[get_global_id(0)] = 1; })");
+    const auto out = buffer(Ints(2053));
+    const Kernel from_source = kernel_of(builder);
+    const Kernel from_binary = kernel_of(Program::builder().binary(builder.build(context).binary()));
+    count_launches();
+    from_source.cmd().args(out).for_each(2053).enq();
+    from_binary.cmd().args(out).for_each(2053).enq();
+    CHECK(counts.launches == 4);
+    from_source.cmd().args(out).for_each(2048).enq();
+    CHECK(counts.launches == 5);
+}
+
+TEST_CASE_FIXTURE(Hooked, "a launch that the driver refuses throws, or fails its future if it was held") {
+    const Kernel add = kernel("add");
+    const auto data = buffer({0});
+    const KernelCmd command = add.cmd().args(data, 1).for_each(1);
+    command.enq();
+    hooks.clEnqueueNDRangeKernel = [](auto...) { return CL_OUT_OF_RESOURCES; };
+    CHECK_FAILS(command.enq(), "kernel 'add'", "CL_OUT_OF_RESOURCES", "driver_test.cpp");
+    CHECK_FAILS(command.enq_async(), "CL_OUT_OF_RESOURCES");
+    Ints out{9};
+    CHECK_FAILS(Chain().then(data.read(out)).then(command).enq(), "chain step 2: kernel 'add'");
+    CHECK(out == Ints{1});
+
+    const UserEvent gate(context);
+    auto held = KernelCmd(command).ewait(gate).enq_async();
+    auto behind = data.read_vec_async();
+    gate.complete();
+    CHECK_FAILS(held.get(), "CL_OUT_OF_RESOURCES");
+    CHECK_FAILS(behind.get(), "read was skipped");
+    queue.finish();
+    hooks = {};
+    command.enq();
+    CHECK(data.read_vec() == Ints{2});
+}
+
+TEST_CASE_FIXTURE(
+    Hooked,
+    "a command that fails on the device reaches futures, closures and dependants, with no callbacks") {
+    hooks.clSetEventCallback = [](auto...) { return CL_INVALID_OPERATION; };
+    hooks.clEnqueueNDRangeKernel = [](auto... arguments) {
+        const cl_int status = driver().clEnqueueNDRangeKernel(arguments...);
+        counts.doomed = *std::get<8>(std::tuple(arguments...));
+        return status;
+    };
+    hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
+                              std::size_t* written) {
+        const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
+        if (event == counts.doomed && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+            *static_cast<cl_int*>(value) == CL_COMPLETE) {
+            *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+        }
+        return status;
+    };
+    const auto data = buffer({0});
+    const Event launched;
+    auto next =
+        kernel("add").cmd().args(data, 1).for_each(1).enew(launched).enq_async().then([] { return 1; });
+    CHECK(next.wait_for(60s));
+    CHECK_FAILS(next.get(), "add failed with CL_OUT_OF_RESOURCES");
+    CHECK(launched.status() == EventStatus::failed);
+    CHECK_FAILS(data.fill(5).ewait(launched).enq_async().get(), "fill was skipped");
+    CHECK(data.read_vec() == Ints{1});
+}
+
+TEST_CASE_FIXTURE(Hooked, "if pinning fails, the plain path serves") {
+    hooks.clCreateBuffer = [](cl_context in, cl_mem_flags flags, std::size_t size, void* host,
+                              cl_int* status) -> cl_mem {
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? nullptr
+                                                    : driver().clCreateBuffer(in, flags, size, host, status);
+    };
+    set_staging(context, {.mode = StagingMode::always});
+    CHECK(buffer(iota(1000003)).read_vec() == iota(1000003));
+    CHECK(staging_stats(context).transfers == 1);
+    CHECK(staging_stats(context).pinned_bytes == 0);
+    CHECK_FAILS(PinnedVector<int>(4, context), "pinning host memory failed");
+    set_staging(context, {});
+}
+
+TEST_CASE_FIXTURE(Hooked, "a staged write that fails midway throws, and the next works") {
+    set_staging(context, {.mode = StagingMode::always, .threads = 2, .memory_bytes = 65536});
+    const auto data = Buffer<int>::with_capacity(queue, 100000);
+    counts.fuse = 5;
+    hooks.clEnqueueWriteBuffer = [](auto... arguments) {
+        return counts.fuse-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clEnqueueWriteBuffer(arguments...);
+    };
+    CHECK_FAILS(data.write(iota(100000)).enq(), "a staged write failed with CL_OUT_OF_HOST_MEMORY");
+    data.write(iota(100000)).enq();
+    CHECK(data.read_vec() == iota(100000));
+    set_staging(context, {});
+}
+
+TEST_CASE_FIXTURE(Hooked, "a pool frees what it keeps when the device is full, and tries again") {
+    counts.fuse = 2;
+    hooks.clCreateBuffer = [](cl_context in, cl_mem_flags flags, std::size_t size, void* host,
+                              cl_int* status) -> cl_mem {
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return counts.fuse == 0 ? nullptr
+                                : (--counts.fuse, driver().clCreateBuffer(in, flags, size, host, status));
+    };
+    hooks.clReleaseMemObject = [](cl_mem memory) {
+        ++counts.fuse;
+        return driver().clReleaseMemObject(memory);
+    };
+    const BufferPool pool(queue);
+    const auto first = pool.get<char>(1000);
+    (void)pool.get<char>(2000);
+    const auto third = pool.get<char>(4000);
+    CHECK(pool.stats().kept_bytes == 0);
+    CHECK_FAILS(pool.get<char>(8000), "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+}
+
+TEST_CASE_FIXTURE(Hooked, "a pool leaves memory alone until the driver says its commands are over") {
+    hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
+                              std::size_t* written) {
+        const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
+        if (counts.fuse == 0 && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+            *static_cast<cl_int*>(value) = CL_RUNNING;
+        }
+        return status;
+    };
+    for (const bool two_queues : {false, true}) {
+        const Queue second = two_queues ? make_queue() : queue;
+        for (const bool unordered : {false, true}) {
+            const BufferPool pool(queue);
+            counts.fuse = 0;
+            {
+                FillCmd fill = pool.get<int>(1).fill(1);
+                (unordered ? fill.unordered() : fill).enq();
+            }
+            const auto other = pool.get<int>(1);
+            CHECK(pool.stats().hits == 0);
+            counts.fuse = 1;
+            queue.finish();
+            (void)pool.get<int>(1);
+            CHECK(pool.stats().hits == 1);
+        }
+    }
+}
+
+} // namespace oclpp::test

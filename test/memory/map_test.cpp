@@ -1,0 +1,80 @@
+#include "support/support.hpp"
+
+#include <ranges>
+
+namespace oclpp::test {
+
+static_assert(std::ranges::contiguous_range<MemMap<int>> && !std::copyable<MemMap<int>> &&
+              std::movable<MemMap<int>>);
+static_assert(std::same_as<decltype(Buffer<int>().map().read().enq()), MemMap<const int>>);
+
+TEST_CASE_FIXTURE(OnQueue, "maps read, write and overwrite") {
+    const auto data = buffer(iota(6));
+    {
+        const MemMap<int> map = data.map().write().offset(1).len(2).enq();
+        CHECK(map[1] == 2);
+        map[0] = 10;
+        CHECK_FAILS(map[2], "index 2", "2 elements");
+    }
+    std::ranges::fill(data.map().write_invalidate().offset(4).enq(), 7);
+    const MemMap<const int> all = data.cmd().map().read().enq();
+    CHECK(Ints(all.begin(), all.end()) == Ints{0, 10, 2, 3, 7, 7});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a map outlives its buffer handle and unmaps once") {
+    MemMap<int> map = buffer({1, 2}).map().enq();
+    MemMap<int> moved = std::move(map);
+    CHECK(moved[1] == 2);
+    const Event done;
+    moved.unmap().enew(done).enq();
+    done.wait();
+    CHECK_FALSE(moved.is_mapped());
+    CHECK(moved.data() == nullptr);
+    CHECK_FAILS(moved.unmap().enq(), "already unmapped");
+
+    const auto data = buffer({1});
+    moved = data.map().enq();
+    moved = {};
+    queue.finish();
+    CHECK(data.mem_info<MemInfo::map_count>() == 0);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a command that conflicts with a live map is refused") {
+    const auto data = buffer(iota(8));
+    const KernelCmd add = kernel("add").cmd().args(data, 0).for_each(8);
+    add.enq();
+    add.enq();
+    {
+        const auto reading = data.map().read().len(4).enq();
+        CHECK(data.read_vec() == iota(8));
+        CHECK(data.map().read().enq()[7] == 7);
+        CHECK_FAILS(add.enq(), "add writes bytes 0 to 32", "mapped for reading");
+        CHECK_FAILS(data.map().write().offset(3).enq(), "mapped for reading");
+        const auto writing = data.map().write().offset(4).len(2).enq();
+        CHECK_FAILS(data.read_vec(), "mapped for writing");
+        data.fill(0).offset(6).enq();
+    }
+    add.enq();
+    CHECK(data.read_vec() == Ints{0, 1, 2, 3, 4, 5, 0, 0});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "unmapping counts as a write, and happens even if its event fails") {
+    const Queue other = make_queue();
+    const auto data = buffer({1});
+    const UserEvent gate(context);
+    const auto map = data.map().enq();
+    map[0] = 5;
+    map.unmap().ewait(gate).enq();
+    auto read = data.read_vec_async(other);
+    CHECK_FALSE(read.wait_for(10ms));
+    gate.complete();
+    CHECK(read.get() == Ints{5});
+
+    const UserEvent doomed(context);
+    doomed.fail();
+    CHECK_FAILS(data.map().enq().unmap().ewait(doomed).enq_async().get(), "skipped");
+    queue.finish();
+    CHECK(data.mem_info<MemInfo::map_count>() == 0);
+}
+
+} // namespace oclpp::test

@@ -1,0 +1,60 @@
+#include "support/support.hpp"
+
+namespace oclpp::test {
+
+TEST_CASE_FIXTURE(OnQueue, "sub-buffers share memory, fold onto the root and outlive it") {
+    const std::size_t step = alignment();
+    auto root = buffer(iota(4 * step));
+    const auto part = root.sub_buffer().offset(step).build();
+    const auto inner = part.create_sub_buffer({}, step, 2);
+    CHECK(part.len() == 3 * step);
+    CHECK(inner.is_sub_buffer());
+    CHECK(inner.offset() == 2 * step);
+    CHECK(inner.mem_info<MemInfo::associated_memobject>() == root.handle());
+    CHECK(inner.default_queue() == queue);
+    kernel("add").cmd().args(inner, 1000).for_each(2).enq();
+    CHECK(root.read_vec()[2 * step] == static_cast<int>(2 * step) + 1000);
+    CHECK_FAILS(part.copy(root, 2 * step, step).offset(step).enq(), "overlaps");
+    root = {};
+    CHECK(part.read_vec()[step + 1] == static_cast<int>(2 * step) + 1001);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a misaligned offset is refused with the nearest valid ones") {
+    const std::size_t step = alignment();
+    const auto root = buffer(iota(4 * step));
+    CHECK_FAILS(root.create_sub_buffer({}, step + 3, 1), queue.device().name(),
+                "offsets are " + std::to_string(step) + " and " + std::to_string(2 * step));
+    CHECK_FAILS(root.create_sub_buffer({}, step, 4 * step), "passes the end");
+    const auto triples = Buffer<std::array<int, 3>>::with_capacity(queue, 4 * step);
+    CHECK_FAILS(triples.create_sub_buffer({}, 1, 1), "offsets are 0 and " + std::to_string(step));
+}
+
+TEST_CASE_FIXTURE(OnQueue, "sub-buffer flags are inherited and can only be narrowed") {
+    using enum MemFlags;
+    const auto root = Buffer<int>::builder().queue(queue).flags(read_only | host_read_only).len(4).build();
+    CHECK(root.sub_buffer().build().flags() == (read_only | host_read_only));
+    CHECK(root.create_sub_buffer(host_no_access, 0, 1).flags() == (read_only | host_no_access));
+    CHECK_FAILS(root.create_sub_buffer(read_write, 0, 1), "cannot be read_write", "parent is read_only");
+    CHECK_FAILS(root.create_sub_buffer(host_write_only, 0, 1), "cannot be host_write_only");
+    CHECK_FAILS(root.create_sub_buffer(alloc_host_ptr, 0, 1), "alloc_host_ptr");
+
+    const auto narrow = Buffer<int>::with_capacity(queue, 4).sub_buffer().flags(write_only).build();
+    CHECK(narrow.sub_buffer().build().flags() == write_only);
+    CHECK_FAILS(narrow.create_sub_buffer(read_write, 0, 1), "can only be narrowed");
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a foreign sub-buffer is tracked with its root") {
+    const std::size_t step = alignment();
+    const auto root = buffer(Ints(2 * step));
+    const cl_buffer_region region{4 * step, 4};
+    const auto part = Buffer<int>::adopt(
+        clCreateSubBuffer(root.handle(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr));
+    CHECK(part.offset() == step);
+    const UserEvent gate(context);
+    root.fill(3).ewait(gate).enq();
+    auto read = part.read_vec_async(make_queue());
+    gate.complete();
+    CHECK(read.get() == Ints{3});
+}
+
+} // namespace oclpp::test

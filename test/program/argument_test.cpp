@@ -1,0 +1,162 @@
+#include "support/support.hpp"
+
+namespace oclpp::test {
+
+TEST_CASE_FIXTURE(OnQueue, "arguments come by position or name, bound or for one launch") {
+    const auto y = buffer(Floats{0});
+    const auto x = buffer(Floats{1});
+    const Kernel saxpy = Kernel::builder()
+                             .program(common_program())
+                             .name("saxpy")
+                             .queue(queue)
+                             .arg("a", 1.0F)
+                             .arg(y)
+                             .arg(x)
+                             .for_each(1)
+                             .build();
+    saxpy.enq();
+    saxpy.cmd().args(y, x, 10.0F).enq();
+    saxpy.cmd().arg("a", 100.0F).enq();
+    saxpy.cmd().args(y, buffer(Floats{1000})).enq();
+    saxpy.enq();
+    CHECK(y.read_vec() == Floats{1112});
+    const KernelCmd stored = saxpy.cmd();
+    Kernel(saxpy).set_arg(2, 5.0F);
+    stored.enq();
+    CHECK(y.read_vec() == Floats{1117});
+    CHECK(printed(saxpy) == "Kernel(saxpy(global float* y, global const float* x, float a))");
+    CHECK(saxpy.params()[1].is_const);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "mismatches are ArgErrors that name the argument") {
+    const Kernel saxpy = kernel("saxpy");
+    const auto y = buffer(Floats{0});
+    const auto run = [&](const auto&... args) { saxpy.cmd().args(args...).for_each(1).enq(); };
+    CHECK_FAILS_AS(ArgError, run(y, y, 2.0),
+                   "kernel 'saxpy', argument 2 'a': expected float, got double (argument_test.cpp:");
+    CHECK_FAILS_AS(ArgError, run(y, y, 2), "expected float, got int");
+    CHECK_FAILS_AS(ArgError, run(y, buffer({1}), 2.0F), "expected global const float*, got Buffer<int>");
+    CHECK_FAILS_AS(ArgError, run(buffer(Floats(4)).as<float4>(), y, 2.0F), "got Buffer<float4>");
+    CHECK_FAILS_AS(ArgError, run(0L, y, 2.0F), "argument 0 'y'", "got long");
+    CHECK_FAILS_AS(ArgError, run(y, y, y), "expected float, got Buffer<float>");
+    CHECK_FAILS_AS(ArgError, run(Local<float>(4), y, 2.0F), "got Local<float>");
+    CHECK_FAILS_AS(ArgError, run(Buffer<float>(), y, 2.0F), "empty handle");
+    CHECK_FAILS_AS(ArgError, run(y, y, 2.0F, 1), "takes 3 arguments, but got 4");
+    run(y, y, 2.0F);
+    CHECK_FAILS_AS(ArgError, run(y, y), "argument 2 'a': missing");
+    CHECK_FAILS_AS(ArgError, saxpy.set_arg("b", 1.0F), "no argument 'b'", "float* y", "float a");
+    CHECK_FAILS_AS(ArgError, saxpy.set_arg(3, 1.0F), "none at index 3");
+    CHECK_FAILS(kernel("saxpi"), "no kernel 'saxpi'", "add, blend, nothing, saxpy");
+    const auto foreign = Buffer<float>::builder().context(Context::builder().build()).len(1).build();
+    CHECK_FAILS(run(foreign, y, 1.0F), "different contexts");
+}
+
+TEST_CASE_FIXTURE(OnQueue, "integers convert when the value fits") {
+    const Kernel k = kernel_of(
+        "kernel void k(global long* out, signed char a, unsigned int b, long c) { *out = a + (long)b + c; }");
+    const auto out = buffer<std::int64_t>({0});
+    const auto run = [&](auto a, auto b, auto c) { k.cmd().args(out, a, b, c).for_each(1).enq(); };
+    run(-128, std::size_t{4000000000}, short{-5});
+    CHECK(out.read_vec()[0] == 4000000000 - 133);
+    CHECK_FAILS_AS(ArgError, run(128, std::size_t{0}, short{0}),
+                   "expected char, whose range does not hold 128");
+    CHECK_FAILS_AS(ArgError, run(0, -1, 0), "does not hold -1");
+    CHECK_FAILS_AS(ArgError, run(0, 0, UINT64_MAX), "argument 3 'c'");
+    CHECK_FAILS_AS(ArgError, run(0, 1.0F, 0), "expected uint, got float");
+}
+
+TEST_CASE_FIXTURE(OnQueue, "vectors, void pointers, null and local memory") {
+    const Kernel k =
+        kernel_of(R"(kernel void k(global void* out, float3 v, constant float4* maybe, local float* scratch) {
+        scratch[get_local_id(0)] = v.z;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        *(global float*)out = scratch[1 - get_local_id(0)] + (maybe ? maybe->w : 0); })");
+    const auto out = buffer(Floats{0});
+    const auto run = [&](const auto&... args) {
+        k.cmd().args(args...).groups(1).local_work_size(2).enq();
+        return out.read_vec()[0];
+    };
+    CHECK(run(out, float3{1, 2, 3}, nullptr, Local<float>(2)) == 3);
+    CHECK(run(out.as<uchar>(), cl_float3{{1, 2, 4}}, buffer<float4>({{0, 0, 0, 10}}).as<cl_float4>(),
+              Local<float>(2)) == 14);
+    CHECK_FAILS_AS(ArgError, run(out, float4{}, nullptr, Local<float>(2)), "expected float3, got float4");
+    CHECK_FAILS_AS(ArgError, run(out, float3{}, nullptr, out), "expected local float*");
+    CHECK_FAILS_AS(ArgError, run(out, float3{}, nullptr, Local<int>(2)), "got Local<int>");
+    CHECK_FAILS(run(out, float3{}, nullptr, Local<float>(1U << 28U)),
+                "limit of " + std::to_string(queue.device().local_mem_bytes()));
+    CHECK(run(out, unchecked(float4{0, 0, 6, 0}), nullptr, unchecked(Local<int>(2))) == 6);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "typedefs and structs are asked of the compiler") {
+    struct Item {
+        float weight;
+        int count;
+        int spare;
+    };
+    const Kernel k = kernel_of(R"(typedef float floating; typedef ushort index_t; struct Opaque;
+        typedef struct { float weight; int count, spare; } Item;
+        kernel void k(global floating* out, Item item, global const Item* items, index_t i, global struct Opaque* o) {
+            *out = item.weight * items[i].count; })");
+    const auto out = buffer(Floats{0});
+    const auto items = buffer<Item>({{0, 0, 0}, {0, 4, 0}});
+    const auto run = [&](const auto&... args) { k.cmd().args(args..., out).for_each(1).enq(); };
+    run(out, Item{1.5F, 0, 0}, items, 1);
+    CHECK(out.read_vec() == Floats{6});
+    CHECK_FAILS_AS(ArgError, run(out, 1.0, items, 1), "expected Item (12 bytes), got double");
+    CHECK_FAILS_AS(ArgError, run(out, items, items, 1), "got Buffer<a struct of 12 bytes>");
+    CHECK_FAILS_AS(ArgError, run(out, Item{}, out, 1), "argument 2 'items'");
+    CHECK_FAILS_AS(ArgError, run(buffer({0}), Item{}, items, 1), "global floating* (float), got Buffer<int>");
+    CHECK_FAILS_AS(ArgError, run(out, Item{}, items, 70000), "does not hold 70000");
+    const std::vector<Param> params = k.params();
+    CHECK(params[0].checked() == Checked::type);
+    CHECK(params[1].checked() == Checked::size);
+    CHECK(params[4].checked() == Checked::kind);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a foreign kernel keeps its maker's arguments") {
+    const char* source = "kernel void k(global int* out, int value) { *out = value; }";
+    cl_program program = clCreateProgramWithSource(context.handle(), 1, &source, nullptr, nullptr);
+    CHECK_FAILS(Program::retain(program), "not built");
+    REQUIRE(clBuildProgram(program, 0, nullptr, "-cl-mad-enable", nullptr, nullptr) == CL_SUCCESS);
+    const Kernel k = Kernel::adopt(clCreateKernel(program, "k", nullptr)).set_default_queue(queue);
+    CHECK(k.program() == Program::adopt(program));
+    const int value = 6;
+    clSetKernelArg(k.handle(), 1, sizeof value, &value);
+    const auto out = buffer({0});
+    k.cmd().args(out).for_each(1).enq();
+    CHECK(out.read_vec() == Ints{6});
+    if (k.params()[0].checked() == Checked::nothing) {
+        CHECK_FAILS_AS(Unsupported, k.set_arg("value", 1), "cannot be set by name");
+    }
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a kernel keeps its bound buffers alive, and can let go") {
+    const BufferPool pool(queue);
+    const Kernel add = kernel("add");
+    add.set_arg("data", pool.get<int>(1));
+    add.cmd().arg("amount", 1).for_each(1).enq();
+    add.cmd().args(pool.get<int>(1), 1).for_each(1).enq();
+    CHECK(pool.stats().in_use_bytes == 256);
+    add.unset_arg("data");
+    CHECK(pool.stats().in_use_bytes == 0);
+    CHECK_FAILS_AS(ArgError, add.cmd().arg("amount", 1).for_each(1).enq(), "'data': missing");
+}
+
+TEST_CASE_FIXTURE(OnQueue, "ArgSets combine, and read-only ones can't be written") {
+    const auto y = buffer(Floats{1});
+    const auto x = buffer(Floats{2});
+    const Kernel saxpy = kernel("saxpy");
+    const ArgSet output = ArgSet().bind(y, Access::read_write);
+    const ArgSet input = ArgSet().bind(x, Access::read_only).bind(3.0F);
+    saxpy.cmd().args(output, input).for_each(1).enq();
+    saxpy.cmd().args(y, input).for_each(1).enq();
+    CHECK(y.read_vec() == Floats{13});
+    CHECK(input.len() == 2);
+    CHECK_FAILS_AS(ArgError, saxpy.cmd().args(ArgSet().bind(y, Access::read_only), input).for_each(1).enq(),
+                   "argument 0 'y'", "read-only");
+    CHECK_FAILS_AS(ArgError,
+                   ArgSet().bind(y.create_sub_buffer(MemFlags::read_only, 0, 1), Access::read_write),
+                   "read_only");
+}
+
+} // namespace oclpp::test

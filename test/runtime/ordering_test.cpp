@@ -1,0 +1,233 @@
+#include "support/support.hpp"
+
+#include <random>
+
+namespace oclpp::test {
+namespace {
+
+/// Random commands over several queues and sub-buffers, beside a model that does them at once on the host.
+class RandomWork : OnQueue {
+public:
+    explicit RandomWork(unsigned seed) : random_(seed) {
+        for (std::size_t root = 0; root < model_.size(); ++root) {
+            model_[root] = iota<uint>(blocks * alignment(), static_cast<uint>(root) << 16U);
+            roots_[root] = Buffer<uint>::builder().context(context).copy_host_slice(model_[root]).build();
+        }
+        queues_.push_back(std::exchange(queue, {}));
+    }
+
+    void step() {
+        const Range to = any_range(1 + below(blocks / 2));
+        const Range from = any_range(to.model.size() / alignment());
+        const bool apart = to.model.data() + to.model.size() <= from.model.data() ||
+                           from.model.data() + from.model.size() <= to.model.data();
+        const auto value = static_cast<uint>(random_());
+        switch (below(8)) {
+        case 0:
+            send(to.buffer.fill(value));
+            std::ranges::fill(to.model, value);
+            break;
+        case 1:
+            send(to.buffer.write(iota(to.model.size(), value)).block(false));
+            std::iota(to.model.begin(), to.model.end(), value);
+            break;
+        case 2:
+            if (apart) {
+                send(from.buffer.copy(to.buffer));
+                std::ranges::copy(from.model, to.model.begin());
+            }
+            break;
+        case 3:
+        case 4:
+            if (apart) {
+                send(blend_.cmd().args(to.buffer, from.buffer, value).for_each(to.model.size()));
+                std::ranges::transform(to.model, from.model, to.model.begin(),
+                                       [&](uint a, uint b) { return (a * 31U) + b + value; });
+            }
+            break;
+        case 5:
+        case 6:
+            reads_.emplace_back(from.buffer.read_vec_async(any_queue()),
+                                std::vector(from.model.begin(), from.model.end()));
+            break;
+        default: stir();
+        }
+    }
+
+    void verify() {
+        while (!gates_.empty()) {
+            open_a_gate();
+        }
+        for (auto& [read, expected] : reads_) {
+            REQUIRE(read.get() == expected);
+        }
+        for (std::size_t root = 0; root < model_.size(); ++root) {
+            REQUIRE(roots_[root].read_vec(any_queue()) == model_[root]);
+        }
+    }
+
+private:
+    static constexpr std::size_t blocks = 8;
+
+    struct Range {
+        Buffer<uint> buffer;
+        std::span<uint> model;
+    };
+
+    std::size_t below(std::size_t limit) { return random_() % limit; }
+    const Queue& any_queue() { return queues_[below(queues_.size())]; }
+
+    Range any_range(std::size_t length) {
+        const std::size_t root = below(roots_.size());
+        const std::size_t offset = below(blocks - length + 1) * alignment_;
+        return {roots_[root].create_sub_buffer({}, offset, length * alignment_),
+                std::span(model_[root]).subspan(offset, length * alignment_)};
+    }
+    [[nodiscard]] std::size_t alignment() const { return alignment_; }
+
+    template <class Cmd>
+    void send(Cmd command) {
+        if (below(12) == 0) {
+            command.ewait(gates_.emplace_back(context));
+        }
+        command.queue(any_queue()).enq();
+    }
+
+    void open_a_gate() {
+        std::swap(gates_[below(gates_.size())], gates_.back());
+        gates_.back().complete();
+        gates_.pop_back();
+    }
+
+    /// Queues come and go, so that the context moves in and out of having just one.
+    void stir() {
+        if (!gates_.empty() && below(3) != 0) {
+            open_a_gate();
+        } else if (queues_.size() > 1 && below(2) == 0) {
+            queues_.erase(queues_.begin() + static_cast<std::ptrdiff_t>(below(queues_.size())));
+        } else {
+            const bool out_of_order = below(3) == 0 && context.device().supports_out_of_order();
+            queues_.push_back(Queue::builder().context(context).out_of_order(out_of_order).build());
+        }
+    }
+
+    std::mt19937 random_;
+    std::size_t alignment_ = OnQueue::alignment();
+    Kernel blend_ = kernel("blend").set_default_queue({});
+    std::array<std::vector<uint>, 2> model_;
+    std::array<Buffer<uint>, 2> roots_;
+    std::vector<Queue> queues_;
+    std::vector<UserEvent> gates_;
+    std::vector<std::pair<Future<std::vector<uint>>, std::vector<uint>>> reads_;
+};
+
+struct TwoQueues : OnQueue {
+    Queue other = make_queue();
+    UserEvent gate{context};
+};
+
+} // namespace
+
+TEST_CASE("random commands over queues and sub-buffers match a host model") {
+    for (unsigned seed = 1; seed <= 30; ++seed) {
+        CAPTURE(seed);
+        RandomWork work(seed);
+        for (int i = 0; i < 250; ++i) {
+            work.step();
+        }
+        work.verify();
+    }
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "read after write, write after read and write after write hold across queues") {
+    const auto data = buffer({1});
+    data.fill(2).ewait(gate).enq();
+    auto read = data.read_vec_async(other);
+    data.fill(3).queue(make_queue()).enq();
+    data.fill(4).queue(make_queue()).enq();
+    CHECK_FALSE(read.wait_for(10ms));
+    gate.complete();
+    CHECK(read.get() == Ints{2});
+    CHECK(data.read_vec() == Ints{4});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "work enqueued before there was a second queue is waited for") {
+    const auto state = buffer<uint>({1});
+    const auto reference = buffer<uint>({1});
+    const Kernel spin = kernel("spin");
+    spin.cmd().args(reference, 5000000).for_each(1).enq();
+    const std::vector<uint> expected = reference.read_vec();
+    spin.cmd().args(state, 5000000).for_each(1).enq();
+    CHECK(state.read_vec(make_queue()) == expected);
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "reads don't wait for reads, by const, by flag or by ArgSet") {
+    const auto x = buffer(Floats{1});
+    const auto y = buffer(Floats{1});
+    const auto flagged =
+        Buffer<int>::builder().queue(queue).flags(MemFlags::read_only).copy_host_slice({1}).build();
+    kernel("saxpy").cmd().args(y, x, 1.0F).for_each(1).ewait(gate).enq();
+    kernel("saxpy").cmd().args(ArgSet().bind(y).bind(x, Access::read_write), 1.0F).for_each(1).enq();
+    kernel_of("kernel void k(global int* a) {}").cmd().args(flagged).for_each(1).enq();
+    CHECK(x.read_vec(other) == Floats{1});
+    CHECK(flagged.read_vec(other) == Ints{1});
+    auto written = y.read_vec_async(other);
+    CHECK_FALSE(written.wait_for(10ms));
+    gate.complete();
+    CHECK(written.get() == Floats{3});
+}
+
+TEST_CASE_FIXTURE(TwoQueues,
+                  "disjoint sub-buffers don't wait for each other, and their root waits for both") {
+    const std::size_t half = alignment();
+    const auto root = buffer(Ints(2 * half));
+    root.create_sub_buffer({}, 0, half).fill(1).ewait(gate).enq();
+    root.create_sub_buffer({}, half, half).fill(2).queue(other).enq_async().get();
+    auto whole = root.read_vec_async(other);
+    CHECK_FALSE(whole.wait_for(10ms));
+    gate.complete();
+    const Ints values = whole.get();
+    CHECK(values.front() == 1);
+    CHECK(values.back() == 2);
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "views and second wrappers share their tracking") {
+    const auto data = buffer({0});
+    data.as<uchar4>().fill({1, 1, 1, 1}).ewait(gate).enq();
+    auto read = Buffer<int>::retain(data.handle()).read_vec_async(other);
+    CHECK_FALSE(read.wait_for(10ms));
+    gate.complete();
+    CHECK(read.get() == Ints{0x01010101});
+}
+
+TEST_CASE_FIXTURE(TwoQueues, "an unordered command neither waits nor is waited for") {
+    const auto data = buffer({1});
+    const auto second = buffer({1});
+    data.fill(2).ewait(gate).enq();
+    second.fill(2).unordered().enq();
+    Ints out{0};
+    data.read(out).unordered().queue(other).enq();
+    CHECK(out == Ints{1});
+    CHECK(second.read_vec(other) == Ints{1});
+    gate.complete();
+}
+
+TEST_CASE_FIXTURE(OnQueue, "threads with queues of their own take turns on one buffer") {
+    const auto data = buffer(Ints(64));
+    const Kernel add = kernel("add");
+    {
+        std::vector<std::jthread> threads;
+        threads.reserve(4);
+        for (int t = 0; t < 4; ++t) {
+            threads.emplace_back([&] {
+                const Queue own = make_queue();
+                for (int i = 0; i < 200; ++i) {
+                    add.cmd().args(data, 1).for_each(64).queue(own).enq();
+                }
+            });
+        }
+    }
+    CHECK(data.read_vec() == Ints(64, 800));
+}
+
+} // namespace oclpp::test
