@@ -17,7 +17,14 @@ support_dep = declare_dependency(
   dependencies: [oclpp_dep, doctest_dep],
 )
 
-test_env = {'OCLPP_CACHE_DIR': meson.current_build_dir() / 'cache', 'POCL_DEVICES': 'pthread pthread'}
+test_env = {
+  'OCLPP_CACHE_DIR': meson.current_build_dir() / 'cache',
+  # Two CPU devices, for the tests of contexts that have several.
+  'POCL_DEVICES': 'pthread pthread',
+  'TSAN_OPTIONS': 'halt_on_error=1 suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0 suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1 print_stacktrace=1',
+}
 
 suites = {
   'base': ['types'],
@@ -27,20 +34,21 @@ suites = {
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
   'kernels': ['saxpy'],
 }
+test_programs = []
 foreach suite, names : suites
   sources = []
   foreach name : names
     sources += suite / name + '_test.cpp'
   endforeach
   program = executable(suite + '_test', sources, dependencies: [support_dep, kernels_dep], override_options: test_options)
+  test_programs += program
   test(suite, program, env: test_env, timeout: 600, suite: 'device')
 endforeach
 
 test(
   'driver',
-  executable('driver_test', 'faults/driver_test.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
-  env: test_env + {'OPENCL_LAYERS': layer.full_path()},
-  depends: layer,
+  executable('driver_test', 'faults/driver_test.cpp', 'support/hooks.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
+  env: test_env,
   timeout: 600,
   suite: 'faults',
 )
@@ -63,3 +71,39 @@ if has_clhpp
     test(name, program, env: test_env, timeout: 600, suite: 'device')
   endforeach
 endif
+
+# Name: the suite, and whether what it runs has been built.
+scripts = {
+  'samples': ['programs', samples.keys().length() > 0],
+  'cli': ['programs', is_variable('oclpp_command')],
+  'headers': ['compiler', true],
+  'compile_fail': ['compiler', true],
+  'docs': ['compiler', has_clhpp],
+  'consumer': ['compiler', get_option('b_sanitize') == 'none'],
+}
+script_env = test_env + {
+  'OCLPP_TEST_BUILD': meson.project_build_root(),
+  'OCLPP_TEST_CXX': ' '.join(cpp.cmd_array()),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+programs = [kernels_lib] + test_programs
+foreach name, program : samples
+  programs += program
+endforeach
+if is_variable('oclpp_command')
+  programs += oclpp_command
+endif
+foreach name, script : scripts
+  if script[1]
+    test(
+      name,
+      find_program('python3'),
+      args: files('scripts' / name + '_test.py'),
+      env: script_env,
+      depends: programs,
+      timeout: 1500,
+      priority: name == 'consumer' ? 1 : 0,
+      suite: script[0],
+    )
+  endif
+endforeach

@@ -6,6 +6,8 @@
 #include <oclpp/base/handle.hpp>
 #include <oclpp/base/shared.hpp>
 
+#include <memory>
+
 namespace oclpp::detail {
 
 [[noreturn]] void throw_driver_error(cl_int status, std::string_view call);
@@ -56,6 +58,22 @@ State& require(const Ref<State>& state) {
 template <class Object>
 auto& state_of(const Object& object) {
     return require(Internals::state(object));
+}
+
+/// A builder's settings, which are the defaults until it has some.
+template <class T>
+const T& settings_of(const Boxed<T>& box) {
+    static const T& defaults = *new T;
+    return box ? box->value : defaults;
+}
+
+/// The same, to change. A builder shares them with its copies until then.
+template <class T>
+T& edit(Boxed<T>& box) {
+    if (!box || !box->is_unique()) {
+        box = make_ref<Box<T>>(settings_of(box));
+    }
+    return box->value;
 }
 
 std::size_t checked_add(std::size_t a, std::size_t b, std::string_view what);

@@ -14,18 +14,18 @@ Error::Error(cl_int status, std::string message, Site where) : status_(status), 
 }
 
 const char* Error::what() const noexcept {
-    return text_ ? text_->with_site.c_str() : "";
+    return text_ ? text_->value.with_site.c_str() : "";
 }
 
 void Error::locate(Site where) {
     if (where_.line() == 0) {
         where_ = where;
-        set_message(text_->message);
+        set_message(text_->value.message);
     }
 }
 
 void Error::prefix(std::string_view context) {
-    set_message(detail::cat(context, text_->message));
+    set_message(detail::cat(context, text_->value.message));
 }
 
 void Error::set_message(std::string message) {
@@ -38,11 +38,18 @@ void Error::set_message(std::string message) {
         with_site.insert(
             at, detail::cat(" (", file.substr(file.find_last_of("/\\") + 1), ':', where_.line(), ')'));
     }
-    text_ = std::make_shared<const Text>(Text{std::move(message), std::move(with_site)});
+    text_ = detail::make_ref<detail::Box<Text>>(Text{std::move(message), std::move(with_site)});
 }
 
 BuildError::BuildError(cl_int status, const std::string& summary, std::string log)
-    : Error(status, summary + ":\n" + log), log_(std::make_shared<const std::string>(std::move(log))) {}
+    : Error(status, summary + ":\n" + log), log_(detail::make_ref<detail::Box<std::string>>(std::move(log))) {
+}
+
+const std::string& BuildError::log() const noexcept {
+    return log_->value;
+}
+
+Unsupported::Unsupported(std::string message) : Error(CL_INVALID_OPERATION, std::move(message)) {}
 
 const char* version() noexcept {
     return OCLPP_VERSION;

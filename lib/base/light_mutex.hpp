@@ -11,32 +11,30 @@ namespace oclpp::detail {
 class LightMutex {
 public:
     OCLPP_INLINE void lock() noexcept {
-        int expected = unlocked;
-        if (!state_.compare_exchange_strong(expected, locked, std::memory_order_acquire)) [[unlikely]] {
+        if ((state_.fetch_or(locked, std::memory_order_acquire) & locked) != 0) [[unlikely]] {
             lock_contended();
         }
     }
     OCLPP_INLINE void unlock() noexcept {
-        if (state_.fetch_sub(1, std::memory_order_release) != locked) [[unlikely]] {
-            unlock_contended();
+        if (state_.fetch_sub(locked) != locked) [[unlikely]] {
+            wake_one();
         }
     }
 
 private:
     [[gnu::noinline]] void lock_contended() noexcept {
-        while (state_.exchange(contended, std::memory_order_acquire) != unlocked) {
-            state_.wait(contended, std::memory_order_relaxed);
+        state_.fetch_add(waiter);
+        for (unsigned seen = state_.fetch_or(locked); (seen & locked) != 0; seen = state_.fetch_or(locked)) {
+            state_.wait(seen);
         }
+        state_.fetch_sub(waiter);
     }
-    [[gnu::noinline]] void unlock_contended() noexcept {
-        state_.store(unlocked);
-        state_.notify_one();
-    }
+    [[gnu::noinline]] void wake_one() noexcept { state_.notify_one(); }
 
-    static constexpr int unlocked = 0;
-    static constexpr int locked = 1;
-    static constexpr int contended = 2;
-    std::atomic<int> state_{unlocked};
+    static constexpr unsigned locked = 1;
+    static constexpr unsigned waiter = 2;
+    /// The lock's bit, and above it the number of waiting threads.
+    std::atomic<unsigned> state_ = 0;
 };
 
 } // namespace oclpp::detail

@@ -69,6 +69,26 @@ std::vector<Ref<Node>> send_all(std::vector<OperationPtr> runs, bool track_end, 
 
 } // namespace
 
+Chain::Chain() = default;
+Chain::Chain(Chain&& other) noexcept = default;
+Chain::~Chain() = default;
+
+Chain::Chain(Queue queue) : queue_(std::move(queue)) {}
+
+Chain::Chain(const Chain& other) : queue_(other.queue_) {
+    append(other, {});
+}
+
+Chain& Chain::operator=(Chain other) noexcept {
+    std::swap(queue_, other.queue_);
+    std::swap(steps_, other.steps_);
+    return *this;
+}
+
+void Chain::append(const Operation& step) {
+    steps_.emplace_back(OperationPtr(step.clone()));
+}
+
 void Chain::append(const Chain& other, const Queue& its_queue) {
     // By index and to a fixed count, since `other` may be this chain.
     for (std::size_t index = 0, count = other.steps_.size(); index < count; ++index) {
@@ -111,8 +131,8 @@ Future<void> Chain::enq_async(Site site) const {
             clFlush(node->lane->handle.get());
             parts.emplace_back(std::move(node), borrowing);
         }
-        return Internals::make<Future<void>>(
-            parts.size() == 1 ? std::move(parts.front()) : Pending::all(std::move(parts)), nullptr);
+        return Internals::make<Future<void>>(parts.size() == 1 ? std::move(parts.front())
+                                                               : Pending::all(std::move(parts)));
     });
 }
 

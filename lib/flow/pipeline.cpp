@@ -103,11 +103,10 @@ private:
         Slot& slot = slots_.emplace_back();
         slot.transfers = Queue::builder().context(queue_.context()).device(queue_.device()).build(site_);
         for (const PipelineColumn& column : columns_) {
-            BufferSpec spec;
-            spec.element = column.element;
-            spec.queue = queue_;
-            spec.len = chunk_len_;
-            slot.buffers.push_back(build_buffer(spec, site_));
+            UntypedBufferBuilder builder;
+            builder.queue(queue_);
+            builder.len(chunk_len_);
+            slot.buffers.push_back(builder.build(column.element, 1, site_));
         }
     }
 

@@ -5,6 +5,17 @@
 #include <oclpp/memory/fill.hpp>
 
 namespace oclpp::detail {
+
+struct BufferSpec {
+    Context context;
+    Queue queue;
+    MemFlags flags{};
+    std::optional<std::size_t> len;
+    std::vector<std::byte> fill;
+    std::optional<HostData> copied;
+    std::optional<HostData> used;
+};
+
 namespace {
 
 Ref<ContextState> context_of(const BufferSpec& spec) {
@@ -42,18 +53,19 @@ MemFlags flags_of(const BufferSpec& spec) {
 }
 
 /// The host memory that the buffer starts from, cut to the buffer's length.
-std::span<std::byte> host_bytes_of(const BufferSpec& spec, const HostData& host) {
+std::span<std::byte> host_bytes_of(const BufferSpec& spec, const HostData& host, const ElementType& element,
+                                   std::size_t alignment) {
     const std::span<std::byte> bytes = host.bytes();
-    const std::size_t host_len = bytes.size() / spec.element.size;
+    const std::size_t host_len = bytes.size() / element.size;
     if (spec.len.value_or(0) > host_len) {
         refuse(CL_INVALID_HOST_PTR, "a buffer of ", counted(spec.len.value_or(0), "element"),
                " cannot be made from a host range of ", host_len);
     }
-    if (spec.used && reinterpret_cast<std::uintptr_t>(bytes.data()) % spec.alignment != 0) {
-        refuse(CL_INVALID_HOST_PTR, "use_host_slice needs memory aligned to ", spec.alignment, " bytes for ",
-               spec.element.name(), "; align it, or use copy_host_slice");
+    if (spec.used && reinterpret_cast<std::uintptr_t>(bytes.data()) % alignment != 0) {
+        refuse(CL_INVALID_HOST_PTR, "use_host_slice needs memory aligned to ", alignment, " bytes for ",
+               element.name(), "; align it, or use copy_host_slice");
     }
-    return bytes.first(spec.len.value_or(host_len) * spec.element.size);
+    return bytes.first(spec.len.value_or(host_len) * element.size);
 }
 
 void fill_new(const Memory& buffer, const BufferSpec& spec) {
@@ -67,16 +79,17 @@ void fill_new(const Memory& buffer, const BufferSpec& spec) {
     }
 }
 
-Memory build(const BufferSpec& spec) {
+Memory build_buffer(const BufferSpec& spec, const ElementType& element, std::size_t alignment) {
     const Ref<ContextState> context = context_of(spec);
     const MemFlags flags = flags_of(spec);
     const std::optional<HostData>& source = spec.used ? spec.used : spec.copied;
     if (!spec.len && !source) {
         refuse(CL_INVALID_BUFFER_SIZE, "a buffer needs a length; give the builder .len(n) or a host range");
     }
-    const std::span<std::byte> host = source ? host_bytes_of(spec, *source) : std::span<std::byte>();
+    const std::span<std::byte> host =
+        source ? host_bytes_of(spec, *source, element, alignment) : std::span<std::byte>();
     const std::size_t bytes =
-        allocation_bytes(*context, spec.len.value_or(host.size() / spec.element.size), spec.element.size);
+        allocation_bytes(*context, spec.len.value_or(host.size() / element.size), element.size);
 
     const std::size_t device_index = spec.queue ? state_of(spec.queue).device_index : 0;
     const bool host_may_write = !has_any(flags, MemFlags::host_read_only | MemFlags::host_no_access);
@@ -105,8 +118,36 @@ Memory build(const BufferSpec& spec) {
 
 } // namespace
 
-Memory build_buffer(const BufferSpec& spec, Site site) {
-    return located(site, [&] { return build(spec); });
+void UntypedBufferBuilder::context(const Context& context) {
+    edit(spec_).context = context;
+}
+
+void UntypedBufferBuilder::queue(const Queue& queue) {
+    edit(spec_).queue = queue;
+}
+
+void UntypedBufferBuilder::flags(MemFlags flags) {
+    edit(spec_).flags = flags;
+}
+
+void UntypedBufferBuilder::len(std::size_t elements) {
+    edit(spec_).len = elements;
+}
+
+void UntypedBufferBuilder::fill_val(std::span<const std::byte> element) {
+    edit(spec_).fill.assign(element.begin(), element.end());
+}
+
+void UntypedBufferBuilder::copy_host_slice(HostData host) {
+    edit(spec_).copied = std::move(host);
+}
+
+void UntypedBufferBuilder::use_host_slice(HostData host) {
+    edit(spec_).used = std::move(host);
+}
+
+Memory UntypedBufferBuilder::build(const ElementType& element, std::size_t alignment, Site site) const {
+    return located(site, [&] { return build_buffer(settings_of(spec_), element, alignment); });
 }
 
 } // namespace oclpp::detail

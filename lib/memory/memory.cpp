@@ -1,6 +1,7 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
 #include "memory/memory_state.hpp"
+#include "runtime/quirks.hpp"
 
 #include <bit>
 #include <ostream>
@@ -48,16 +49,20 @@ Ref<MemoryState> intern_foreign(Handle<cl_mem> handle) { // NOLINT(misc-no-recur
 } // namespace
 
 MemoryState::MemoryState(Parts parts)
-    : handle(std::move(parts.handle)), context(std::move(parts.context)),
-      flags(with_device_access(parts.flags)), parent(std::move(parts.parent)), origin(parts.origin),
+    : context(std::move(parts.context)), parent(std::move(parts.parent)), kept(std::move(parts.kept)),
+      handle(std::move(parts.handle)), flags(with_device_access(parts.flags)), origin(parts.origin),
       host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : make_ref<Tracker>()) {
     static std::atomic<std::uint64_t> last_serial = 0;
     serial = ++last_serial;
     bytes = parts.bytes;
+    if (!parent && quirks::sub_buffers_are_fragile(context->devices.front().backend)) {
+        sub_buffers.emplace(handle.get(), *tracker, *context);
+    }
 }
 
 MemoryState::~MemoryState() {
     Registry<MemoryState>::remove(handle.get(), this);
+    sub_buffers.reset();
     if (on_release) {
         reporting([this] { on_release(*this); });
     }
@@ -134,25 +139,28 @@ MemInfoValue Memory::mem_info(MemInfo kind) const {
     };
     switch (kind) {
     case MemInfo::type: return {kind, std::uint64_t{CL_MEM_OBJECT_BUFFER}};
-    case MemInfo::flags: return {kind, memory.flags};
+    case MemInfo::flags: return {.kind = kind, .flags = memory.flags};
     case MemInfo::size: return {kind, memory.bytes};
-    case MemInfo::host_ptr: return {kind, memory.host_pointer};
+    case MemInfo::host_ptr: return {.kind = kind, .pointer = memory.host_pointer};
     case MemInfo::map_count: return {kind, count(CL_MEM_MAP_COUNT)};
     case MemInfo::reference_count: return {kind, count(CL_MEM_REFERENCE_COUNT)};
-    case MemInfo::context: return {kind, context()};
+    case MemInfo::context: return {.kind = kind, .context = context()};
     case MemInfo::associated_memobject:
-        return {kind, static_cast<void*>(memory.parent ? memory.parent->handle.get() : nullptr)};
+        return {.kind = kind, .pointer = memory.parent ? memory.parent->handle.get() : nullptr};
     case MemInfo::offset: return {kind, memory.origin};
     }
     refuse(CL_INVALID_VALUE, static_cast<int>(kind), " is no MemInfo");
 }
 
 std::ostream& operator<<(std::ostream& out, const MemInfoValue& info) {
-    if (info.kind == MemInfo::type) {
-        return out << "buffer";
+    switch (info.kind) {
+    case MemInfo::type: return out << "buffer";
+    case MemInfo::flags: return out << info.flags;
+    case MemInfo::context: return out << info.context;
+    case MemInfo::host_ptr:
+    case MemInfo::associated_memobject: return out << info.pointer;
+    default: return out << info.number;
     }
-    std::visit([&](const auto& value) { out << value; }, info.value);
-    return out;
 }
 
 Memory detail::wrap_buffer(Handle<cl_mem> handle, const ElementType& element) {

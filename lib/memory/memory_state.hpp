@@ -1,5 +1,6 @@
 #pragma once
 
+#include "memory/sub_buffer_store.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/tracker.hpp"
 
@@ -29,6 +30,7 @@ struct MemoryState final : MemoryHead {
         Ref<MemoryState> parent = {};
         std::size_t origin = 0;
         void* host_pointer = nullptr;
+        SubBufferStore::Kept kept = nullptr;
     };
 
     explicit MemoryState(Parts parts);
@@ -39,13 +41,21 @@ struct MemoryState final : MemoryHead {
         return {tracker.get(), origin + begin, origin + begin + length, reads, writes};
     }
 
-    Handle<cl_mem> handle;
+    // In this order, a sub-buffer lets go of its handle before its root can go.
     Ref<ContextState> context;
-    MemFlags flags;
     Ref<MemoryState> parent;
+    SubBufferStore::Kept kept;
+    Handle<cl_mem> handle;
+    MemFlags flags;
     std::size_t origin;
     void* host_pointer;
     Ref<Tracker> tracker;
+    /// For a root, on a driver that needs it.
+    std::optional<SubBufferStore> sub_buffers;
+    /// The queue tokens under which a launch's reading, and any use at all, needs no more noting. They are
+    /// touched only under the lock of the queue that runs solo.
+    std::uint64_t read_token = 0;
+    std::uint64_t any_use_token = 0;
     /// Called last, with the state still whole. A pool takes its memory back here.
     Callback<void(MemoryState&)> on_release;
 };

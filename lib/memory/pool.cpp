@@ -20,23 +20,6 @@ std::size_t size_class(std::size_t bytes, const ContextState& context) {
     return std::ranges::all_of(context.devices, fits) ? rounded : bytes;
 }
 
-/// The commands that still use `tracker`'s memory, each with an event to ask.
-std::vector<Ref<Node>> users_of(const Tracker& tracker, ContextState& context) {
-    auto lock = lock_graph();
-    std::vector<Ref<Node>> users = tracker.users();
-    const bool eventless = std::ranges::any_of(
-        users, [](const Ref<Node>& node) { return node->stage == Stage::sent && !node->event; });
-    lock.unlock();
-    if (eventless) {
-        const std::scoped_lock roster(context.roster_mutex);
-        for (QueueState* queue : context.queues) {
-            const std::scoped_lock queue_lock(queue->mutex);
-            queue->seal();
-        }
-    }
-    return users;
-}
-
 bool is_out_of_memory(cl_int status) {
     return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
            status == CL_OUT_OF_HOST_MEMORY;
@@ -44,7 +27,9 @@ bool is_out_of_memory(cl_int status) {
 
 } // namespace
 
-struct detail::PoolState {
+namespace detail {
+
+struct PoolState {
     struct Kept {
         Handle<cl_mem> handle;
         std::vector<Ref<Node>> users;
@@ -102,14 +87,14 @@ struct detail::PoolState {
         // The driver frees memory only when the commands on it are over.
         for (const Kept& dropped : evict(0)) {
             for (const Ref<Node>& user : dropped.users) {
-                wait_until_settled(*user, WaitMode::driver);
+                wait_until_over(*user);
             }
         }
         return allocate(bytes);
     }
 
     void take_back(MemoryState& memory, std::size_t bytes) {
-        std::vector<Ref<Node>> users = users_of(*memory.tracker, *context);
+        std::vector<Ref<Node>> users = users_with_events(*memory.tracker, *context);
         {
             const std::scoped_lock lock(mutex);
             stats.in_use_bytes -= bytes;
@@ -146,16 +131,17 @@ struct detail::PoolState {
     PoolStats stats;
 };
 
-namespace {
+/// What the handles hold. Buffers refer to the state weakly, so that the kept memory goes with the handles.
+struct PoolOwner final : Shared {
+    static constexpr cl_int invalid_status = CL_INVALID_VALUE;
+    static constexpr std::string_view type_name = "BufferPool";
 
-PoolState& pool_of(const std::shared_ptr<PoolState>& state) {
-    if (!state) {
-        throw_empty(CL_INVALID_VALUE, "BufferPool");
-    }
-    return *state;
-}
+    PoolOwner(ContextState& context, std::size_t cap)
+        : pool(std::make_shared<PoolState>(Ref<ContextState>(&context), cap)) {}
+    std::shared_ptr<PoolState> pool;
+};
 
-} // namespace
+} // namespace detail
 
 BufferPool::BufferPool(const Queue& queue, std::size_t cap_bytes, Site site)
     : BufferPool(located(site, [&] { return queue.context(); }), cap_bytes, site) {
@@ -163,12 +149,11 @@ BufferPool::BufferPool(const Queue& queue, std::size_t cap_bytes, Site site)
 }
 
 BufferPool::BufferPool(const Context& context, std::size_t cap_bytes, Site site)
-    : state_(std::make_shared<PoolState>(Ref<ContextState>(located(site, [&] { return &state_of(context); })),
-                                         cap_bytes)) {}
+    : state_(located(site, [&] { return make_ref<PoolOwner>(state_of(context), cap_bytes); })) {}
 
 Memory BufferPool::get_untyped(std::size_t len, std::size_t element_size, Site site) const {
     return located(site, [&] {
-        PoolState& pool = pool_of(state_);
+        PoolState& pool = *require(state_).pool;
         const std::size_t wanted = allocation_bytes(*pool.context, len, element_size);
         if (wanted == 0) {
             return to_memory(make_memory({.context = pool.context}), queue_);
@@ -181,7 +166,7 @@ Memory BufferPool::get_untyped(std::size_t len, std::size_t element_size, Site s
                          .context = pool.context,
                          .bytes = wanted});
         memory->tracker->records_everything = true;
-        memory->on_release = [weak = std::weak_ptr(state_), bytes](MemoryState& released) {
+        memory->on_release = [weak = std::weak_ptr(state_->pool), bytes](MemoryState& released) {
             if (const auto owner = weak.lock()) {
                 owner->take_back(released, bytes);
             }
@@ -194,15 +179,15 @@ Memory BufferPool::get_untyped(std::size_t len, std::size_t element_size, Site s
 }
 
 void BufferPool::trim(std::size_t keep_bytes) const {
-    pool_of(state_).evict(keep_bytes);
+    require(state_).pool->evict(keep_bytes);
 }
 
 std::size_t BufferPool::cap_bytes() const {
-    return pool_of(state_).cap_bytes;
+    return require(state_).pool->cap_bytes;
 }
 
 PoolStats BufferPool::stats() const {
-    PoolState& pool = pool_of(state_);
+    PoolState& pool = *require(state_).pool;
     const std::scoped_lock lock(pool.mutex);
     return pool.stats;
 }

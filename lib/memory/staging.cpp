@@ -6,7 +6,7 @@ using namespace detail;
 namespace {
 
 /// Below this, waking the workers costs more than they save.
-constexpr std::size_t smallest_worth_staging = std::size_t{8} << 20U;
+constexpr std::size_t smallest_worth_staging = std::size_t{4} << 20U;
 constexpr std::size_t least_memory_bytes = 8192;
 constexpr std::size_t most_threads = 256;
 

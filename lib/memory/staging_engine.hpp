@@ -1,19 +1,17 @@
 #pragma once
 
-#include "runtime/context_state.hpp"
+#include "memory/copy_crew.hpp"
+#include "memory/pinned_block.hpp"
 
 #include <oclpp/memory/staging.hpp>
 #include <oclpp/memory/transfer.hpp>
 
-#include <condition_variable>
-#include <deque>
-#include <thread>
-
 namespace oclpp::detail {
 
 /// Moves ordinary host memory at the link's rate. A driver copies such memory through pinned memory of its
-/// own, on one thread, which is the bottleneck. Here each of several workers has two pinned chunks, and
-/// copies to or from one while the device works on the other.
+/// own on one thread, which is the bottleneck. Here a crew of threads fills or empties a ring of pinned
+/// chunks while the device works on the others. Only the calling thread talks to the driver, whose locks
+/// would otherwise cost more than the copying.
 class StagingEngine {
 public:
     struct Request {
@@ -26,12 +24,9 @@ public:
 
     /// The context must be alive during each `transfer`.
     StagingEngine(const ContextState& context, const StagingOptions& options);
-    StagingEngine(const StagingEngine&) = delete;
-    StagingEngine& operator=(const StagingEngine&) = delete;
-    ~StagingEngine();
 
-    /// Blocks until all is moved, or, on an Error, until nothing touches the memory any longer. Transfers
-    /// from several threads share the workers.
+    /// Blocks until all is moved, or, on an Error, until nothing touches the memory any longer. A read and a
+    /// write can run at once; transfers in one direction take turns.
     void transfer(const Request& request);
 
     [[nodiscard]] const StagingOptions& options() const noexcept { return options_; }
@@ -39,32 +34,40 @@ public:
     [[nodiscard]] bool pinning_failed() const noexcept { return pinning_failed_; }
 
 private:
-    struct Job;
-    struct Piece;
-    class Worker;
+    struct Chunk {
+        Chunk(cl_context context, const Handle<cl_command_queue>& queue, std::size_t bytes)
+            : memory(context, queue, bytes) {}
 
-    /// The next piece of any job. Without `wait`, or once stopping, there may be none.
-    std::optional<Piece> take(bool wait);
-    void finish(const Piece& piece, cl_int status);
-    cl_command_queue queue_for(const Request& request);
+        PinnedBlock memory;
+        Handle<cl_event> on_link;
+        std::atomic<std::size_t> slices_to_copy = 0;
+    };
+
+    /// What one direction has to itself.
+    struct Ring {
+        std::size_t length = 0;
+        std::size_t chunk_bytes = 0;
+        std::mutex mutex;
+        /// For each device, made on first use.
+        std::vector<Handle<cl_command_queue>> queues;
+        std::deque<Chunk> chunks;
+    };
+
+    class Transfer;
+
+    void pin(Ring& ring, const Handle<cl_command_queue>& queue, std::size_t wanted);
 
     const ContextState& context_;
     StagingOptions options_;
-    std::size_t thread_limit_;
-    std::size_t chunk_bytes_;
+    std::size_t threads_;
+
+    std::array<Ring, 2> rings_;
+    CopyCrew crew_;
+
     std::atomic<bool> pinning_failed_ = false;
     std::atomic<std::size_t> pinned_bytes_ = 0;
-
-    mutable std::mutex mutex_;
-    std::condition_variable work_arrived_;
-    /// Jobs with pieces that nobody has taken, by direction. The directions take turns.
-    std::array<std::deque<Job*>, 2> jobs_;
-    std::size_t turn_ = 0;
-    /// Two for each device, one for each direction, so that both can be busy at once.
-    std::vector<Handle<cl_command_queue>> queues_;
-    std::vector<std::thread> threads_;
-    StagingStats stats_;
-    bool stopping_ = false;
+    std::atomic<std::size_t> transfers_ = 0;
+    std::atomic<std::size_t> transferred_bytes_ = 0;
 };
 
 /// The context's engine if this transfer should be staged, else null.

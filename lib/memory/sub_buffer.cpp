@@ -50,12 +50,13 @@ Memory build_sub_buffer(const Memory& parent, std::size_t element_size, MemFlags
 
         const Ref<MemoryState> root = from.parent ? from.parent : Ref<MemoryState>(&from);
         const cl_buffer_region region{from.origin + range.begin, range.length};
+        SubBufferStore::Kept kept;
         Handle<cl_mem> handle;
         if (range.length != 0) {
             check_alignment(from, element_size, offset);
-            handle = create("clCreateSubBuffer", clCreateSubBuffer, root->handle.get(),
-                            static_cast<cl_mem_flags>(access),
-                            cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region);
+            const auto bits = static_cast<cl_mem_flags>(access);
+            kept = root->sub_buffers ? root->sub_buffers->get(bits, region) : nullptr;
+            handle = kept ? *kept : create_sub_buffer(root->handle.get(), bits, region);
         }
         auto* host = static_cast<std::byte*>(from.host_pointer);
         return to_memory(make_memory({.handle = std::move(handle),
@@ -64,7 +65,8 @@ Memory build_sub_buffer(const Memory& parent, std::size_t element_size, MemFlags
                                       .flags = access | (from.flags & host_pointer_flags),
                                       .parent = root,
                                       .origin = region.origin,
-                                      .host_pointer = host != nullptr ? host + range.begin : nullptr}),
+                                      .host_pointer = host != nullptr ? host + range.begin : nullptr,
+                                      .kept = kept}),
                          parent.default_queue());
     });
 }

@@ -51,4 +51,14 @@ TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direct
     return make_host_transfer<LinearTransferOp>(buffer, element_size, direction, std::move(host));
 }
 
+void read_all(const Memory& buffer, std::size_t element_size, void* to, const Queue& queue, Site site) {
+    const std::span host(static_cast<std::byte*>(to), buffer.size_bytes());
+    const OperationPtr read(
+        make_transfer(buffer, element_size, Direction::to_host, HostData::of<std::byte>(host)));
+    if (queue) {
+        read->queue = queue;
+    }
+    submit(*read, site);
+}
+
 } // namespace oclpp::detail

@@ -31,17 +31,6 @@ KernelLimits limits_on(cl_kernel kernel, const DeviceFacts& facts) {
             query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE)};
 }
 
-Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
-    try {
-        return create("clCreateKernel", clCreateKernel, program, name.c_str());
-    } catch (const Error& error) {
-        if (error.status() != CL_INVALID_KERNEL_NAME) {
-            throw;
-        }
-    }
-    return create("clCreateKernel", clCreateKernel, program, cat(quirks::builtin_prefix, name).c_str());
-}
-
 Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
     const Program program =
         Program::retain(query<cl_program>(clGetKernelInfo, handle.get(), CL_KERNEL_PROGRAM));
@@ -74,11 +63,13 @@ KernelState::~KernelState() {
 }
 
 Kernel::Kernel(Handle<cl_kernel> handle)
-    : state_(Registry<KernelState>::intern(handle.get(), [&] { return wrap_foreign(std::move(handle)); })) {}
+    : state_(Registry<KernelState>::intern(handle.get(), [&] {
+                 return wrap_foreign(std::move(handle));
+             }).get()) {}
 
 void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
     located(site, [&] {
-        KernelState& kernel = require(state_);
+        KernelState& kernel = kernel_of(state_);
         const std::size_t index = param_index(kernel.signature, key);
         const bool plain = arg.type != nullptr &&
                            check_arg(kernel.signature, index, arg, *kernel.program->context).takes_any_value;
@@ -93,7 +84,7 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
 }
 
 void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
-    if (KernelState* kernel = state_.get()) [[likely]] {
+    if (auto* kernel = static_cast<KernelState*>(state_.get())) [[likely]] {
         const std::size_t index =
             key.by_name() ? located(site, [&] { return param_index(kernel->signature, key); }) : key.index();
         const std::scoped_lock lock(kernel->mutex);
@@ -104,12 +95,19 @@ void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t w
             return;
         }
     }
-    bind(key, {.type = &type, .word = word, .memory = {}, .bytes = {}}, site);
+    Arg arg;
+    arg.type = &type;
+    arg.word = word;
+    bind(key, std::move(arg), site);
+}
+
+void Kernel::unset_arg(const ParamKey& key, Site site) const {
+    bind(key, {}, site);
 }
 
 Kernel& Kernel::set_default_queue(Queue queue, Site site) & {
     located(site, [&] {
-        const KernelState& kernel = require(state_);
+        const KernelState& kernel = kernel_of(state_);
         if (queue) {
             require_same_context(*kernel.program->context, "the kernel", *state_of(queue).context,
                                  "the queue");
@@ -120,52 +118,30 @@ Kernel& Kernel::set_default_queue(Queue queue, Site site) & {
 }
 
 std::string Kernel::name() const {
-    return require(state_).signature.name;
+    return kernel_of(state_).signature.name;
 }
 
 std::vector<Param> Kernel::params() const {
-    return require(state_).signature.params;
+    return kernel_of(state_).signature.params;
 }
 
 std::string Kernel::signature() const {
-    return to_string(require(state_).signature);
+    return to_string(kernel_of(state_).signature);
 }
 
 Program Kernel::program() const {
-    return Internals::make<Program>(require(state_).program);
+    return Internals::make<Program>(kernel_of(state_).program);
 }
 
 cl_kernel Kernel::handle() const noexcept {
     if (!state_) {
         return nullptr;
     }
-    const std::scoped_lock lock(state_->mutex);
-    state_->exposed = true;
-    state_->approval.operation = nullptr;
-    return state_->handle.get();
-}
-
-Kernel KernelBuilder::build(Site site) const {
-    return located(site, [&] {
-        if (!program_ || name_.empty()) {
-            refuse(CL_INVALID_VALUE, "a kernel needs a program and a name; give the builder ",
-                   program_ ? ".name(n)" : ".program(p)");
-        }
-        ProgramState& program = state_of(program_);
-        const Signature& signature = program.kernel(name_);
-        auto handle = create_kernel(program.handle.get(), name_);
-        Kernel kernel(Registry<KernelState>::intern(
-            handle.get(), [&] { return make_ref<KernelState>(std::move(handle), program, signature); }));
-        kernel.state_->defaults = settings_;
-        kernel.set_default_queue(queue_, site);
-        for (std::size_t index = 0; index < positional_.size(); ++index) {
-            kernel.bind(index, positional_[index], site);
-        }
-        for (const Keyed& keyed : keyed_) {
-            kernel.bind(keyed.by_name ? ParamKey(keyed.name) : ParamKey(keyed.index), keyed.arg, site);
-        }
-        return kernel;
-    });
+    auto& kernel = static_cast<KernelState&>(*state_);
+    const std::scoped_lock lock(kernel.mutex);
+    kernel.exposed = true;
+    kernel.approval.operation = nullptr;
+    return kernel.handle.get();
 }
 
 std::ostream& operator<<(std::ostream& out, const Kernel& kernel) {

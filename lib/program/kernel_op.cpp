@@ -1,6 +1,7 @@
 // The life of a kernel command, and the short path of a repeated launch. Every instruction here is paid on
-// each launch; test/bench/instructions counts them.
+// each launch; `./dev bench instructions` counts them.
 
+#include "memory/memory_state.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/queue_state.hpp"
@@ -14,37 +15,77 @@ namespace {
 [[gnu::cold, gnu::noinline]] void forget_rare_options(KernelOp& operation) noexcept {
     operation.extras.reset();
     operation.named.clear();
-    if (operation.shape == nullptr) {
+    if ((operation.settings.given & LaunchSettings::has_arg_groups) != 0) {
         operation.args.clear();
+        operation.settings.given = 0;
     }
 }
 
-[[gnu::cold, gnu::noinline]] KernelOp* new_operation(KernelState& kernel) {
-    return new KernelOp(kernel);
+[[gnu::cold, gnu::noinline]] void delete_surplus(const KernelOp* operation) noexcept {
+    delete operation;
 }
 
-template <class Throw>
-[[noreturn, gnu::cold, gnu::noinline]] void fail_repeat(KernelState& kernel, Site site, Throw fail) {
-    kernel.approval.operation = nullptr;
-    located(site, fail);
-    std::terminate();
+/// False if the buffer's use has to be checked and noted first.
+[[gnu::noinline]] bool set_known_buffer(const KernelState& kernel, cl_uint index, const Arg& arg) noexcept {
+    const auto* memory = static_cast<const MemoryState*>(arg.memory.get());
+    if (memory == nullptr ||
+        (kernel.signature.params[index].is_const ? memory->read_token : memory->any_use_token) !=
+            kernel.approval.token) {
+        return false;
+    }
+    cl_mem raw = memory->handle.get();
+    return clSetKernelArg(kernel.handle.get(), index, sizeof(cl_mem), static_cast<const void*>(&raw)) ==
+           CL_SUCCESS;
+}
+
+/// Takes both locks over. A failure here throws, since part of the launch has been made.
+[[gnu::noinline]] void launch_tails(KernelState& kernel, QueueState& queue, Site site) {
+    const std::scoped_lock locks(std::adopt_lock, queue.mutex, kernel.mutex);
+    for (const NdRange& range : std::span(kernel.approval.ranges).subspan(1)) {
+        if (const cl_int status = enqueue(queue.handle, kernel, range, 0, nullptr, nullptr);
+            status != CL_SUCCESS) {
+            located(site, [&] { throw_launch_refused(kernel, range, status); });
+        }
+    }
+}
+
+/// False, with nothing launched, if the submit path has to do it; it reports a driver's refusal too.
+OCLPP_INLINE bool launch_again(const KernelOp& command, KernelState& kernel,
+                               const QueueState& queue) noexcept {
+    const Approval& approval = kernel.approval;
+    std::uint64_t changed = command.settings.changed | (kernel.bound_changed & approval.from_bound);
+    if (approval.operation != &command || approval.token != queue.token ||
+        approval.given != command.settings.given || (changed & approval.needs_check) != 0) [[unlikely]] {
+        return false;
+    }
+    for (; changed != 0; changed &= changed - 1) {
+        const auto index = static_cast<cl_uint>(std::countr_zero(changed));
+        const Approval::Slot& slot = approval.slots[index];
+        const bool set =
+            slot.size != 0 ? clSetKernelArg(kernel.handle.get(), index, slot.size, slot.source) == CL_SUCCESS
+                           : set_known_buffer(kernel, index, *static_cast<const Arg*>(slot.source));
+        if (!set) [[unlikely]] {
+            return false;
+        }
+    }
+    command.settings.changed = 0;
+    kernel.bound_changed = 0;
+    return clEnqueueNDRangeKernel(queue.handle, kernel.handle.get(), approval.rank, approval.offset,
+                                  approval.global, approval.local, 0, nullptr, nullptr) == CL_SUCCESS;
 }
 
 } // namespace
 
-KernelOp* KernelOp::make(const Ref<KernelState>& state, const Queue& default_queue) {
-    KernelState& kernel = require(state);
-    KernelOp* operation = kernel.spare_command.exchange(nullptr, std::memory_order_acquire);
-    if (operation == nullptr) [[unlikely]] {
-        operation = new_operation(kernel);
-    }
-    kernel.add_ref();
-    std::construct_at(&operation->queue, default_queue);
-    return operation;
+KernelOp::KernelOp(KernelHead& of) : kernel(&of) {}
+KernelOp::KernelOp(const KernelOp& other) = default;
+KernelOp::~KernelOp() = default;
+
+KernelOp* KernelOp::make_new(const Ref<KernelHead>& state) {
+    return new KernelOp(kernel_of(state));
 }
 
 Operation* KernelOp::clone() const {
-    std::unique_lock lock(kernel->mutex);
+    std::unique_lock lock(static_cast<KernelState*>(kernel)->mutex);
     auto* copy = new KernelOp(*this);
     lock.unlock();
     copy->settings.changed = LaunchSettings::reshaped;
@@ -53,18 +94,30 @@ Operation* KernelOp::clone() const {
 }
 
 void KernelOp::dispose() noexcept {
-    if (extras || shape == nullptr || (settings.given & LaunchSettings::has_named) != 0) [[unlikely]] {
+    if (extras || (settings.given & (LaunchSettings::has_named | LaunchSettings::has_arg_groups)) != 0)
+        [[unlikely]] {
         forget_rare_options(*this);
     }
-    if ((settings.given & LaunchSettings::has_args) != 0 && shape != nullptr) {
+    if ((settings.given & LaunchSettings::has_args) != 0) {
         shape->release(args.data());
     }
     settings.given = 0;
     own_queue = false;
     Internals::state(queue).reset();
-    KernelState* const owner = kernel;
-    delete owner->spare_command.exchange(this, std::memory_order_acq_rel);
+    KernelHead* const owner = kernel;
+    if (const KernelOp* surplus = owner->spare_command.exchange(this, std::memory_order_acq_rel))
+        [[unlikely]] {
+        delete_surplus(surplus);
+    }
     owner->drop_ref();
+}
+
+void KernelOp::append(const Arg& arg) {
+    args.push_back(arg);
+}
+
+void KernelOp::append(const ArgGroup& group) {
+    args.insert(args.end(), group.flattened().begin(), group.flattened().end());
 }
 
 void KernelOp::reshape(const ArgShape* to) {
@@ -75,10 +128,13 @@ void KernelOp::reshape(const ArgShape* to) {
         args[index].memory.reset();
     }
     shape = to;
+    settings.given &= ~LaunchSettings::has_arg_groups;
+    settings.given |= to == nullptr ? LaunchSettings::has_args | LaunchSettings::has_arg_groups : 0;
 }
 
 void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
-    const std::size_t index = located(site, [&] { return param_index(kernel->signature, key); });
+    const std::size_t index =
+        located(site, [&] { return param_index(static_cast<KernelState*>(kernel)->signature, key); });
     std::erase_if(named, [&](const auto& old) { return old.first == index; });
     named.emplace_back(index, std::move(arg));
     settings.given |= LaunchSettings::has_named;
@@ -90,35 +146,17 @@ bool KernelOp::repeat(Site site) const {
     if (target == nullptr || extras || tracing()) {
         return false;
     }
-    KernelState& state = *kernel;
-    const std::lock_guard queue_lock(target->mutex);
-    const std::lock_guard kernel_lock(state.mutex);
-    const Approval& approval = state.approval;
-    std::uint64_t changed = settings.changed | (state.bound_changed & approval.from_bound);
-    if (approval.operation != this || approval.token != target->token || approval.given != settings.given ||
-        (changed & approval.needs_check) != 0) [[unlikely]] {
-        return false;
+    auto& state = static_cast<KernelState&>(*kernel);
+    target->mutex.lock();
+    state.mutex.lock();
+    const bool launched = launch_again(*this, state, *target);
+    if (launched && state.approval.has_tails) [[unlikely]] {
+        launch_tails(state, *target, site);
+        return true;
     }
-    settings.changed = 0;
-    state.bound_changed = 0;
-    for (; changed != 0; changed &= changed - 1) {
-        const auto index = static_cast<cl_uint>(std::countr_zero(changed));
-        const Approval::Value& value = approval.values[index];
-        if (const cl_int status = clSetKernelArg(state.handle.get(), index, value.size, value.bytes);
-            status != CL_SUCCESS) [[unlikely]] {
-            fail_repeat(state, site, [&state, index, status] { throw_arg_refused(state, index, status); });
-        }
-    }
-    for (const NdRange& range : approval.ranges) {
-        const cl_int status =
-            clEnqueueNDRangeKernel(target->handle, state.handle.get(), range.rank, range.offset_or_null(),
-                                   range.global.data(), range.local_or_null(), 0, nullptr, nullptr);
-        if (status != CL_SUCCESS) [[unlikely]] {
-            fail_repeat(state, site,
-                        [&state, &range, status] { throw_launch_refused(state, range, status); });
-        }
-    }
-    return true;
+    state.mutex.unlock();
+    target->mutex.unlock();
+    return launched;
 }
 
 } // namespace oclpp::detail

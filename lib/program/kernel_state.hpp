@@ -9,11 +9,13 @@
 namespace oclpp::detail {
 
 /// The launch that the submit path last passed with nothing to order or to hold. The driver's kernel still
-/// has its arguments, so as long as only plain values change, it can be made again with no further checks.
+/// has its arguments, so it can be made again with no further checks as long as nothing changes but plain
+/// values, or buffers for others that the queue already knows.
 struct Approval {
-    struct Value {
+    struct Slot {
+        /// Of a plain value, and where it lies; for a buffer, 0 and its Arg.
         std::size_t size = 0;
-        const void* bytes = nullptr;
+        const void* source = nullptr;
     };
 
     /// Null if there is none. It is compared, never followed.
@@ -24,12 +26,17 @@ struct Approval {
     std::uint64_t needs_check = 0;
     /// The bits of the arguments that come from the kernel and not from the command.
     std::uint64_t from_bound = 0;
-    /// Where each plain value lies.
-    std::vector<Value> values;
+    std::vector<Slot> slots;
+    /// Never empty. The first one's arguments are at hand.
     std::vector<NdRange> ranges;
+    cl_uint rank = 0;
+    const std::size_t* offset = nullptr;
+    const std::size_t* global = nullptr;
+    const std::size_t* local = nullptr;
+    bool has_tails = false;
 };
 
-struct KernelState final : Shared {
+struct KernelState final : KernelHead {
     static constexpr cl_int invalid_status = CL_INVALID_KERNEL;
     static constexpr std::string_view type_name = "Kernel";
 
@@ -45,8 +52,7 @@ struct KernelState final : Shared {
     std::vector<KernelLimits> limits;
     LaunchSettings defaults;
 
-    /// Dropped operations, kept so that a launch need not allocate.
-    std::atomic<KernelOp*> spare_command = nullptr;
+    /// Like the spare command, it is kept so that a launch need not allocate.
     std::atomic<Operation*> spare_launch = nullptr;
 
     /// Guards the rest, and the driver's kernel from the first argument set until it is enqueued.
@@ -65,8 +71,20 @@ struct KernelState final : Shared {
     std::vector<bool> left_to_maker;
 };
 
-/// Throws the error of a failed `clSetKernelArg`.
-[[noreturn]] void throw_arg_refused(const KernelState& kernel, std::size_t index, cl_int status);
+/// Throws Error if the handle is empty.
+inline KernelState& kernel_of(const Ref<KernelHead>& head) {
+    if (!head) {
+        throw_empty(KernelState::invalid_status, KernelState::type_name);
+    }
+    return static_cast<KernelState&>(*head);
+}
+
+inline cl_int enqueue(cl_command_queue queue, const KernelState& kernel, const NdRange& range, cl_uint count,
+                      const cl_event* waits, cl_event* event) {
+    return clEnqueueNDRangeKernel(queue, kernel.handle.get(), range.rank, range.offset_or_null(),
+                                  range.global.data(), range.local_or_null(), count, waits, event);
+}
+
 /// Throws the error of a failed `clEnqueueNDRangeKernel`.
 [[noreturn]] void throw_launch_refused(const KernelState& kernel, const NdRange& range, cl_int status);
 

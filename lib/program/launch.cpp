@@ -1,3 +1,4 @@
+#include "memory/memory_state.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/issue.hpp"
@@ -9,10 +10,10 @@ namespace {
 class LaunchOp final : public Cloneable<LaunchOp> {
 public:
     void take(const KernelOp& command) {
-        kernel_ = Ref<KernelState>(command.kernel);
+        kernel_ = Ref<KernelState>(static_cast<KernelState*>(command.kernel));
         queue = command.queue;
         own_queue = command.own_queue;
-        extras = command.extras ? std::make_unique<CommandExtras>(*command.extras) : nullptr;
+        extras = command.extras;
         command_ = &command;
         given_ = command.settings.given;
         own_count_ = (given_ & LaunchSettings::has_args) != 0 ? command.args.size() : 0;
@@ -23,15 +24,15 @@ public:
                                ", but got ", own_count_, ": ", kernel_->signature));
         }
         args_.resize(count);
-        values_.resize(count);
+        slots_.resize(count);
         {
             const std::scoped_lock lock(kernel_->mutex);
             for (std::size_t index = 0; index < count; ++index) {
                 const Arg& source = index < own_count_ ? command.args[index] : kernel_->bound[index];
                 args_[index] = source;
-                const std::size_t size = source.type != nullptr ? source.type->element.size : 0;
-                values_[index] = {size, size <= sizeof source.word ? static_cast<const void*>(&source.word)
-                                                                   : source.bytes.data()};
+                const bool is_value = source.type != nullptr && source.type->kind == ArgKind::value;
+                slots_[index] = is_value ? Approval::Slot{source.type->element.size, source.value()}
+                                         : Approval::Slot{0, &source};
             }
             settings_ = with_defaults(command.settings, kernel_->defaults);
             command.settings.changed = 0;
@@ -101,15 +102,14 @@ public:
                 if (const cl_int status = clSetKernelArg(kernel.handle.get(), static_cast<cl_uint>(index),
                                                          arg.size, arg.value());
                     status != CL_SUCCESS) {
-                    throw_arg_refused(kernel, index, status);
+                    throw ArgError(status, cat(arg_prefix(kernel.signature, index),
+                                               "the driver refused it with ", status_name(status)));
                 }
             }
         }
         for (const NdRange& range : ranges_) {
             issue.call({}, [&](cl_command_queue raw, cl_uint count, const cl_event* waits, cl_event* event) {
-                const cl_int status =
-                    clEnqueueNDRangeKernel(raw, kernel.handle.get(), range.rank, range.offset_or_null(),
-                                           range.global.data(), range.local_or_null(), count, waits, event);
+                const cl_int status = enqueue(raw, kernel, range, count, waits, event);
                 if (status != CL_SUCCESS) {
                     throw_launch_refused(kernel, range, status);
                 }
@@ -136,11 +136,26 @@ private:
         approval.needs_check = LaunchSettings::reshaped;
         approval.from_bound = 0;
         for (std::size_t index = 0; index < args_.size(); ++index) {
-            approval.needs_check |= driver_args_[index].takes_any_value ? 0 : LaunchSettings::bit_of(index);
+            const bool is_buffer = args_[index].type->kind == ArgKind::buffer;
+            approval.needs_check |=
+                driver_args_[index].takes_any_value || is_buffer ? 0 : LaunchSettings::bit_of(index);
+            if (is_buffer) {
+                MemoryState& memory = memory_of(args_[index].memory);
+                memory.read_token = token;
+                if (driver_args_[index].use.writes || has_any(memory.flags, MemFlags::read_only)) {
+                    memory.any_use_token = token;
+                }
+            }
             approval.from_bound |= index < own_count_ ? 0 : LaunchSettings::bit_of(index);
         }
-        approval.values = values_;
+        approval.slots = slots_;
         approval.ranges = ranges_;
+        const NdRange& first = approval.ranges.front();
+        approval.rank = first.rank;
+        approval.offset = first.offset_or_null();
+        approval.global = first.global.data();
+        approval.local = first.local_or_null();
+        approval.has_tails = ranges_.size() > 1;
         approval.token = token;
         approval.given = given_;
         approval.operation = command_;
@@ -157,21 +172,17 @@ private:
     unsigned given_ = 0;
     std::size_t own_count_ = 0;
     std::uint64_t ticket_ = 0;
-    std::vector<Approval::Value> values_;
+    std::vector<Approval::Slot> slots_;
 };
 
 } // namespace
 
 Operation* KernelOp::snapshot() const {
-    auto* spare = static_cast<LaunchOp*>(kernel->spare_launch.exchange(nullptr, std::memory_order_acquire));
-    std::unique_ptr<LaunchOp, Dispose> launch(spare != nullptr ? spare : new LaunchOp);
+    auto* spare = static_cast<LaunchOp*>(
+        static_cast<KernelState*>(kernel)->spare_launch.exchange(nullptr, std::memory_order_acquire));
+    Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);
     launch->take(*this);
     return launch.release();
-}
-
-void throw_arg_refused(const KernelState& kernel, std::size_t index, cl_int status) {
-    throw ArgError(
-        status, cat(arg_prefix(kernel.signature, index), "the driver refused it with ", status_name(status)));
 }
 
 void throw_launch_refused(const KernelState& kernel, const NdRange& range, cl_int status) {

@@ -23,19 +23,69 @@ KernelBuilder ProQue::kernel_builder(std::string_view name) const {
     return builder;
 }
 
-std::size_t ProQue::required_len(Site site) const {
+Memory ProQue::create_untyped(const ElementType& element, Site site) const {
     if (dims_.rank() == 0) {
         throw Error(CL_INVALID_BUFFER_SIZE,
                     "create_buffer needs a size; give the ProQue one with .dims(n) or set_dims(n)", site);
     }
-    return dims_.len();
+    UntypedBufferBuilder builder;
+    builder.queue(queue_);
+    builder.len(dims_.len());
+    builder.fill_val(std::vector<std::byte>(element.size));
+    return builder.build(element, 1, site);
+}
+
+struct ProQueBuilder::Spec {
+    ProgramBuilder program;
+    Dims dims;
+    Device device;
+    Context context;
+    bool profiling = false;
+};
+
+ProQueBuilder& ProQueBuilder::src(std::string_view text) & {
+    edit(spec_).program.src(text);
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::src_file(const Path& file) & {
+    edit(spec_).program.src_file(file);
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::program(const ProgramBuilder& builder) & {
+    edit(spec_).program = builder;
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::dims(const Dims& dims) & {
+    edit(spec_).dims = dims;
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::device(const Device& device) & {
+    edit(spec_).device = device;
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::context(const Context& context) & {
+    edit(spec_).context = context;
+    return *this;
+}
+
+ProQueBuilder& ProQueBuilder::profiling(bool on) & {
+    edit(spec_).profiling = on;
+    return *this;
 }
 
 ProQue ProQueBuilder::build(Site site) const {
+    const Spec& spec = settings_of(spec_);
     const Context context =
-        context_ ? context_ : Context::builder().device(device_ ? device_ : Device::select(site)).build(site);
-    return {Queue::builder().context(context).device(device_).profiling(profiling_).build(site),
-            program_.build(context, site), dims_, site};
+        spec.context
+            ? spec.context
+            : Context::builder().device(spec.device ? spec.device : Device::select(site)).build(site);
+    return {Queue::builder().context(context).device(spec.device).profiling(spec.profiling).build(site),
+            spec.program.build(context, site), spec.dims, site};
 }
 
 std::ostream& operator<<(std::ostream& out, const ProQue& pro_que) {

@@ -81,20 +81,20 @@ Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) 
 } // namespace
 
 ProgramBuilder& ProgramBuilder::src(std::string_view text, std::string_view name) & {
-    const auto earlier =
-        std::ranges::count_if(spec_.pieces, [](const SourcePiece& piece) { return piece.text.has_value(); });
+    const auto earlier = std::ranges::count_if(
+        edit(spec_).pieces, [](const SourcePiece& piece) { return piece.text.has_value(); });
     const std::string numbered = earlier == 0 ? "<src>" : cat("<src ", earlier + 1, '>');
-    spec_.pieces.push_back({name.empty() ? numbered : std::string(name), std::string(text)});
+    edit(spec_).pieces.push_back({name.empty() ? numbered : std::string(name), std::string(text)});
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::src_file(const Path& file) & {
-    spec_.pieces.push_back({file.string(), std::nullopt});
+    edit(spec_).pieces.push_back({file.string(), std::nullopt});
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::include_dir(const Path& folder) & {
-    spec_.include_dirs.push_back(folder.string());
+    edit(spec_).include_dirs.push_back(folder.string());
     return *this;
 }
 
@@ -106,29 +106,30 @@ ProgramBuilder& ProgramBuilder::define_as(std::string_view name, std::string tex
     }
     text = join(lines, " ");
     std::ranges::replace(text, '\r', ' ');
-    std::erase_if(spec_.defines,
+    std::erase_if(edit(spec_).defines,
                   [&](const auto& old) { return leading_word(old.first) == leading_word(name); });
-    spec_.defines.emplace_back(name, std::move(text));
+    edit(spec_).defines.emplace_back(name, std::move(text));
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::option(std::string_view text) & {
-    spec_.options.emplace_back(text);
+    edit(spec_).options.emplace_back(text);
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::binary(std::span<const std::byte> bytes) & {
-    spec_.binary.emplace(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    edit(spec_).binary.emplace(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::cache(bool use) & {
-    spec_.cache = use;
+    edit(spec_).cache = use;
     return *this;
 }
 
 Program ProgramBuilder::build(const Context& context, Site site) const {
-    return located(site, [&] { return Internals::make<Program>(build_program(state_of(context), spec_)); });
+    return located(
+        site, [&] { return Internals::make<Program>(build_program(state_of(context), settings_of(spec_))); });
 }
 
 } // namespace oclpp

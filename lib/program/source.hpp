@@ -2,7 +2,25 @@
 
 #include <oclpp/program/program.hpp>
 
+#include <optional>
+
 namespace oclpp::detail {
+
+struct SourcePiece {
+    /// A file's path, or the name of `text`.
+    std::string name;
+    std::optional<std::string> text;
+};
+
+/// What a ProgramBuilder was told.
+struct ProgramSpec {
+    std::vector<SourcePiece> pieces;
+    std::vector<std::string> include_dirs;
+    std::vector<std::pair<std::string, std::string>> defines;
+    std::vector<std::string> options;
+    std::optional<std::string> binary;
+    bool cache = true;
+};
 
 /// A program's sources as the one text that the driver gets, with its includes in place.
 struct Source {

@@ -83,11 +83,15 @@ cl_context Context::handle() const noexcept {
     return state_ ? state_->handle.get() : nullptr;
 }
 
+ContextBuilder& ContextBuilder::device(const Device& device) & {
+    return devices({device});
+}
+
 ContextBuilder& ContextBuilder::devices(const std::vector<Device>& list) & {
-    chosen_ = true;
+    std::vector<Device>& chosen = edit(devices_);
     for (const Device& device : list) {
-        if (std::ranges::find(devices_, device) == devices_.end()) {
-            devices_.push_back(device);
+        if (std::ranges::find(chosen, device) == chosen.end()) {
+            chosen.push_back(device);
         }
     }
     return *this;
@@ -95,7 +99,7 @@ ContextBuilder& ContextBuilder::devices(const std::vector<Device>& list) & {
 
 Context ContextBuilder::build(Site site) const {
     return located(site, [&] {
-        const std::vector<Device> list = chosen_ ? devices_ : std::vector{Device::select(site)};
+        const std::vector<Device> list = devices_ ? devices_->value : std::vector{Device::select(site)};
         if (list.empty()) {
             refuse(CL_INVALID_VALUE, "a context needs a device, and the list given to devices() is empty");
         }

@@ -57,11 +57,9 @@ void run_host_work(Node& node, Issue& issue, WaitMode mode, Aftermath& after) {
         const Lane* outer;
         ~Running() { lane_of_running_host_work = outer; }
     } const running{std::exchange(lane_of_running_host_work, node.lane.get())};
+    const auto began = Clock::now();
     node.operation->run_on_host(queue);
-    if (node.lane->profiling) {
-        issue.marker();
-        wait_for_driver(queue.handle, issue.last().get(), WaitMode::driver);
-    }
+    node.host_time = Clock::now() - began;
 }
 
 void fail_with_current_exception(Node& node, Aftermath& after) {

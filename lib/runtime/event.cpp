@@ -67,8 +67,17 @@ EventTimes detail::device_times(const Node& node) {
         return std::chrono::nanoseconds(query<cl_ulong>(clGetEventProfilingInfo, event.get(), name));
     };
     const Handle<cl_event>& first = node.first ? node.first : node.event;
-    return {time(first, CL_PROFILING_COMMAND_QUEUED), time(first, CL_PROFILING_COMMAND_SUBMIT),
-            time(first, CL_PROFILING_COMMAND_START), time(node.event, CL_PROFILING_COMMAND_END)};
+    // NVIDIA leaves some of a marker's times at zero.
+    EventTimes times{};
+    times.queued = time(first, CL_PROFILING_COMMAND_QUEUED);
+    times.submitted = std::max(times.queued, time(first, CL_PROFILING_COMMAND_SUBMIT));
+    times.started = std::max(times.submitted, time(first, CL_PROFILING_COMMAND_START));
+    times.ended = std::max(times.started, time(node.event, CL_PROFILING_COMMAND_END));
+    if (node.host_time) {
+        times.started = times.ended;
+        times.ended += *node.host_time;
+    }
+    return times;
 }
 
 Event::Event() : state_(make_ref<EventSlot>()) {}

@@ -82,6 +82,10 @@ void EventList::wait(WaitMode mode, Site site) const {
     }
 }
 
+bool EventList::operator==(const EventList& other) const {
+    return events() == other.events();
+}
+
 std::ostream& operator<<(std::ostream& out, const EventList& list) {
     out << "EventList(";
     const char* separator = "";

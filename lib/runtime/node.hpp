@@ -15,6 +15,16 @@ namespace oclpp::detail {
 
 using Task = Callback<void()>;
 
+/// The options that few commands use, kept apart so that the others don't pay for them.
+struct CommandExtras {
+    std::vector<Event> waits;
+    std::vector<EventList> wait_lists;
+    std::vector<Event> fills;
+    std::vector<EventList> fill_lists;
+    std::string label;
+    bool unordered = false;
+};
+
 /// The cause of a failure, shared by the node where it arose and all that were skipped for it.
 struct Failure {
     std::exception_ptr error;
@@ -105,6 +115,8 @@ struct Node final : Shared {
     /// The events of the first and the last driver call. `first` is null if there was only one.
     Handle<cl_event> first;
     Handle<cl_event> event;
+    /// How long host work took after its marker. Drivers' times for markers can't be relied on for that.
+    std::optional<std::chrono::nanoseconds> host_time;
     /// A driver's user event that mirrors this node for those who want a raw handle.
     Handle<cl_event> proxy;
 

@@ -1,20 +1,36 @@
-#include "base/check.hpp"
-
-#include <oclpp/runtime/operation.hpp>
+#include "runtime/node.hpp"
 
 namespace oclpp::detail {
 
+Operation::Operation() noexcept = default;
+
 Operation::Operation(const Operation& other)
-    : queue(other.queue), own_queue(other.own_queue),
-      extras(other.extras ? std::make_unique<CommandExtras>(*other.extras) : nullptr) {}
+    : queue(other.queue), own_queue(other.own_queue), extras(other.extras) {}
 
 Operation::~Operation() = default;
 
-CommandExtras& Operation::more() {
-    if (!extras) {
-        extras = std::make_unique<CommandExtras>();
-    }
-    return *extras;
+void Operation::wait_for(const Event& event) {
+    edit(extras).waits.push_back(event);
+}
+
+void Operation::wait_for(const EventList& list) {
+    edit(extras).wait_lists.push_back(list);
+}
+
+void Operation::fill(const Event& event) {
+    edit(extras).fills.push_back(event);
+}
+
+void Operation::fill(const EventList& list) {
+    edit(extras).fill_lists.push_back(list);
+}
+
+void Operation::set_unordered() {
+    edit(extras).unordered = true;
+}
+
+void Operation::set_label(std::string_view text) {
+    edit(extras).label = text;
 }
 
 void throw_moved_from_command() {

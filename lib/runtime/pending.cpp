@@ -2,12 +2,21 @@
 #include "runtime/submit.hpp"
 #include "runtime/wait.hpp"
 
+#include <oclpp/runtime/when_all.hpp>
+
 namespace oclpp::detail {
 
 Pending::Pending(Ref<Node> node, bool borrows)
     : node_(std::move(node)), borrows_(borrows), exceptions_at_start_(std::uncaught_exceptions()) {
     const auto lock = lock_graph();
     node_->claimed = true;
+}
+
+Pending::Pending() noexcept = default;
+Pending::Pending(Pending&& other) noexcept = default;
+
+Pending::~Pending() {
+    abandon();
 }
 
 Pending& Pending::operator=(Pending&& other) noexcept {
@@ -83,15 +92,15 @@ Pending Pending::all(std::vector<Pending> parts) {
     for (const Pending& part : parts) {
         (void)part.node({});
     }
-    const auto join = std::make_shared<Join>();
-    Pending whole = join->promise.pending();
-    join->parts = std::move(parts);
-    join->left = join->parts.size() + 1;
-    for (const Pending& part : join->parts) {
+    const auto all = std::make_shared<Join>();
+    Pending whole = all->promise.pending();
+    all->parts = std::move(parts);
+    all->left = all->parts.size() + 1;
+    for (const Pending& part : all->parts) {
         whole.follow(part);
-        part.when_settled([join] { join->arrive(); });
+        part.when_settled([all] { all->arrive(); });
     }
-    join->arrive();
+    all->arrive();
     return whole;
 }
 
@@ -128,6 +137,10 @@ void Pending::when_settled(Callback<void()> task) const {
     // A copy, since the task may destroy this object before the call below returns.
     const Ref<Node> watched = node({}); // NOLINT(performance-unnecessary-copy-initialization)
     detail::when_settled(watched, std::move(task));
+}
+
+Future<void> join(std::vector<Pending> parts) {
+    return Internals::make<Future<void>>(Pending::all(std::move(parts)));
 }
 
 Promise::Promise() : node_(make_ref<Node>()) {

@@ -2,6 +2,9 @@
 
 #include "base/query.hpp"
 #include "base/registry.hpp"
+#include "runtime/tracker.hpp"
+
+#include <algorithm>
 
 namespace oclpp::detail {
 namespace {
@@ -106,6 +109,22 @@ void QueueState::order_behind_held(Plan::Fence kind, std::vector<Edge>& edges) c
     } else if (held_fence != nullptr) {
         edges.push_back({.from = Ref<Node>(held_fence)});
     }
+}
+
+std::vector<Ref<Node>> users_with_events(const Tracker& tracker, ContextState& context) {
+    auto lock = lock_graph();
+    std::vector<Ref<Node>> users = tracker.users();
+    const bool eventless = std::ranges::any_of(
+        users, [](const Ref<Node>& node) { return node->stage == Stage::sent && !node->event; });
+    lock.unlock();
+    if (eventless) {
+        const std::scoped_lock roster(context.roster_mutex);
+        for (QueueState* queue : context.queues) {
+            const std::scoped_lock queue_lock(queue->mutex);
+            queue->seal();
+        }
+    }
+    return users;
 }
 
 } // namespace oclpp::detail

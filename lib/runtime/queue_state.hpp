@@ -51,4 +51,7 @@ struct QueueState final : Shared {
     Node* held_barrier = nullptr;
 };
 
+/// The commands that may still use `tracker`'s memory. Those that were sent without an event get one.
+std::vector<Ref<Node>> users_with_events(const Tracker& tracker, ContextState& context);
+
 } // namespace oclpp::detail

@@ -36,6 +36,12 @@ inline bool understates_kernel_work_group_size(Backend backend) {
     return backend == Backend::nvidia;
 }
 
+/// NVIDIA crashes if a sub-buffer is released while another thread makes, uses or releases one of the same
+/// root.
+inline bool sub_buffers_are_fragile(Backend backend) {
+    return backend == Backend::nvidia;
+}
+
 /// PoCL compiles a kernel anew for each local size, at the first launch with it.
 inline bool compiles_for_each_local_size(Backend backend) {
     return backend == Backend::pocl;

@@ -16,21 +16,21 @@ namespace {
 template <class Visit>
 void for_each_wait(const Operation& run, Visit visit) {
     if (run.extras) {
-        std::ranges::for_each(run.extras->waits, visit);
-        for (const EventList& list : run.extras->wait_lists) {
+        std::ranges::for_each(run.extras->value.waits, visit);
+        for (const EventList& list : run.extras->value.wait_lists) {
             std::ranges::for_each(state_of(list).events, visit);
         }
     }
 }
 
 bool fills(const Operation& run, const Event& event) {
-    return run.extras && std::ranges::any_of(run.extras->fills, [&](const Event& filled) {
+    return run.extras && std::ranges::any_of(run.extras->value.fills, [&](const Event& filled) {
                return Internals::state(filled) == Internals::state(event);
            });
 }
 
 bool is_unordered(const Operation& run) {
-    return run.extras && run.extras->unordered;
+    return run.extras && run.extras->value.unordered;
 }
 
 void check_events(const Operation& run, std::span<const OperationPtr> earlier) {
@@ -49,12 +49,12 @@ void check_events(const Operation& run, std::span<const OperationPtr> earlier) {
                                  "the queue");
         }
     });
-    for (const Event& event : run.extras->fills) {
+    for (const Event& event : run.extras->value.fills) {
         if (state_of(event).node && state_of(event).node->is_user_event) {
             refuse(CL_INVALID_EVENT, "enew cannot fill a UserEvent; give it an Event of its own");
         }
     }
-    std::ranges::for_each(run.extras->fill_lists, [](const EventList& list) { state_of(list); });
+    std::ranges::for_each(run.extras->value.fill_lists, [](const EventList& list) { state_of(list); });
 }
 
 void check_maps(const Operation& run, std::span<const OperationPtr> earlier) {
@@ -152,7 +152,8 @@ void fill_events(const CommandExtras& extras, const Ref<Node>& node) {
 
 bool needs_node(const Operation& run, const QueueState& queue, const Delivery& delivery) {
     const Plan& plan = run.plan;
-    const bool gives_event = run.extras && !(run.extras->fills.empty() && run.extras->fill_lists.empty());
+    const bool gives_event =
+        run.extras && !(run.extras->value.fills.empty() && run.extras->value.fill_lists.empty());
     return !queue.solo || delivery.tracked || gives_event || plan.on_host || plan.opens != nullptr ||
            plan.closes != nullptr || (plan.host == Plan::Host::owned && !delivery.wait) || tracing();
 }
@@ -187,7 +188,7 @@ Ref<Node> add_node(OperationPtr run, QueueState& queue, std::vector<Edge> edges,
     record_uses(*run, *node, false);
     update_maps(run->plan, node);
     if (run->extras) {
-        fill_events(*run->extras, node);
+        fill_events(run->extras->value, node);
     }
     node->operation = std::move(run);
     link(*node, std::move(edges), after);

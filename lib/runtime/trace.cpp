@@ -16,13 +16,13 @@ using namespace detail;
 std::atomic<bool> detail::tracing_is_on = false;
 
 /// The commands of one trace. Everything in it is guarded by the graph's lock.
-class detail::Recording : public std::enable_shared_from_this<Recording> {
+class detail::Recording final : public Shared {
 public:
     void add(Node& node, Clock::time_point start) {
         const Operation& operation = *node.operation;
         const std::size_t index = entries_.size();
         entries_.push_back({.span = {.name = node.name,
-                                     .label = operation.extras ? operation.extras->label : "",
+                                     .label = operation.extras ? operation.extras->value.label : "",
                                      .queue = node.queue->number,
                                      .device = node.queue->device().name,
                                      .bytes = operation.plan.bytes,
@@ -30,7 +30,7 @@ public:
                             .node = Ref<Node>(&node),
                             .in_order = node.lane->in_order});
         if (!node.failure) {
-            node.on_settled.emplace_back([self = shared_from_this(), index] { self->close(index); });
+            node.on_settled.emplace_back([self = Ref<Recording>(this), index] { self->close(index); });
         }
     }
 
@@ -75,8 +75,8 @@ private:
         Entry& entry = entries_[index];
         if (std::exchange(entry.node, {})) {
             entry.span.failed = failed;
-            // Some drivers answer with constants, or with nothing for a marker.
-            entry.span.device_timed = times && times->queued.count() > 1000 && times->ended >= times->started;
+            // Some drivers answer with small constants.
+            entry.span.device_timed = times && times->queued.count() > 1000;
             entry.device = times.value_or(EventTimes{});
             entry.span.duration = failed ? Clock::duration() : seen - entry.span.start;
         }
@@ -120,11 +120,11 @@ private:
 namespace {
 
 /// Guarded by the graph's lock.
-std::vector<std::shared_ptr<Recording>>& recordings() {
-    return immortal<std::vector<std::shared_ptr<Recording>>>();
+std::vector<Ref<Recording>>& recordings() {
+    return immortal<std::vector<Ref<Recording>>>();
 }
 
-Recording& require_recording(const std::shared_ptr<Recording>& recording) {
+Recording& require_recording(const Ref<Recording>& recording) {
     if (!recording) {
         throw_empty(CL_INVALID_VALUE, "Trace");
     }
@@ -158,7 +158,7 @@ void detail::start_tracing_from_environment() {
 
 Trace::Trace() : Trace(Path(), {}) {}
 
-Trace::Trace(Path file, Site site) : recording_(std::make_shared<Recording>()) {
+Trace::Trace(Path file, Site site) : recording_(make_ref<Recording>()) {
     if (!file.string().empty()) {
         // Made absolute, since the working folder may change before the trace ends.
         file_ = std::filesystem::absolute(native(file));

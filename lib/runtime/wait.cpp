@@ -9,14 +9,6 @@
 namespace oclpp::detail {
 namespace {
 
-/// If even the query fails, its status stands for the command's.
-cl_int execution_status(cl_event event) {
-    cl_int status = CL_QUEUED;
-    const cl_int asked =
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    return asked != CL_SUCCESS ? asked : status;
-}
-
 /// Blocks in the driver, and gives the status that the event ended with.
 cl_int final_status(cl_event event) {
     const cl_int waited = clWaitForEvents(1, &event);
@@ -44,6 +36,13 @@ void conclude(Node& node, cl_int status, Aftermath& after) {
 }
 
 } // namespace
+
+cl_int execution_status(cl_event event) {
+    cl_int status = CL_QUEUED;
+    const cl_int asked =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    return asked != CL_SUCCESS ? asked : status;
+}
 
 cl_int poll(Node& node, Aftermath& after) {
     auto lock = lock_graph();
@@ -91,8 +90,7 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
     lock.unlock();
 
     if (mode == WaitMode::driver && !timed) {
-        clFlush(node.lane->handle.get());
-        conclude(node, final_status(node.event.get()), after);
+        wait_until_over(node);
         return true;
     }
     for (const auto start = Clock::now(); poll(node, after) > CL_COMPLETE;) {
@@ -103,6 +101,16 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
         std::this_thread::sleep_for(std::min(nap_after(start), deadline - now));
     }
     return true;
+}
+
+void wait_until_over(Node& node) {
+    Aftermath after;
+    auto lock = lock_graph();
+    if (node.stage == Stage::sent) {
+        lock.unlock();
+        clFlush(node.lane->handle.get());
+        conclude(node, final_status(node.event.get()), after);
+    }
 }
 
 void receive(Node& node, WaitMode mode) {

@@ -14,9 +14,13 @@ cl_int poll(Node& node, Aftermath& after);
 
 /// Blocks until `node` has completed or failed. False if `deadline` came first; one implies sleeping.
 bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = Clock::time_point::max());
+/// Blocks until the driver is done with a node that has been sent, even one that is known to have failed.
+void wait_until_over(Node& node);
 /// Waits, then throws the node's failure, if any, which thereby counts as received.
 void receive(Node& node, WaitMode mode);
 
+/// If even the query fails, its status stands for the command's.
+cl_int execution_status(cl_event event);
 /// Waits for a bare driver event of `queue`. Throws Error if it failed.
 void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode);
 

@@ -71,12 +71,12 @@ void run_sample(const Options& options) {
             0) {
         throw UsageError("a sample takes only --n, --device and --json");
     }
-    const std::optional<std::size_t> given =
-        options.n.empty() ? std::nullopt : std::optional(parse_count(options.n, "--n"));
+
     const Queue queue = open_queue(options);
     const Device device = queue.device();
     const std::size_t usual_bytes = std::size_t{1} << (device.type() == DeviceType::cpu ? 26U : 28U);
-    const std::size_t n = given.value_or(measure::fitting_bytes(device, usual_bytes, 2) / sizeof(float));
+    const std::size_t n = options.n.empty() ? measure::fitting_bytes(device, usual_bytes, 2) / sizeof(float)
+                                            : parse_count(options.n, "--n");
 
     const Outcome outcome = std::ranges::find(samples, options.target, &Sample::name)->run(queue, n);
     const double rate = outcome.bytes == 0 ? 0 : static_cast<double>(outcome.bytes) / outcome.seconds / 1e9;

@@ -1,6 +1,7 @@
 #include "measure/measure.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <iomanip>
 #include <sstream>
 

@@ -37,7 +37,7 @@ struct Way {
 };
 
 void compare_large(const Bench& bench, const Way& way, std::span<float> host, std::span<float> pinned) {
-    std::vector<Callback<void()>> jobs{way.ours(host), way.plain(pinned), way.ours(pinned), way.plain(host)};
+    std::vector<Callback<void()>> jobs{way.ours(host), way.plain(pinned), way.plain(host)};
     for (const Peer& peer : bench.peers) {
         jobs.push_back(way.through(peer, host));
     }
@@ -45,12 +45,14 @@ void compare_large(const Bench& bench, const Way& way, std::span<float> host, st
     std::ranges::transform(rates, rates.begin(),
                            [&](double time) { return static_cast<double>(host.size_bytes()) / time / 1e9; });
     const std::string name = way.name() + ' ' + size_name(host.size_bytes());
-    Figure figure{"vector " + name, "GB/s", rates[0], "the C API, pinned", rates[1], {{"C API", rates[3]}}};
+    Figure figure{"vector " + name, "GB/s", rates[0], "the C API, pinned", rates[1], {{"C API", rates[2]}}};
     for (std::size_t i = 0; i < bench.peers.size(); ++i) {
-        figure.others.emplace_back(bench.peers[i].name, rates[4 + i]);
+        figure.others.emplace_back(bench.peers[i].name, rates[3 + i]);
     }
     bench.report(figure);
-    bench.report({"pinned " + name, "GB/s", rates[2], "the C API, pinned", rates[1]});
+    const std::vector<double> times = race({way.ours(pinned), way.plain(pinned)});
+    const double gigabytes = static_cast<double>(pinned.size_bytes()) / 1e9;
+    bench.report({"pinned " + name, "GB/s", gigabytes / times[0], "the C API, pinned", gigabytes / times[1]});
 }
 
 void time_to_return(const Bench& bench, const Way& way, std::span<float> host) {

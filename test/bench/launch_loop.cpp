@@ -41,10 +41,11 @@ void with_new_buffer(const Job& job) {
     }
 }
 
+template <class Param>
 void with_functor(const Job& job) {
     cl::CommandQueue queue = as_core(job.queue);
     const std::array buffers{as_core(job.a), as_core(job.b), as_core(job.c)};
-    cl::KernelFunctor<cl::Buffer, cl::Buffer, cl::Buffer, float> functor(as_core(job.kernel));
+    cl::KernelFunctor<Param, Param, Param, float> functor(as_core(job.kernel));
     for (int i = 0; i < job.count; ++i) {
         functor(cl::EnqueueArgs(queue, cl::NDRange(64)), buffers[0], buffers[1], buffers[2],
                 static_cast<float>(i));
@@ -73,7 +74,8 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)(const Job&)> ways{{"args", with_args},
                                                            {"set_arg", with_set_arg},
                                                            {"buffer", with_new_buffer},
-                                                           {"KernelFunctor", with_functor},
+                                                           {"KernelFunctor", with_functor<cl::Buffer>},
+                                                           {"references", with_functor<const cl::Buffer&>},
                                                            {"C", with_c}};
     const auto pq =
         ProQue::builder()

@@ -48,10 +48,10 @@ def instructions():
         return int(re.search(r"Collected : (\d+)", log)[1])
 
     each = {way: round((total(way, 20000) - total(way, 10000)) / 10000)
-            for way in ["args", "set_arg", "buffer", "KernelFunctor", "C"]}
+            for way in ["args", "set_arg", "buffer", "KernelFunctor", "references", "C"]}
     for way, text in [("args", "args(), a scalar changing"), ("set_arg", "set_arg(), a scalar changing"), ("buffer", "args(), a buffer changing")]:
         report(each[way] <= each["KernelFunctor"],
-               f"instructions, {text}: {each[way]}; KernelFunctor {each['KernelFunctor']}, C API {each['C']}")
+               f"instructions, {text}: {each[way]}; KernelFunctor {each['KernelFunctor']} ({each['references']} if declared with references), C API {each['C']}")
 
 
 def compile_time():

@@ -1,27 +1,9 @@
 // What the library asks of a real driver, and what it does when the driver fails it.
-#include "support/layer.hpp"
+#include "support/hooks.hpp"
 #include "support/support.hpp"
-
-#include <dlfcn.h>
 
 namespace oclpp::test {
 namespace {
-
-LayerTables& tables() {
-    static auto* const found = [] {
-        const char* path = std::getenv("OPENCL_LAYERS");
-        void* library = path != nullptr ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : nullptr;
-        return library != nullptr ? static_cast<LayerTables*>(dlsym(library, "oclpp_test_layer")) : nullptr;
-    }();
-    if (found == nullptr || found->driver == nullptr) {
-        throw std::runtime_error("the loader has not loaded the test layer from OPENCL_LAYERS");
-    }
-    return *found;
-}
-
-const cl_icd_dispatch& driver() {
-    return *tables().driver;
-}
 
 struct Counts {
     std::atomic<int> launches = 0;
@@ -50,7 +32,7 @@ struct Hooked : OnQueue {
         };
     }
 
-    cl_icd_dispatch& hooks = tables().hooks;
+    cl_icd_dispatch& hooks = installed_hooks();
 };
 
 } // namespace

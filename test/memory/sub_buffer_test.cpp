@@ -43,6 +43,29 @@ TEST_CASE_FIXTURE(OnQueue, "sub-buffer flags are inherited and can only be narro
     CHECK_FAILS(narrow.create_sub_buffer(read_write, 0, 1), "can only be narrowed");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root") {
+    constexpr std::size_t rounds = 600;
+    const std::size_t step = alignment();
+    const auto root = buffer(Ints(3 * (step + 1024)));
+    const Kernel add = kernel("add");
+    {
+        std::vector<std::jthread> threads;
+        for (std::size_t t = 0; t < 3; ++t) {
+            threads.emplace_back([&, t] {
+                const Queue own = make_queue();
+                for (std::size_t len = 1; len <= rounds; ++len) {
+                    add.cmd().args(root.create_sub_buffer({}, t * 1024, len), 1).for_each(1).queue(own).enq();
+                    if (t == 0 && len % 7 == 0) {
+                        own.finish();
+                    }
+                }
+            });
+        }
+    }
+    const Ints sums = root.read_vec();
+    CHECK(Ints{sums[0], sums[1024], sums[2048]} == Ints(3, rounds));
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a foreign sub-buffer is tracked with its root") {
     const std::size_t step = alignment();
     const auto root = buffer(Ints(2 * step));

@@ -13,14 +13,17 @@ namespace {
 
 cl_icd_dispatch table{};
 
-/// It stands for every object at once: the loader wants only the table at its start.
-struct {
+/// The loader wants only the table at an object's start.
+struct Object {
     cl_icd_dispatch* dispatch = &table;
-} object;
+};
+std::array<Object, 64> objects;
+std::size_t created = 0;
 
+/// One object is the platform, the device, the context and every event.
 template <class Handle>
 Handle the() {
-    return reinterpret_cast<Handle>(&object);
+    return reinterpret_cast<Handle>(objects.data());
 }
 
 struct Answer {
@@ -95,7 +98,8 @@ void create(Handle (*&entry)(Params...)) {
         if (cl_int* status = std::get<sizeof...(Params) - 1>(std::tuple(params...))) {
             *status = CL_SUCCESS;
         }
-        return the<Handle>();
+        return std::same_as<Handle, cl_context> ? the<Handle>()
+                                                : reinterpret_cast<Handle>(&objects.at(++created));
     };
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <oclpp/base/config.hpp>
+#include <oclpp/base/shared.hpp>
 
 #include <concepts>
 #include <cstddef>
-#include <memory>
+
 #include <type_traits>
 #include <utility>
 
@@ -23,18 +23,18 @@ public:
     template <class Function>
         requires(!std::same_as<Function, Callback> && std::is_invocable_r_v<Result, Function&, Params...>)
     Callback(Function function)
-        : target_(std::make_shared<Function>(std::move(function))), call_([](void* target, Params... params) {
-              return static_cast<Result>((*static_cast<Function*>(target))(std::forward<Params>(params)...));
+        : target_(detail::Ref<detail::Shared>::adopt(new detail::Box<Function>(std::move(function)))),
+          call_([](detail::Shared& target, Params... params) {
+              return static_cast<Result>(
+                  static_cast<detail::Box<Function>&>(target).value(std::forward<Params>(params)...));
           }) {}
 
-    explicit operator bool() const noexcept { return target_ != nullptr; }
-    Result operator()(Params... params) const {
-        return call_(target_.get(), std::forward<Params>(params)...);
-    }
+    explicit operator bool() const noexcept { return static_cast<bool>(target_); }
+    Result operator()(Params... params) const { return call_(*target_, std::forward<Params>(params)...); }
 
 private:
-    std::shared_ptr<void> target_;
-    Result (*call_)(void*, Params...) = nullptr;
+    detail::Ref<detail::Shared> target_;
+    Result (*call_)(detail::Shared&, Params...) = nullptr;
 };
 
 } // namespace oclpp

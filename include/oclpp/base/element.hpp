@@ -50,6 +50,12 @@ template <class T>
 concept ClVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T) &&
                    std::is_arithmetic_v<std::remove_extent_t<decltype(T::s)>>;
 
+/// A `T` whose bytes are all zero.
+template <class T>
+T zeroed() {
+    return std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+}
+
 template <class T>
 constexpr Scalar scalar_of() {
     if constexpr (std::is_enum_v<T>) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <oclpp/base/config.hpp>
+#include <oclpp/base/shared.hpp>
 
 #include <exception>
-#include <memory>
+
 #include <source_location>
 #include <string>
 #include <string_view>
@@ -33,7 +33,7 @@ private:
     void set_message(std::string message);
 
     struct Text;
-    std::shared_ptr<const Text> text_;
+    detail::Boxed<Text> text_;
     cl_int status_;
     Site where_;
 };
@@ -43,10 +43,10 @@ class OCLPP_API BuildError : public Error {
 public:
     BuildError(cl_int status, const std::string& summary, std::string log);
     /// The compiler's messages, with the user's own file names and lines.
-    [[nodiscard]] const std::string& log() const noexcept { return *log_; }
+    [[nodiscard]] const std::string& log() const noexcept;
 
 private:
-    std::shared_ptr<const std::string> log_;
+    detail::Boxed<std::string> log_;
 };
 
 /// A kernel argument is missing, or does not fit its parameter.
@@ -58,7 +58,7 @@ public:
 /// The device or its driver lacks a feature.
 class OCLPP_API Unsupported : public Error {
 public:
-    explicit Unsupported(std::string message) : Error(CL_INVALID_OPERATION, std::move(message)) {}
+    explicit Unsupported(std::string message);
 };
 
 /// The name of a status code, such as "CL_OUT_OF_RESOURCES", or "status -9999" for an unknown one.

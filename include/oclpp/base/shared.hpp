@@ -22,6 +22,7 @@ public:
             destroy();
         }
     }
+    [[nodiscard]] bool is_unique() const noexcept { return refs_.load(std::memory_order_acquire) == 1; }
     /// Adds a reference unless destruction has begun.
     [[nodiscard]] bool try_add_ref() const noexcept;
 
@@ -83,6 +84,18 @@ template <class State, class... Args>
 Ref<State> make_ref(Args&&... args) {
     return Ref<State>::adopt(new State(std::forward<Args>(args)...));
 }
+
+/// Any value, as a Shared. The public headers use this in place of `std::shared_ptr`, since <memory> and its
+/// instantiations would add a quarter to the time that a user's file takes to compile.
+template <class T>
+struct Box final : Shared {
+    template <class... Args>
+    explicit Box(Args&&... args) : value(std::forward<Args>(args)...) {}
+    T value;
+};
+
+template <class T>
+using Boxed = Ref<Box<T>>;
 
 /// The library's way to the state behind a public object, and back.
 struct Internals {

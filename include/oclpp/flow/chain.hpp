@@ -10,18 +10,14 @@ namespace oclpp {
 class OCLPP_API Chain {
 public:
     /// Each step runs on its own queue, else on its object's default.
-    Chain() = default;
+    Chain();
     /// Steps that name no queue run on `queue`.
-    explicit Chain(Queue queue) : queue_(std::move(queue)) {}
+    explicit Chain(Queue queue);
 
-    Chain(const Chain& other) : queue_(other.queue_) { append(other, {}); }
-    Chain(Chain&&) noexcept = default;
-    Chain& operator=(Chain other) noexcept {
-        std::swap(queue_, other.queue_);
-        std::swap(steps_, other.steps_);
-        return *this;
-    }
-    ~Chain() = default;
+    Chain(const Chain& other);
+    Chain(Chain&& other) noexcept;
+    Chain& operator=(Chain other) noexcept;
+    ~Chain();
 
     /// Adds any command but a map, whose MemMap would have nobody to receive it.
     template <class Derived, class Op>
@@ -31,7 +27,7 @@ public:
         if (!operation) {
             detail::throw_moved_from_command();
         }
-        steps_.push_back(detail::OperationPtr(operation->clone()));
+        append(*operation);
         return *this;
     }
     /// Adds the steps of another chain, which keep that chain's queue.
@@ -55,6 +51,7 @@ public:
     Future<void> enq_async(Site site = Site::current()) const;
 
 private:
+    void append(const detail::Operation& step);
     void append(const Chain& other, const Queue& its_queue);
 
     Queue queue_;

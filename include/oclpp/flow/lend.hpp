@@ -59,29 +59,29 @@ auto lend_mut(const Queue& stream, T&& value, Closure closure, Site site = Site:
 template <class T, class Closure>
     requires(!std::is_reference_v<T> && !std::is_const_v<T>)
 auto lend_mut_async(const Queue& stream, T&& value, Closure closure, Site site = Site::current()) {
-    const auto owner = std::make_shared<T>(std::forward<T>(value));
+    const auto owner = detail::make_ref<detail::Box<T>>(std::forward<T>(value));
     auto refuse_views = []<Travel Way, class Leaf>(Leaf&) {
         static_assert(Way == Travel::input_only ||
                           !std::ranges::enable_borrowed_range<std::remove_cv_t<Leaf>>,
                       "lend_mut_async must own what it writes to; give it a container, not a view");
     };
-    detail::for_each_leaf<Travel::unmarked>(*owner, refuse_views);
+    detail::for_each_leaf<Travel::unmarked>(owner->value, refuse_views);
     try {
-        detail::Loan<T, Travel::unmarked, detail::Terms::comes_back> loan(stream, *owner, site);
+        detail::Loan<T, Travel::unmarked, detail::Terms::comes_back> loan(stream, owner->value, site);
         auto result = loan.run(closure);
-        Future<void> repaid = loan.repay(result.event(), owner);
+        Future<void> repaid = loan.repay(result.event(), owner.get());
         return when_all(std::move(result), std::move(repaid)).then([owner](auto... returned) {
             if constexpr (sizeof...(returned) == 0) {
-                return std::move(*owner);
+                return std::move(owner->value);
             } else {
-                return std::pair(std::move(*owner), std::get<0>(std::move(returned))...);
+                return std::pair(std::move(owner->value), std::get<0>(std::move(returned))...);
             }
         });
     } catch (...) {
         // The caller's object gets its contents back, unless a command is still writing to them.
         if constexpr (std::is_move_assignable_v<T>) {
-            if (owner.use_count() == 1) {
-                value = std::move(*owner); // NOLINT(bugprone-use-after-move): assigned, not read
+            if (owner->is_unique()) {
+                value = std::move(owner->value); // NOLINT(bugprone-use-after-move): assigned, not read
             }
         }
         throw;

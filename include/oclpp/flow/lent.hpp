@@ -23,7 +23,7 @@ public:
     {
         using detail::Internals;
         return Internals::make<Buffer<detail::RangeElement<T>>>(
-            Internals::make<Memory>(state_.front().memory, queue_));
+            Internals::make<Memory>(flattened().front().memory, queue_));
     }
     /// A range's number of elements.
     [[nodiscard]] std::size_t len() const
@@ -35,7 +35,7 @@ public:
 private:
     friend detail::Internals;
 
-    Lent(Queue queue, std::vector<detail::Arg> args) : queue_(std::move(queue)) { state_ = std::move(args); }
+    Lent(Queue queue, std::span<const detail::Arg> args) : ArgGroup(args), queue_(std::move(queue)) {}
 
     template <auto Pointer, std::size_t Index, std::size_t First>
     auto find() const {
@@ -46,9 +46,9 @@ private:
         constexpr Travel way = detail::inherited(Entry::way, Way);
         constexpr std::size_t count = detail::param_count<typename Entry::Type, way>();
         if constexpr (same_member(Entry::pointer(std::get<Index>(members)), Pointer)) {
-            const auto part = std::span(state_).subspan(First, count);
+
             return detail::Internals::make<Lent<typename Entry::Type, way>>(
-                queue_, std::vector(part.begin(), part.end()));
+                queue_, flattened().subspan(First, count));
         } else {
             return find<Pointer, Index + 1, First + count>();
         }

@@ -36,7 +36,7 @@ public:
     /// Gives a future of the closure's result, which is ready when the commands that it enqueued are over.
     template <class Closure>
     Future<Result<Closure>> run(Closure& closure) {
-        auto view = Internals::make<View>(queue_, std::move(args_));
+        auto view = Internals::make<View>(queue_, args_);
         CommandScope scope(queue_);
         if constexpr (std::is_void_v<Result<Closure>>) {
             closure(view);
@@ -49,7 +49,7 @@ public:
     }
 
     /// Fetches the ranges once `used` is complete. `owner`, if any, keeps the host value alive.
-    Future<void> repay(const Event& used, const std::shared_ptr<const void>& owner) const {
+    Future<void> repay(const Event& used, Shared* owner) const {
         std::vector<Future<void>> reads;
         for (const auto& [buffer, host] : debts_) {
             auto read = Internals::make<ReadCmd>(
@@ -69,8 +69,7 @@ private:
                 builder.flags(MemFlags::read_only).copy_host_slice(host).build(site_), Access::read_only));
         } else {
             if constexpr (LeafWay == Travel::output_only) {
-                builder.len(host.size())
-                    .fill_val(std::bit_cast<Value>(std::array<std::byte, sizeof(Value)>{}));
+                builder.len(host.size()).fill_val(zeroed<Value>());
             } else {
                 builder.copy_host_slice(host);
             }

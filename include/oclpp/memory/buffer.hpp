@@ -67,12 +67,13 @@ public:
     /// All the elements. Blocks.
     [[nodiscard]] std::vector<T> read_vec(const Queue& queue = {}, Site site = Site::current()) const {
         std::vector<T> values = blank_vector();
-        on(queue, this->read(values)).enq(site);
+        detail::read_all(*this, sizeof(T), values.data(), queue, site);
         return values;
     }
     Future<std::vector<T>> read_vec_async(const Queue& queue = {}, Site site = Site::current()) const {
         const auto slot = detail::make_value_slot<std::vector<T>>();
-        auto host = detail::HostData::owned(std::as_bytes(std::span(slot->emplace(blank_vector()))), slot);
+        auto host = detail::HostData::owned(std::as_bytes(std::span(slot->value.emplace(blank_vector()))),
+                                            slot.get());
         auto done = on(queue, this->template transfer<ReadCmd>(detail::Direction::to_host, std::move(host)))
                         .enq_async(site);
         return detail::Internals::make<Future<std::vector<T>>>(std::move(detail::Internals::state(done)),
@@ -140,7 +141,7 @@ private:
         if constexpr (std::is_default_constructible_v<T>) {
             values.resize(len());
         } else {
-            values.assign(len(), std::bit_cast<T>(std::array<std::byte, sizeof(T)>{}));
+            values.assign(len(), detail::zeroed<T>());
         }
         return values;
     }

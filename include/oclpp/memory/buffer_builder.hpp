@@ -10,19 +10,23 @@ class Buffer;
 
 namespace detail {
 
-struct BufferSpec {
-    ElementType element;
-    std::size_t alignment = 1;
-    Context context;
-    Queue queue;
-    MemFlags flags{};
-    std::optional<std::size_t> len;
-    std::vector<std::byte> fill;
-    std::optional<HostData> copied;
-    std::optional<HostData> used;
-};
+struct BufferSpec;
 
-OCLPP_API Memory build_buffer(const BufferSpec& spec, Site site);
+/// A BufferBuilder without its element type.
+class OCLPP_API UntypedBufferBuilder {
+public:
+    void context(const Context& context);
+    void queue(const Queue& queue);
+    void flags(MemFlags flags);
+    void len(std::size_t elements);
+    void fill_val(std::span<const std::byte> element);
+    void copy_host_slice(HostData host);
+    void use_host_slice(HostData host);
+    [[nodiscard]] Memory build(const ElementType& element, std::size_t alignment, Site site) const;
+
+private:
+    Boxed<BufferSpec> spec_;
+};
 
 } // namespace detail
 
@@ -31,30 +35,36 @@ OCLPP_API Memory build_buffer(const BufferSpec& spec, Site site);
 template <Element T>
 class [[nodiscard]] BufferBuilder {
 public:
-    BufferBuilder() {
-        spec_.element = element_type<T>();
-        spec_.alignment = alignof(T);
-    }
-
     /// For a buffer with no default queue.
-    BufferBuilder& context(Context context) & { return set(spec_.context, std::move(context)); }
-    BufferBuilder context(Context context) && { return std::move(this->context(std::move(context))); }
+    BufferBuilder& context(const Context& context) & {
+        untyped_.context(context);
+        return *this;
+    }
+    BufferBuilder context(const Context& context) && { return std::move(this->context(context)); }
 
     /// The default queue, which gives the context too.
-    BufferBuilder& queue(Queue queue) & { return set(spec_.queue, std::move(queue)); }
-    BufferBuilder queue(Queue queue) && { return std::move(this->queue(std::move(queue))); }
+    BufferBuilder& queue(const Queue& queue) & {
+        untyped_.queue(queue);
+        return *this;
+    }
+    BufferBuilder queue(const Queue& queue) && { return std::move(this->queue(queue)); }
 
     /// `read_write` unless the flags say otherwise.
-    BufferBuilder& flags(MemFlags flags) & { return set(spec_.flags, flags); }
+    BufferBuilder& flags(MemFlags flags) & {
+        untyped_.flags(flags);
+        return *this;
+    }
     BufferBuilder flags(MemFlags flags) && { return std::move(this->flags(flags)); }
 
     /// In elements. By default the host range's length, which it may not exceed.
-    BufferBuilder& len(std::size_t elements) & { return set(spec_.len, elements); }
+    BufferBuilder& len(std::size_t elements) & {
+        untyped_.len(elements);
+        return *this;
+    }
     BufferBuilder len(std::size_t elements) && { return std::move(len(elements)); }
 
     BufferBuilder& fill_val(const T& value) & {
-        const auto bytes = std::as_bytes(std::span(&value, 1));
-        spec_.fill.assign(bytes.begin(), bytes.end());
+        untyped_.fill_val(detail::bytes_of(value));
         return *this;
     }
     BufferBuilder fill_val(const T& value) && { return std::move(fill_val(value)); }
@@ -62,7 +72,8 @@ public:
     /// Starts the buffer as a copy of `host`, taken in `build`.
     template <HostRange<T> Range = std::vector<T>>
     BufferBuilder& copy_host_slice(Range&& host) & {
-        return set(spec_.copied, detail::HostData::of<T>(std::forward<Range>(host)));
+        untyped_.copy_host_slice(detail::HostData::of<T>(std::forward<Range>(host)));
+        return *this;
     }
     template <HostRange<T> Range = std::vector<T>>
     BufferBuilder copy_host_slice(Range&& host) && {
@@ -73,7 +84,8 @@ public:
     /// up to date only while mapped.
     template <LastingHostRange<T> Range>
     BufferBuilder& use_host_slice(Range&& host) & {
-        return set(spec_.used, detail::HostData::of<T>(std::forward<Range>(host)));
+        untyped_.use_host_slice(detail::HostData::of<T>(std::forward<Range>(host)));
+        return *this;
     }
     template <LastingHostRange<T> Range>
     BufferBuilder use_host_slice(Range&& host) && {
@@ -82,17 +94,11 @@ public:
 
     /// Throws Error if something is missing or contradictory, or the size is above a device's limit.
     [[nodiscard]] Buffer<T> build(Site site = Site::current()) const {
-        return detail::Internals::make<Buffer<T>>(detail::build_buffer(spec_, site));
+        return detail::Internals::make<Buffer<T>>(untyped_.build(element_type<T>(), alignof(T), site));
     }
 
 private:
-    template <class Field, class Value>
-    BufferBuilder& set(Field& field, Value value) {
-        field = std::move(value);
-        return *this;
-    }
-
-    detail::BufferSpec spec_;
+    detail::UntypedBufferBuilder untyped_;
 };
 
 } // namespace oclpp

@@ -35,7 +35,7 @@ public:
     }
 
     FillCmd fill(const T& value) const {
-        return Internals::make<FillCmd>(detail::make_fill(*this, std::as_bytes(std::span(&value, 1))));
+        return Internals::make<FillCmd>(detail::make_fill(*this, detail::bytes_of(value)));
     }
 
     CopyCmd copy(const Buffer<T>& dst) const {

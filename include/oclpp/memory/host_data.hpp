@@ -1,9 +1,10 @@
 #pragma once
 
 #include <oclpp/base/element.hpp>
+#include <oclpp/base/shared.hpp>
 
 #include <cstddef>
-#include <memory>
+
 #include <span>
 
 namespace oclpp {
@@ -19,6 +20,11 @@ concept LastingHostRange = std::constructible_from<std::span<T>, Range>;
 
 namespace detail {
 
+template <class T>
+std::span<const std::byte> bytes_of(const T& value) {
+    return {reinterpret_cast<const std::byte*>(&value), sizeof(T)};
+}
+
 /// A command's host memory: a view, a borrowed container, or an owned one.
 class HostData {
 public:
@@ -32,10 +38,11 @@ public:
             data.view_ = std::as_bytes(std::span<const T>(range));
         } else {
             if constexpr (std::is_lvalue_reference_v<Range>) {
-                data.container_ = std::addressof(range);
+                data.container_ = &range;
             } else {
-                data.owner_ = std::make_shared<Container>(std::forward<Range>(range));
-                data.container_ = data.owner_.get();
+                auto* box = new Box<Container>(std::forward<Range>(range));
+                data.owner_ = Ref<Shared>::adopt(box);
+                data.container_ = &box->value;
             }
             data.look_ = [](const void* container) {
                 using Viewed = std::remove_reference_t<Range>;
@@ -46,11 +53,11 @@ public:
         return data;
     }
 
-    /// Memory that `owner` keeps alive.
-    static HostData owned(std::span<const std::byte> bytes, std::shared_ptr<const void> owner) {
+    /// Memory that `owner` keeps alive. With none, it is borrowed.
+    static HostData owned(std::span<const std::byte> bytes, Shared* owner) {
         HostData data;
         data.view_ = bytes;
-        data.owner_ = std::move(owner);
+        data.owner_ = Ref<Shared>(owner);
         return data;
     }
 
@@ -59,13 +66,13 @@ public:
         const std::span<const std::byte> now = look_ != nullptr ? look_(container_) : view_;
         return {const_cast<std::byte*>(now.data()), now.size()};
     }
-    [[nodiscard]] bool is_owned() const noexcept { return owner_ != nullptr; }
+    [[nodiscard]] bool is_owned() const noexcept { return static_cast<bool>(owner_); }
 
 private:
     std::span<const std::byte> view_;
     const void* container_ = nullptr;
     std::span<const std::byte> (*look_)(const void*) = nullptr;
-    std::shared_ptr<const void> owner_;
+    Ref<Shared> owner_;
 };
 
 } // namespace detail

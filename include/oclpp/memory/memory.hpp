@@ -4,8 +4,6 @@
 #include <oclpp/base/flags.hpp>
 #include <oclpp/runtime/queue.hpp>
 
-#include <variant>
-
 namespace oclpp {
 
 /// The queries of `mem_info`, each with the type that it gives.
@@ -24,7 +22,11 @@ enum class MemInfo : std::uint8_t {
 /// The answer to a query that was chosen at run time.
 struct MemInfoValue {
     MemInfo kind;
-    std::variant<std::uint64_t, MemFlags, void*, Context> value;
+    /// The one that fits `kind` is set.
+    std::uint64_t number = 0;
+    MemFlags flags{};
+    void* pointer = nullptr;
+    Context context = {};
 };
 
 OCLPP_API std::ostream& operator<<(std::ostream& out, const MemInfoValue& info);
@@ -55,19 +57,19 @@ public:
     [[nodiscard]] MemInfoValue mem_info(MemInfo kind) const;
     template <MemInfo Kind>
     [[nodiscard]] auto mem_info() const {
-        const auto value = mem_info(Kind).value;
+        const MemInfoValue value = mem_info(Kind);
         if constexpr (Kind == MemInfo::flags) {
-            return std::get<MemFlags>(value);
+            return value.flags;
         } else if constexpr (Kind == MemInfo::context) {
-            return std::get<Context>(value);
+            return value.context;
         } else if constexpr (Kind == MemInfo::host_ptr) {
-            return std::get<void*>(value);
+            return value.pointer;
         } else if constexpr (Kind == MemInfo::associated_memobject) {
-            return static_cast<cl_mem>(std::get<void*>(value));
+            return static_cast<cl_mem>(value.pointer);
         } else if constexpr (Kind == MemInfo::size || Kind == MemInfo::offset) {
-            return static_cast<std::size_t>(std::get<std::uint64_t>(value));
+            return static_cast<std::size_t>(value.number);
         } else {
-            return static_cast<cl_uint>(std::get<std::uint64_t>(value));
+            return static_cast<cl_uint>(value.number);
         }
     }
 

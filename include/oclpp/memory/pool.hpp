@@ -5,7 +5,7 @@
 namespace oclpp {
 
 namespace detail {
-struct PoolState;
+struct PoolOwner;
 } // namespace detail
 
 struct PoolStats {
@@ -50,7 +50,7 @@ public:
 private:
     [[nodiscard]] Memory get_untyped(std::size_t len, std::size_t element_size, Site site) const;
 
-    std::shared_ptr<detail::PoolState> state_;
+    detail::Ref<detail::PoolOwner> state_;
     Queue queue_;
 };
 

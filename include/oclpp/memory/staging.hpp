@@ -15,7 +15,8 @@ enum class StagingMode : std::uint8_t {
 
 struct StagingOptions {
     StagingMode mode = StagingMode::automatic;
-    /// At most 256. With 0, the library chooses from the number of cores.
+    /// The threads that help the caller to copy; at most 256. With 0, the library chooses from the number of
+    /// cores.
     std::size_t threads = 0;
     /// The most pinned memory that the context may hold for staging; at least 8 KiB.
     std::size_t memory_bytes = std::size_t{128} << 20U;

@@ -17,6 +17,10 @@ struct TransferOp : RangeOp {
 OCLPP_API TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                                     HostData host);
 
+/// Reads the whole buffer, on `queue` or, if that is empty, on the default one.
+OCLPP_API void read_all(const Memory& buffer, std::size_t element_size, void* to, const Queue& queue,
+                        Site site);
+
 } // namespace detail
 
 /// Adds `block` to a command that moves data to or from the host.

@@ -3,6 +3,7 @@
 #include <oclpp/memory/buffer.hpp>
 
 #include <cstring>
+#include <new>
 
 namespace oclpp {
 
@@ -41,7 +42,19 @@ struct ArgType {
 };
 
 /// One argument, holding what it refers to.
-struct Arg {
+struct OCLPP_API Arg {
+    // Out of line, so that users' files don't each compile them.
+    Arg() noexcept;
+    Arg(const Arg& other);
+    Arg(Arg&& other) noexcept;
+    Arg& operator=(const Arg& other);
+    Arg& operator=(Arg&& other) noexcept;
+    ~Arg();
+
+    void set_bytes(std::span<const std::byte> value);
+    /// The value's bytes, wherever they are kept.
+    [[nodiscard]] const void* value() const noexcept;
+
     /// Null if there is no argument here.
     const ArgType* type = nullptr;
     /// A value of up to 8 bytes, a buffer's serial number, or the number of local elements.
@@ -50,6 +63,13 @@ struct Arg {
     /// A larger value.
     std::vector<std::byte> bytes;
 };
+
+template <class T>
+OCLPP_INLINE std::uint64_t to_word(const T& value) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &value, sizeof(T));
+    return word;
+}
 
 template <Element T>
 constexpr ArgType arg_type_for(ArgKind kind) {
@@ -84,12 +104,9 @@ struct ArgTraits<T> {
 
     OCLPP_INLINE static bool store(Arg& arg, const T& value) {
         if constexpr (sizeof(T) <= sizeof(arg.word)) {
-            std::uint64_t word = 0;
-            std::memcpy(&word, &value, sizeof(T));
-            return set_word(arg, word);
+            return set_word(arg, to_word(value));
         } else {
-            const auto bytes = std::as_bytes(std::span(&value, 1));
-            arg.bytes.assign(bytes.begin(), bytes.end());
+            arg.set_bytes(bytes_of(value));
             return true;
         }
     }
@@ -102,7 +119,7 @@ struct ArgTraits<Buffer<T>> {
     OCLPP_INLINE static bool store(Arg& arg, const Memory& buffer) {
         const MemoryHead* head = Internals::state(buffer).get();
         // Constructed over the empty one, which spares the launch a test for each buffer.
-        std::construct_at(&arg.memory, Internals::state(buffer));
+        new (&arg.memory) Ref<MemoryHead>(Internals::state(buffer));
         if (head == nullptr || arg.word != head->serial) [[unlikely]] {
             arg.word = head != nullptr ? head->serial : 0;
             return true;
@@ -141,21 +158,35 @@ Arg make_arg(const T& value) {
 }
 
 /// Several arguments in one object: an ArgSet, or lent data.
-class ArgGroup {
+class OCLPP_API ArgGroup {
+public:
+    ArgGroup() = default;
+    explicit ArgGroup(std::span<const Arg> args);
+
+    [[nodiscard]] std::span<const Arg> flattened() const noexcept;
+
 protected:
-    friend Internals;
-    std::vector<Arg> state_;
+    void append(const Arg& arg);
+    void append(const ArgGroup& group);
+
+    /// Shared with copies until either changes.
+    Boxed<std::vector<Arg>> state_;
 };
 
+/// An argument as an Arg, or a group as it is.
 template <class T>
-void append_arg(std::vector<Arg>& list, const T& argument) {
+decltype(auto) untyped(const T& argument) {
     if constexpr (SingleArg<T>) {
-        list.push_back(make_arg(argument));
+        return make_arg(argument);
     } else {
-        const std::vector<Arg>& group = Internals::state(static_cast<const ArgGroup&>(argument));
-        list.insert(list.end(), group.begin(), group.end());
+        return static_cast<const ArgGroup&>(argument);
     }
 }
+
+/// A group that anyone may add to.
+struct ArgList : ArgGroup {
+    using ArgGroup::append;
+};
 
 } // namespace detail
 

@@ -33,7 +33,7 @@ public:
     template <class T>
     ArgSet& bind(const Buffer<T>& buffer, Access access, Site site = Site::current()) & {
         detail::check_binding(buffer, access, site);
-        state_.push_back(detail::make_bound_arg(buffer, access));
+        append(detail::make_bound_arg(buffer, access));
         return *this;
     }
     template <class T>
@@ -44,7 +44,7 @@ public:
     /// Adds any other argument, or a buffer whose access is left to the kernel's signature.
     template <KernelArg T>
     ArgSet& bind(T argument) & {
-        detail::append_arg(state_, argument);
+        append(detail::untyped(argument));
         return *this;
     }
     template <KernelArg T>
@@ -52,9 +52,9 @@ public:
         return std::move(bind(std::move(argument)));
     }
 
-    [[nodiscard]] std::size_t len() const noexcept { return state_.size(); }
+    [[nodiscard]] std::size_t len() const noexcept { return flattened().size(); }
     [[nodiscard]] std::size_t size() const noexcept { return len(); }
-    void clear() noexcept { state_.clear(); }
+    void clear() noexcept { state_.reset(); }
 };
 
 } // namespace oclpp

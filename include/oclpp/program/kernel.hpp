@@ -29,13 +29,13 @@ public:
         using Traits = detail::ArgTraits<T>;
         if constexpr (Traits::type.kind == detail::ArgKind::value &&
                       Traits::type.element.size <= sizeof(std::uint64_t)) {
-            bind_word(key, Traits::type, detail::make_arg(value).word, site);
+            bind_word(key, Traits::type, detail::to_word(value), site);
         } else {
             bind(key, detail::make_arg(value), site);
         }
     }
     /// Unbinds an argument, and so lets go of a buffer.
-    void unset_arg(const ParamKey& key, Site site = Site::current()) const { bind(key, {}, site); }
+    void unset_arg(const ParamKey& key, Site site = Site::current()) const;
 
     /// The queue of launches that name none; an empty Queue if there is none. Each handle has its own.
     [[nodiscard]] const Queue& default_queue() const noexcept { return default_queue_; }
@@ -61,12 +61,12 @@ private:
     friend detail::Internals;
     friend KernelBuilder;
     explicit Kernel(detail::Handle<cl_kernel> handle);
-    explicit Kernel(detail::Ref<detail::KernelState> state) : state_(std::move(state)) {}
+    explicit Kernel(detail::Ref<detail::KernelHead> state) : state_(std::move(state)) {}
 
     void bind(const ParamKey& key, detail::Arg arg, Site site) const;
     void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
 
-    detail::Ref<detail::KernelState> state_;
+    detail::Ref<detail::KernelHead> state_;
     Queue default_queue_;
 };
 
@@ -75,24 +75,15 @@ class [[nodiscard]] OCLPP_API KernelBuilder : public WorkSizeOptions<KernelBuild
 public:
     KernelBuilder() = default;
 
-    KernelBuilder& program(Program program) & {
-        program_ = std::move(program);
-        return *this;
-    }
-    KernelBuilder program(Program program) && { return std::move(this->program(std::move(program))); }
+    KernelBuilder& program(const Program& program) &;
+    KernelBuilder program(const Program& program) && { return std::move(this->program(program)); }
 
-    KernelBuilder& name(std::string_view name) & {
-        name_ = name;
-        return *this;
-    }
+    KernelBuilder& name(std::string_view name) &;
     KernelBuilder name(std::string_view name) && { return std::move(this->name(name)); }
 
     /// The default queue.
-    KernelBuilder& queue(Queue queue) & {
-        queue_ = std::move(queue);
-        return *this;
-    }
-    KernelBuilder queue(Queue queue) && { return std::move(this->queue(std::move(queue))); }
+    KernelBuilder& queue(const Queue& queue) &;
+    KernelBuilder queue(const Queue& queue) && { return std::move(this->queue(queue)); }
 
     /// Binds the next argument by position.
     template <KernelArg T>
@@ -107,7 +98,7 @@ public:
     /// Binds the next several.
     template <KernelArg... Args>
     KernelBuilder& args(const Args&... values) & {
-        (detail::append_arg(positional_, values), ...);
+        (positional().append(detail::untyped(values)), ...);
         return *this;
     }
     template <KernelArg... Args>
@@ -118,7 +109,7 @@ public:
     /// Binds one by name or index. It takes no position, and takes precedence.
     template <detail::SingleArg T>
     KernelBuilder& arg(const ParamKey& key, const T& value) & {
-        keyed_.push_back({key.by_name(), std::string(key.name()), key.index(), detail::make_arg(value)});
+        add_keyed(key, detail::make_arg(value));
         return *this;
     }
     template <detail::SingleArg T>
@@ -132,21 +123,12 @@ public:
 
 private:
     friend WorkSizeOptions<KernelBuilder>;
-    detail::LaunchSettings& settings() { return settings_; }
+    detail::LaunchSettings& settings();
+    detail::ArgList& positional();
+    void add_keyed(const ParamKey& key, const detail::Arg& arg);
 
-    struct Keyed {
-        bool by_name;
-        std::string name;
-        std::size_t index;
-        detail::Arg arg;
-    };
-
-    Program program_;
-    std::string name_;
-    Queue queue_;
-    std::vector<detail::Arg> positional_;
-    std::vector<Keyed> keyed_;
-    detail::LaunchSettings settings_;
+    struct Spec;
+    detail::Boxed<Spec> spec_;
 };
 
 inline KernelBuilder Kernel::builder() {

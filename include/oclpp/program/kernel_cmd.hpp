@@ -6,7 +6,12 @@
 namespace oclpp {
 namespace detail {
 
-struct KernelState;
+class KernelOp;
+
+/// The part of a kernel's state that inline code reads.
+struct KernelHead : Shared {
+    std::atomic<KernelOp*> spare_command = nullptr;
+};
 
 /// A list of argument types. Its address identifies the list.
 struct ArgShape {
@@ -28,8 +33,21 @@ struct ShapeOf {
 /// place. So a launch in a loop allocates nothing, and the setters find out what has changed as they go.
 class OCLPP_API KernelOp final : public Operation {
 public:
-    explicit KernelOp(KernelState& of) : kernel(&of) {}
-    [[nodiscard]] static KernelOp* make(const Ref<KernelState>& state, const Queue& default_queue);
+    ~KernelOp() override;
+
+    [[nodiscard]] OCLPP_INLINE static KernelOp* make(const Ref<KernelHead>& state,
+                                                     const Queue& default_queue) {
+        KernelHead* const head = state.get();
+        KernelOp* operation =
+            head != nullptr ? head->spare_command.exchange(nullptr, std::memory_order_acquire) : nullptr;
+        if (operation == nullptr) [[unlikely]] {
+            operation = make_new(state);
+        }
+        head->add_ref();
+        // Constructed over the empty one, which spares the launch a test.
+        new (&operation->queue) Queue(default_queue);
+        return operation;
+    }
 
     [[nodiscard]] Operation* clone() const override;
     [[nodiscard]] Operation* snapshot() const override;
@@ -47,14 +65,13 @@ public:
             store(std::index_sequence_for<Args...>(), values...);
         } else {
             reshape(nullptr);
-            settings.given |= LaunchSettings::has_args;
-            (append_arg(args, values), ...);
+            (append(untyped(values)), ...);
         }
     }
     void set_named(const ParamKey& key, Arg arg, Site site);
 
     /// Counted, except while this is the kernel's spare.
-    KernelState* kernel;
+    KernelHead* kernel;
     LaunchSettings settings;
     /// Null if `args` came from groups.
     const ArgShape* shape = nullptr;
@@ -62,9 +79,14 @@ public:
     std::vector<std::pair<std::size_t, Arg>> named;
 
 private:
-    KernelOp(const KernelOp&) = default;
+    explicit KernelOp(KernelHead& of);
+    KernelOp(const KernelOp& other);
+    /// Throws Error if the kernel is an empty handle.
+    [[gnu::returns_nonnull]] static KernelOp* make_new(const Ref<KernelHead>& state);
 
     void reshape(const ArgShape* to);
+    void append(const Arg& arg);
+    void append(const ArgGroup& group);
 
     template <std::size_t... Index, class... Args>
     OCLPP_INLINE void store(std::index_sequence<Index...> /*indices*/, const Args&... values) {

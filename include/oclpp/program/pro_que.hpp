@@ -17,8 +17,7 @@ public:
     /// A zeroed buffer of `dims().len()` elements. Throws Error if there are no dims.
     template <Element T>
     [[nodiscard]] Buffer<T> create_buffer(Site site = Site::current()) const {
-        const auto zero = std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
-        return buffer_builder<T>().len(required_len(site)).fill_val(zero).build(site);
+        return detail::Internals::make<Buffer<T>>(create_untyped(element_type<T>(), site));
     }
     /// A builder with the queue set, and the length if there are dims.
     template <Element T>
@@ -47,7 +46,7 @@ public:
     friend bool operator==(const ProQue&, const ProQue&) = default;
 
 private:
-    [[nodiscard]] std::size_t required_len(Site site) const;
+    [[nodiscard]] Memory create_untyped(const ElementType& element, Site site) const;
 
     Queue queue_;
     Program program_;
@@ -57,48 +56,33 @@ private:
 /// Needs a source. With no device or context, it uses `Device::select()`.
 class [[nodiscard]] OCLPP_API ProQueBuilder {
 public:
-    ProQueBuilder& src(std::string_view text) & {
-        program_.src(text);
-        return *this;
-    }
+    ProQueBuilder& src(std::string_view text) &;
     ProQueBuilder src(std::string_view text) && { return std::move(src(text)); }
 
-    ProQueBuilder& src_file(const Path& file) & {
-        program_.src_file(file);
-        return *this;
-    }
+    ProQueBuilder& src_file(const Path& file) &;
     ProQueBuilder src_file(const Path& file) && { return std::move(src_file(file)); }
 
     /// For defines, options and the rest. It replaces the sources given so far.
-    ProQueBuilder& program(ProgramBuilder builder) & { return set(program_, std::move(builder)); }
-    ProQueBuilder program(ProgramBuilder builder) && { return std::move(program(std::move(builder))); }
+    ProQueBuilder& program(const ProgramBuilder& builder) &;
+    ProQueBuilder program(const ProgramBuilder& builder) && { return std::move(program(builder)); }
 
-    ProQueBuilder& dims(const Dims& dims) & { return set(dims_, dims); }
+    ProQueBuilder& dims(const Dims& dims) &;
     ProQueBuilder dims(const Dims& dims) && { return std::move(this->dims(dims)); }
 
-    ProQueBuilder& device(Device device) & { return set(device_, std::move(device)); }
-    ProQueBuilder device(Device device) && { return std::move(this->device(std::move(device))); }
+    ProQueBuilder& device(const Device& device) &;
+    ProQueBuilder device(const Device& device) && { return std::move(this->device(device)); }
 
-    ProQueBuilder& context(Context context) & { return set(context_, std::move(context)); }
-    ProQueBuilder context(Context context) && { return std::move(this->context(std::move(context))); }
+    ProQueBuilder& context(const Context& context) &;
+    ProQueBuilder context(const Context& context) && { return std::move(this->context(context)); }
 
-    ProQueBuilder& profiling(bool on = true) & { return set(profiling_, on); }
+    ProQueBuilder& profiling(bool on = true) &;
     ProQueBuilder profiling(bool on = true) && { return std::move(profiling(on)); }
 
     [[nodiscard]] ProQue build(Site site = Site::current()) const;
 
 private:
-    template <class Field>
-    ProQueBuilder& set(Field& field, Field value) {
-        field = std::move(value);
-        return *this;
-    }
-
-    ProgramBuilder program_;
-    Dims dims_;
-    Device device_;
-    Context context_;
-    bool profiling_ = false;
+    struct Spec;
+    detail::Boxed<Spec> spec_;
 };
 
 inline ProQueBuilder ProQue::builder() {

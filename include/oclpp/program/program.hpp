@@ -4,7 +4,7 @@
 #include <oclpp/runtime/context.hpp>
 
 #include <cstddef>
-#include <optional>
+
 #include <span>
 
 namespace oclpp {
@@ -13,22 +13,8 @@ class ProgramBuilder;
 
 namespace detail {
 
+struct ProgramSpec;
 struct ProgramState;
-
-struct SourcePiece {
-    /// A file's path, or the name of `text`.
-    std::string name;
-    std::optional<std::string> text;
-};
-
-struct ProgramSpec {
-    std::vector<SourcePiece> pieces;
-    std::vector<std::string> include_dirs;
-    std::vector<std::pair<std::string, std::string>> defines;
-    std::vector<std::string> options;
-    std::optional<std::string> binary;
-    bool cache = true;
-};
 
 // OpenCL C literals of the same type and value.
 OCLPP_API std::string literal(std::int64_t value, std::size_t bytes);
@@ -130,7 +116,7 @@ public:
 private:
     ProgramBuilder& define_as(std::string_view name, std::string text);
 
-    detail::ProgramSpec spec_;
+    detail::Boxed<detail::ProgramSpec> spec_;
 };
 
 inline ProgramBuilder Program::builder() {

@@ -18,6 +18,7 @@ struct LaunchSettings {
     static constexpr unsigned has_offset = 1U << 4U;
     static constexpr unsigned has_args = 1U << 5U;
     static constexpr unsigned has_named = 1U << 6U;
+    static constexpr unsigned has_arg_groups = 1U << 7U;
 
     /// The bit of `changed` that stands for anything but the value of one of the first 63 arguments.
     static constexpr std::uint64_t reshaped = std::uint64_t{1} << 63U;

@@ -25,15 +25,27 @@ public:
     OCLPP_INLINE Derived queue(Queue queue) && { return std::move(this->queue(std::move(queue))); }
 
     /// Adds to what the command waits for. It is read at `enq`. If it fails, the command is skipped.
-    Derived& ewait(const Event& event) & { return add(&detail::CommandExtras::waits, event); }
+    Derived& ewait(const Event& event) & {
+        op().wait_for(event);
+        return self();
+    }
     Derived ewait(const Event& event) && { return std::move(ewait(event)); }
-    Derived& ewait(const EventList& list) & { return add(&detail::CommandExtras::wait_lists, list); }
+    Derived& ewait(const EventList& list) & {
+        op().wait_for(list);
+        return self();
+    }
     Derived ewait(const EventList& list) && { return std::move(ewait(list)); }
 
     /// Has `enq` fill `event` with this command, or append its event to `list`.
-    Derived& enew(const Event& event) & { return add(&detail::CommandExtras::fills, event); }
+    Derived& enew(const Event& event) & {
+        op().fill(event);
+        return self();
+    }
     Derived enew(const Event& event) && { return std::move(enew(event)); }
-    Derived& enew(const EventList& list) & { return add(&detail::CommandExtras::fill_lists, list); }
+    Derived& enew(const EventList& list) & {
+        op().fill(list);
+        return self();
+    }
     Derived enew(const EventList& list) && { return std::move(enew(list)); }
     /// Only the host finishes a UserEvent.
     void enew(const UserEvent&) & = delete;
@@ -42,14 +54,14 @@ public:
     /// Leaves automatic ordering out: the command neither waits for others that touch its memory, nor is
     /// waited for. The order of an in-order queue and `ewait` still hold.
     Derived& unordered() & {
-        op().more().unordered = true;
+        op().set_unordered();
         return self();
     }
     Derived unordered() && { return std::move(unordered()); }
 
     /// The command's name in a trace.
     Derived& label(std::string_view text) & {
-        op().more().label = text;
+        op().set_label(text);
         return self();
     }
     Derived label(std::string_view text) && { return std::move(label(text)); }
@@ -65,7 +77,7 @@ public:
 
     /// The same without blocking. A command that is not valid throws here; later failures reach the future.
     Future<void> enq_async(Site site = Site::current()) const {
-        return detail::Internals::make<Future<void>>(detail::submit_async(op(), site), nullptr);
+        return detail::Internals::make<Future<void>>(detail::submit_async(op(), site));
     }
 
 protected:
@@ -92,13 +104,7 @@ protected:
 private:
     friend detail::Internals;
 
-    template <class Item>
-    Derived& add(std::vector<Item> detail::CommandExtras::* list, const Item& item) {
-        (op().more().*list).push_back(item);
-        return self();
-    }
-
-    std::unique_ptr<Op, detail::Dispose> state_;
+    detail::Owned<Op> state_;
 };
 
 } // namespace oclpp

@@ -35,8 +35,8 @@ private:
 class [[nodiscard]] OCLPP_API ContextBuilder {
 public:
     /// Adds a device. With none added, the context has `Device::select()`.
-    ContextBuilder& device(Device device) & { return devices({std::move(device)}); }
-    ContextBuilder device(Device device) && { return std::move(this->device(std::move(device))); }
+    ContextBuilder& device(const Device& device) &;
+    ContextBuilder device(const Device& device) && { return std::move(this->device(device)); }
     /// Adds several. They must all be of one platform.
     ContextBuilder& devices(const std::vector<Device>& list) &;
     ContextBuilder devices(const std::vector<Device>& list) && { return std::move(devices(list)); }
@@ -44,8 +44,7 @@ public:
     [[nodiscard]] Context build(Site site = Site::current()) const;
 
 private:
-    std::vector<Device> devices_;
-    bool chosen_ = false;
+    detail::Boxed<std::vector<Device>> devices_;
 };
 
 inline ContextBuilder Context::builder() {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <oclpp/base/callback.hpp>
+#include <oclpp/base/durations.hpp>
 #include <oclpp/runtime/context.hpp>
-
-#include <chrono>
 
 namespace oclpp {
 

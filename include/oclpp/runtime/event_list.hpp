@@ -36,7 +36,7 @@ public:
     /// Waits for every event, then throws the first failure among them, if any.
     void wait(WaitMode mode = WaitMode::driver, Site site = Site::current()) const;
 
-    friend bool operator==(const EventList& a, const EventList& b) { return a.events() == b.events(); }
+    bool operator==(const EventList& other) const;
 
 private:
     friend detail::Internals;

@@ -16,21 +16,20 @@ struct Nothing {};
 
 /// Where a future's value waits until the outcome is settled.
 template <class T>
-using ValueSlot = std::shared_ptr<std::optional<std::conditional_t<std::is_void_v<T>, Nothing, T>>>;
+using ValueSlot = Boxed<std::optional<std::conditional_t<std::is_void_v<T>, Nothing, T>>>;
 
 template <class T>
 ValueSlot<T> make_value_slot() {
     if constexpr (std::is_void_v<T>) {
-        return nullptr;
+        return {};
     } else {
-        return std::make_shared<std::optional<T>>();
+        return make_ref<Box<std::optional<T>>>();
     }
 }
 
 template <class T>
 Future<T> future_of(Pending pending, T value) {
-    return Internals::make<Future<T>>(std::move(pending),
-                                      std::make_shared<std::optional<T>>(std::move(value)));
+    return Internals::make<Future<T>>(std::move(pending), make_ref<Box<std::optional<T>>>(std::move(value)));
 }
 
 template <class T>
@@ -61,7 +60,7 @@ public:
             } else if constexpr (std::is_void_v<T>) {
                 produce();
             } else {
-                value_->emplace(produce());
+                value_->value.emplace(produce());
             }
         } catch (...) {
             error = std::current_exception();
@@ -84,7 +83,7 @@ private:
 template <class T>
 class CoroutineReturn : public Producer<T> {
 public:
-    void return_value(T result) { this->value()->emplace(std::move(result)); }
+    void return_value(T result) { this->value()->value.emplace(std::move(result)); }
 };
 template <>
 class CoroutineReturn<void> : public Producer<void> {
@@ -147,7 +146,8 @@ public:
         const Future taken = std::move(*this);
         taken.wait(mode, site);
         if constexpr (!std::is_void_v<T>) {
-            return std::move(**taken.value_); // NOLINT(bugprone-unchecked-optional-access): wait succeeded
+            return std::move(
+                *taken.value_->value); // NOLINT(bugprone-unchecked-optional-access): wait succeeded
         }
     }
 
@@ -181,7 +181,7 @@ private:
     template <class>
     friend class detail::Producer;
 
-    Future(detail::Pending pending, detail::ValueSlot<T> value)
+    explicit Future(detail::Pending pending, detail::ValueSlot<T> value = {})
         : value_(std::move(value)), state_(std::move(pending)) {}
 
     template <class Next>
@@ -196,8 +196,8 @@ private:
 
     template <class Task>
     void when_settled(Task task) {
-        auto self = std::make_shared<Future>(std::move(*this));
-        self->state_.when_settled([self, task = std::move(task)]() mutable { task(*self); });
+        auto self = detail::make_ref<detail::Box<Future>>(std::move(*this));
+        self->value.state_.when_settled([self, task = std::move(task)]() mutable { task(self->value); });
     }
 
     detail::ValueSlot<T> value_;

@@ -11,6 +11,7 @@ namespace oclpp::detail {
 class Issue;
 class Operation;
 
+struct CommandExtras;
 struct Tracker;
 
 /// A range of memory that a command touches, in bytes from the start of the allocation.
@@ -53,28 +54,37 @@ struct Plan {
     LiveMap* closes = nullptr;
 };
 
-/// The options that few commands use, kept apart so that the others don't pay for them.
-struct CommandExtras {
-    std::vector<Event> waits;
-    std::vector<EventList> wait_lists;
-    std::vector<Event> fills;
-    std::vector<EventList> fill_lists;
-    std::string label;
-    bool unordered = false;
-};
-
-struct Dispose {
-    template <class Op>
-    OCLPP_INLINE void operator()(Op* operation) const noexcept {
-        operation->dispose();
+/// The sole owner of an operation, which it hands to `dispose` in the end.
+template <class Op>
+class Owned {
+public:
+    Owned() = default;
+    OCLPP_INLINE explicit Owned(Op* operation) noexcept : operation_(operation) {}
+    OCLPP_INLINE Owned(Owned&& other) noexcept : operation_(other.release()) {}
+    Owned& operator=(Owned other) noexcept {
+        std::swap(operation_, other.operation_);
+        return *this;
     }
+    OCLPP_INLINE ~Owned() {
+        if (operation_ != nullptr) {
+            operation_->dispose();
+        }
+    }
+
+    OCLPP_INLINE Op* release() noexcept { return std::exchange(operation_, nullptr); }
+    OCLPP_INLINE Op* operator->() const noexcept { return operation_; }
+    OCLPP_INLINE Op& operator*() const noexcept { return *operation_; }
+    OCLPP_INLINE explicit operator bool() const noexcept { return operation_ != nullptr; }
+
+private:
+    Op* operation_ = nullptr;
 };
-using OperationPtr = std::unique_ptr<Operation, Dispose>;
+using OperationPtr = Owned<Operation>;
 
 /// The untyped body of a command. Enqueueing never changes it: each run works on a snapshot.
 class OCLPP_API Operation {
 public:
-    Operation() = default;
+    Operation() noexcept;
     Operation(const Operation& other);
     Operation& operator=(const Operation&) = delete;
     virtual ~Operation();
@@ -99,12 +109,18 @@ public:
         return false;
     } // NOLINT(*-to-static): hidden by subclasses
 
-    CommandExtras& more();
+    void wait_for(const Event& event);
+    void wait_for(const EventList& list);
+    void fill(const Event& event);
+    void fill(const EventList& list);
+    void set_unordered();
+    void set_label(std::string_view text);
 
     /// The command's own queue if `own_queue`, else the default queue of the object that made it.
     Queue queue;
     bool own_queue = false;
-    std::unique_ptr<CommandExtras> extras;
+    /// Null unless one of the functions above was called.
+    Boxed<CommandExtras> extras;
     Plan plan;
 };
 

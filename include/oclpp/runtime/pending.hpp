@@ -9,12 +9,12 @@ struct Node;
 /// The untyped half of a Future: the sole claim on an outcome that may not be known yet.
 class OCLPP_API Pending {
 public:
-    Pending() = default;
+    Pending() noexcept;
     /// `borrows` says that the work uses memory of the caller's, so that the destructor must wait.
     Pending(Ref<Node> node, bool borrows);
-    Pending(Pending&& other) noexcept = default;
+    Pending(Pending&& other) noexcept;
     Pending& operator=(Pending&& other) noexcept;
-    ~Pending() { abandon(); }
+    ~Pending();
 
     /// Settles when all of `parts` have, with the first failure among them. It takes over their claims.
     static Pending all(std::vector<Pending> parts);

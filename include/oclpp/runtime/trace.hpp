@@ -3,8 +3,6 @@
 #include <oclpp/base/error.hpp>
 #include <oclpp/base/path.hpp>
 
-#include <memory>
-
 namespace oclpp {
 
 namespace detail {
@@ -35,7 +33,7 @@ public:
     [[nodiscard]] std::string summary() const;
 
 private:
-    std::shared_ptr<detail::Recording> recording_;
+    detail::Ref<detail::Recording> recording_;
     Path file_;
 };
 

@@ -13,13 +13,11 @@ auto take_as_tuple(Future<T>& settled) {
     if constexpr (std::is_void_v<T>) {
         return std::tuple<>();
     } else {
-        return std::tuple<T>(std::move(Internals::value(settled)->value()));
+        return std::tuple<T>(std::move(Internals::value(settled)->value.value()));
     }
 }
 
-inline Future<void> join(std::vector<Pending> parts) {
-    return Internals::make<Future<void>>(Pending::all(std::move(parts)), nullptr);
-}
+OCLPP_API Future<void> join(std::vector<Pending> parts);
 
 } // namespace detail
 

@@ -1,0 +1,39 @@
+"""Each sample prints the right answer."""
+import json
+import unittest
+
+from harness import BUILD, Case, run
+
+LAST_LINES = {
+    "quick_start": "y[200007] = 10",
+    "explicit_objects": "y[200007] = 10",
+    "chain": "4 * 2 * 3 * 4 = 96",
+    "sub_buffers_and_maps": "at the seam: 1023 -1024",
+    "threads": "results: 10 20 30 40",
+    "coroutines": "27 takes 111 steps, and 97 takes 118",
+    "two_queues": "1 + ... + 10 = 55",
+    "lending": "4 of 10 landed within a second",
+    "pipeline": f"sum of squares = {sum(i * i for i in range(1000000))}",
+}
+
+
+class Samples(Case):
+    def test_answers(self):
+        for name, expected in LAST_LINES.items():
+            with self.subTest(name):
+                self.assertEqual(self.succeeds(run(BUILD / "samples" / name)).splitlines()[-1], expected)
+
+    def test_trace_from_the_environment(self):
+        file = self.folder / "out.json"
+        result = run(BUILD / "samples/two_queues", OCLPP_TRACE=str(file))
+        self.succeeds(result)
+        self.assertRegex(result.stderr, r" 10 .* accumulate")
+        events = json.loads(file.read_text(encoding="utf-8"))["traceEvents"]
+        self.assertEqual(len([event for event in events if event["name"] == "thread_name"]), 2)
+        writes, kernels = ([event for event in events if event["name"] == name] for name in ["write", "accumulate"])
+        self.assertEqual([event["args"]["bytes"] for event in writes], [4 << 16] * 10)
+        self.assertEqual({event["args"]["clock"] for event in kernels}, {"device"})
+        self.assertNotEqual(writes[0]["tid"], kernels[0]["tid"])
+
+
+unittest.main()
