@@ -21,7 +21,7 @@ test_env = {
   'OCLPP_CACHE_DIR': meson.current_build_dir() / 'cache',
   # Two CPU devices, for the tests of contexts that have several.
   'POCL_DEVICES': 'pthread pthread',
-  'TSAN_OPTIONS': 'halt_on_error=1 suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
+  'TSAN_OPTIONS': 'halt_on_error=1 ignore_noninstrumented_modules=1',
   'LSAN_OPTIONS': 'print_suppressions=0 suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1 print_stacktrace=1',
 }

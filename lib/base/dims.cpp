@@ -20,8 +20,8 @@ void Dims::refuse_negative(long long size) {
 }
 
 void Dims::refuse_axis(std::size_t axis) const {
-    detail::refuse(CL_INVALID_VALUE, "Dims ", *this, " has ", detail::counted(rank_, "dimension"),
-                   ", so no axis ", axis);
+    detail::refuse(CL_INVALID_VALUE, "these Dims have ", detail::counted(rank_, "dimension"), ", so no axis ",
+                   axis);
 }
 
 std::string to_string(const Dims& dims) {

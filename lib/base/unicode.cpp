@@ -124,7 +124,8 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
         } else if (rest.front() == '\r') {
             text += '\n';
 
-            rest.remove_prefix(rest.starts_with("\r\r\n") ? 3U : (rest.starts_with("\r\n") ? 2U : 1U));
+            rest.remove_prefix(rest.starts_with("\r\r\n") ? 1 : 0);
+            rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
         } else if (rest.front() == '\0') {
             refuse(CL_INVALID_VALUE, '\'', name, "' is not text: line ",
                    static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1, " holds a zero byte");

@@ -86,12 +86,14 @@ Chain& Chain::operator=(Chain other) noexcept {
 }
 
 void Chain::append(const Operation& step) {
-    steps_.emplace_back(OperationPtr(step.clone()));
+    OperationPtr copy(step.clone());
+    steps_.push_back(std::move(copy));
 }
 
 void Chain::append(const Chain& other, const Queue& its_queue) {
     // By index and to a fixed count, since `other` may be this chain.
-    for (std::size_t index = 0, count = other.steps_.size(); index < count; ++index) {
+    const std::size_t count = other.steps_.size();
+    for (std::size_t index = 0; index < count; ++index) {
         OperationPtr step(other.steps_[index]->clone());
         if (its_queue && !std::exchange(step->own_queue, true)) {
             step->queue = its_queue;

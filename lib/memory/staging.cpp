@@ -34,7 +34,7 @@ private:
 
 std::shared_ptr<StagingEngine> detail::staging_for(ContextState& context, std::size_t device_index,
                                                    MemFlags flags, std::span<const std::byte> host) {
-    std::shared_ptr<StagingEngine> engine = context.attachment<CurrentEngine>().get();
+    const std::shared_ptr<StagingEngine> engine = context.attachment<CurrentEngine>().get();
     const bool worthwhile = host.size() >= smallest_worth_staging &&
                             !context.devices[device_index].shares_host_memory &&
                             !has_any(flags, MemFlags::use_host_ptr);

@@ -117,7 +117,7 @@ void dispatch_later(Ref<Node> node) {
     post([next = std::move(node)]() mutable {
         while (next) {
             Aftermath after;
-            const Ref<Node> current = std::move(next);
+            const Ref<Node> current = std::exchange(next, {});
             dispatch(*current, WaitMode::sleep, after);
             if (after.ready.empty() || after.ready.back()->lane != current->lane ||
                 after.ready.back()->operation->plan.on_host) {

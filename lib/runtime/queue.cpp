@@ -61,7 +61,9 @@ void throw_unreceived_failure(Lane& lane) {
 
 Queue::Queue(Handle<cl_command_queue> handle)
     : state_(Registry<QueueState>::intern(handle.get(),
-                                          [&] { return make_ref<QueueState>(std::move(handle)); })) {}
+                                          [&] { return make_ref<QueueState>(std::move(handle)); })) {
+    start_tracing_from_environment();
+}
 
 void Queue::flush(Site site) const {
     located(site, [&] { check(clFlush(require(state_).handle), "clFlush"); });

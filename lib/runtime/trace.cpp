@@ -109,7 +109,7 @@ private:
             }
             spans.push_back(std::move(span));
         }
-        std::ranges::stable_sort(spans, {}, &Span::start);
+        std::ranges::sort(spans, {}, [](const Span& span) { return std::pair(span.start, span.duration); });
         return spans;
     }
 

@@ -106,7 +106,7 @@ std::string trace_summary(const std::vector<Span>& spans) {
         total.time += span.duration;
     }
     std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());
-    std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.time; });
+    std::ranges::sort(rows, std::greater(), [](const auto& row) { return row.second.time; });
     std::string table = "   count    total ms     mean us        GB/s  command\n";
     for (const auto& [name, total] : rows) {
         const bool has_rate = total.bytes != 0 && total.time.count() > 0;

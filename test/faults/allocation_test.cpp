@@ -9,7 +9,6 @@ std::atomic<std::size_t> allocations = 0;
 
 } // namespace
 
-// NOLINTBEGIN(cppcoreguidelines-no-malloc, clang-analyzer-*)
 void* operator new(std::size_t size) {
     ++allocations;
     return std::malloc(size);
@@ -20,7 +19,6 @@ void operator delete(void* memory) noexcept {
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
     std::free(memory);
 }
-// NOLINTEND(cppcoreguidelines-no-malloc, clang-analyzer-*)
 
 namespace oclpp::test {
 

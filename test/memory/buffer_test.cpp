@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(OnQueue, "a command is a value that reads its container at enq
     CHECK(host == Ints{4, 5, 4});
     const WriteCmd taken = std::move(shifted);
     CHECK_FAILS(shifted.enq(),
-                "moved from"); // NOLINT(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+                "moved from"); // NOLINT(bugprone-use-after-move)
 }
 
 TEST_CASE_FIXTURE(OnQueue, "the default queue belongs to the handle") {

@@ -9,7 +9,7 @@
 namespace oclpp {
 
 /// How kernels and the host may use a memory object, and where it lives. Combine with `|`.
-enum class MemFlags : std::uint64_t {
+enum class MemFlags : std::uint64_t { // NOLINT(performance-enum-size): as wide as cl_mem_flags
     read_write = CL_MEM_READ_WRITE,
     write_only = CL_MEM_WRITE_ONLY,
     read_only = CL_MEM_READ_ONLY,

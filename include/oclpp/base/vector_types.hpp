@@ -19,7 +19,7 @@ struct alignas(sizeof(T) * Width) Vec {
 
     constexpr T& operator[](std::size_t i) { return s[i]; }
     constexpr const T& operator[](std::size_t i) const { return s[i]; }
-    friend constexpr bool operator==(const Vec&, const Vec&) = default;
+    friend bool operator==(const Vec&, const Vec&) = default;
 };
 
 template <class T>
@@ -28,7 +28,7 @@ struct alignas(sizeof(T) * 2) Vec<T, 2> {
 
     constexpr T& operator[](std::size_t i) { return *std::array{&x, &y}[i]; }
     constexpr const T& operator[](std::size_t i) const { return *std::array{&x, &y}[i]; }
-    friend constexpr bool operator==(const Vec&, const Vec&) = default;
+    friend bool operator==(const Vec&, const Vec&) = default;
 };
 
 /// As large as a 4-vector, but a type of its own.
@@ -38,7 +38,7 @@ struct alignas(sizeof(T) * 4) Vec<T, 3> {
 
     constexpr T& operator[](std::size_t i) { return *std::array{&x, &y, &z}[i]; }
     constexpr const T& operator[](std::size_t i) const { return *std::array{&x, &y, &z}[i]; }
-    friend constexpr bool operator==(const Vec&, const Vec&) = default;
+    friend bool operator==(const Vec&, const Vec&) = default;
 };
 
 template <class T>
@@ -47,7 +47,7 @@ struct alignas(sizeof(T) * 4) Vec<T, 4> {
 
     constexpr T& operator[](std::size_t i) { return *std::array{&x, &y, &z, &w}[i]; }
     constexpr const T& operator[](std::size_t i) const { return *std::array{&x, &y, &z, &w}[i]; }
-    friend constexpr bool operator==(const Vec&, const Vec&) = default;
+    friend bool operator==(const Vec&, const Vec&) = default;
 };
 
 /// Prints "(1, 2, 3, 4)".

@@ -36,7 +36,6 @@ public:
         return *this;
     }
     template <class Step>
-        requires requires(Chain& chain, const Step& step) { chain.then(step); }
     [[nodiscard]] Chain then(const Step& step) && {
         return std::move(then(step));
     }

@@ -67,7 +67,7 @@ public:
     /// elements, or 0 at the end. The step turns them into as many `Out`s, which `consume(std::span<const
     /// Out>)` then gets. Returns the number of elements.
     template <Element In, Element Out = In, class Produce, class Step, class Consume>
-    std::size_t stream(Produce produce, Step step, Consume consume) const { // NOLINT(modernize-use-nodiscard)
+    std::size_t stream(Produce produce, Step step, Consume consume) const {
         const std::array<detail::PipelineColumn, 2> columns{
             {{element_type<In>(), Travel::input_only, {}}, {element_type<Out>(), Travel::output_only, {}}}};
         return run_stream(

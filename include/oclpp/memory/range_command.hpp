@@ -19,7 +19,7 @@ struct OCLPP_API RangeOp : Operation {
 
 /// The options of the commands that work on one range of a buffer.
 template <class Derived, class Op>
-class RangeCommand : public Command<Derived, Op> { // NOLINT(bugprone-crtp-constructor-accessibility)
+class RangeCommand : public Command<Derived, Op> {
 public:
     /// The first element of the buffer to work on; 0 by default.
     Derived& offset(std::size_t elements) & {

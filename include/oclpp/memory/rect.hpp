@@ -7,7 +7,8 @@ namespace oclpp {
 /// A box of elements, and where it lies in the source and in the destination. All is in elements. A pitch
 /// is the distance from one row, or slice, to the next; 0 means that they are as tight as the box's own.
 struct BufferRect {
-    // NOLINTBEGIN(readability-redundant-member-init): they spare users -Wmissing-field-initializers
+    // Each has an initialiser, which spares users -Wmissing-field-initializers.
+
     /// Width, height and depth.
     Dims extent = {};
     Dims src_origin = {};
@@ -16,7 +17,6 @@ struct BufferRect {
     Dims dst_origin = {};
     std::size_t dst_row_pitch = 0;
     std::size_t dst_slice_pitch = 0;
-    // NOLINTEND(readability-redundant-member-init)
 };
 
 namespace detail {

@@ -25,7 +25,7 @@ OCLPP_API void read_all(const Memory& buffer, std::size_t element_size, void* to
 
 /// Adds `block` to a command that moves data to or from the host.
 template <class Derived, class Base>
-class HostCommand : public Base { // NOLINT(bugprone-crtp-constructor-accessibility)
+class HostCommand : public Base {
 public:
     /// With false, `enq()` returns at once. Borrowed host memory must then stay alive and untouched until
     /// the command is complete, and nothing checks that; `enq_async()` is the safe way.

@@ -13,7 +13,7 @@ class UserEvent;
 /// objects that it refers to alive. A setter changes a named command in place, and returns a temporary one
 /// by value.
 template <class Derived, class Op>
-class Command { // NOLINT(bugprone-crtp-constructor-accessibility): Derived may be a grandchild
+class Command {
 public:
     /// The queue to run on, in place of the chain's or the object's default.
     OCLPP_INLINE Derived& queue(Queue queue) & {

@@ -105,9 +105,8 @@ public:
     /// Does the work on this thread, once everything that the command waits for is complete.
     virtual void run_on_host(QueueState& /*target*/) {}
     /// Sends the command again if nothing that the submit path looked at last time has changed.
-    [[nodiscard]] bool repeat(Site /*site*/) const {
-        return false;
-    } // NOLINT(*-to-static): hidden by subclasses
+    /// An operation that can do so hides this with a member function.
+    [[nodiscard]] static bool repeat(Site /*site*/) { return false; }
 
     void wait_for(const Event& event);
     void wait_for(const EventList& list);
@@ -126,8 +125,7 @@ public:
 
 /// Gives an operation the `clone` that its copy constructor makes.
 template <class Derived, class Base = Operation>
-class Cloneable
-    : public Base { // NOLINT(bugprone-crtp-constructor-accessibility): Derived may be a grandchild
+class Cloneable : public Base {
 public:
     [[nodiscard]] Operation* clone() const override {
         return new Derived(static_cast<const Derived&>(*this));
