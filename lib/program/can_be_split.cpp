@@ -45,7 +45,7 @@ bool depends_on_launch_shape(std::string_view token) {
 class Definitions {
 public:
     Definitions(const std::vector<LogicalLine>& lines, std::string_view options) {
-        for (const std::string& option : split(options, " =")) {
+        for (const std::string& option : split(options, " =\"'")) {
             add(always_, tokens_of(kept_.emplace_back(option.starts_with("-D") ? option.substr(2) : option)));
         }
         for (const std::string_view token : always_) {

@@ -26,6 +26,25 @@ std::string string_literal(std::string_view text) {
     return literal + '"';
 }
 
+/// The "file" or <file> that `text` starts with, delimiters and all; empty if there is none.
+std::string_view header_name(std::string_view text) {
+    const bool quoted = text.starts_with('"');
+    const std::size_t end = text.find(quoted ? '"' : '>', 1);
+    return (quoted || text.starts_with('<')) && end != std::string_view::npos ? text.substr(0, end + 1) : "";
+}
+
+/// How many times over a file is pasted into itself before that counts as a cycle. Two rounds let a
+/// conditional of any form end a cycle. A file that includes itself directly gets as many more as stay cheap.
+std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
+    const auto fan =
+        std::max<std::ptrdiff_t>(2, std::ranges::count(file.lines, "include", &LogicalLine::directive));
+    std::ptrdiff_t rounds = 2;
+    for (std::ptrdiff_t copies = fan * fan; &file == &from && copies <= 256; copies *= fan) {
+        ++rounds;
+    }
+    return rounds;
+}
+
 /// Pastes includes in place without evaluating any condition, which only the compiler can do.
 class Expander {
 public:
@@ -45,8 +64,13 @@ public:
                              : load(native(piece.name)));
         }
         if (out_.opaque) {
-            for (const std::string& folder : folders_) {
-                out_.options += contains(folder, " ") ? "" : " -I " + folder;
+            std::vector<std::string> folders;
+            for (const auto& [path, file] : files_) {
+                folders.push_back(Path(path.parent_path()).string());
+            }
+            folders.insert(folders.end(), folders_.begin(), folders_.end());
+            for (const std::string& folder : folders) {
+                out_.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
             }
         }
     }
@@ -157,7 +181,8 @@ private:
                 go_to(next);
                 has_includes = true;
             } else {
-                emit(line.raw);
+                const bool asks = line.directive.ends_with("if") && contains(line.rest, "__has_include");
+                emit(asks ? answer_has_include(file, line) : std::string(line.raw));
                 // A #line in a branch that is not taken has no effect, while the pasted lines still count.
                 if (follow(file, line) && has_includes) {
                     go_to(next);
@@ -172,26 +197,26 @@ private:
 
     void include(const SourceFile& from, const LogicalLine& line) {
         std::string_view target = line.rest;
-        if (const auto macro = macros_.find(line.rest);
-            macro != macros_.end() && macro->second.bodies.size() == 1) {
+        if (const auto macro = macros_.find(line.rest); macro != macros_.end() &&
+                                                        macro->second.bodies.size() == 1 &&
+                                                        !contains(options_.for_driver, line.rest)) {
             target = *macro->second.bodies.begin();
         }
-        const bool quoted = target.starts_with('"');
-        const std::size_t end = target.find(quoted ? '"' : '>', 1);
-        if ((!quoted && !target.starts_with('<')) || end == std::string_view::npos) {
+        target = header_name(target);
+        if (target.empty()) {
             out_.opaque = true;
             emit(line.raw);
             return;
         }
         const SourceFile* file = nullptr;
         try {
-            file = &find(target.substr(1, end - 1), from, quoted);
+            file = &find(target, from);
         } catch (const Error& error) {
             emit("#error " + string_literal(error.what()));
             return;
         }
-        // A second round is pasted, since a conditional of any form may end the cycle there.
-        if (std::ranges::count(stack_, file) >= 2 || stack_.size() >= depth_limit) {
+
+        if (std::ranges::count(stack_, file) >= rounds_for(*file, from) || stack_.size() >= depth_limit) {
             emit("#error " + string_literal(stack_.size() >= depth_limit
                                                 ? cat("includes nest more than ", depth_limit, " deep")
                                                 : cat("include cycle: '", file->name,
@@ -202,8 +227,40 @@ private:
     }
     // NOLINTEND(misc-no-recursion)
 
-    const SourceFile& find(std::string_view written, const SourceFile& from, bool quoted) {
-        std::string name(written);
+    /// The condition with 1 or 0 in place of each `__has_include` of a file's name, on as many lines as
+    /// before.
+    std::string answer_has_include(const SourceFile& from, const LogicalLine& line) {
+        constexpr std::string_view word = "__has_include";
+        std::string condition = line.rest;
+        for (std::size_t at = condition.find(word); at != std::string::npos;
+             at = condition.find(word, at + 1)) {
+            const std::size_t open = condition.find_first_not_of(" \t", at + word.size());
+            if (open == std::string::npos || condition[open] != '(') {
+                continue;
+            }
+            const std::size_t start = condition.find_first_not_of(" \t", open + 1);
+            const std::string_view name =
+                header_name(std::string_view(condition).substr(std::min(start, condition.size())));
+            const std::size_t close = condition.find(')', start + name.size());
+            if (name.empty() || close == std::string::npos) {
+                out_.opaque = true;
+                continue;
+            }
+            const char* answer = "1";
+            try {
+                find(name, from);
+            } catch (const Error&) {
+                answer = "0";
+            }
+            condition.replace(at, close + 1 - at, answer);
+        }
+        return cat('#', line.directive, ' ', condition,
+                   std::string(static_cast<std::size_t>(std::ranges::count(line.raw, '\n')), '\n'));
+    }
+
+    const SourceFile& find(std::string_view written, const SourceFile& from) {
+        const bool quoted = written.starts_with('"');
+        std::string name(written.substr(1, written.size() - 2));
         std::ranges::replace(name, '\\', '/');
         std::vector<std::string> searched = folders_;
         // Text has no folder of its own, so for it the working folder comes last.
@@ -244,9 +301,8 @@ private:
                 at_.file = index_of(parts[1]);
             }
         }
-        out_.opaque = out_.opaque ||
-                      (line.is_directive && (contains(line.rest, "__has_include") ||
-                                             line.directive == "include_next" || line.directive == "import"));
+        out_.opaque = out_.opaque || line.directive == "include_next" || line.directive == "import" ||
+                      (line.directive == "define" && contains(line.rest, "__has_include"));
         return false;
     }
 

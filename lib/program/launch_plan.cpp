@@ -63,9 +63,10 @@ void check_settings(const LaunchRequest& request) {
                request.local_bytes != 0 ? "local memory" : "a local size",
                "; use global_work_size or groups");
     }
-    if (request.local_bytes > request.device.local_mem_bytes -
-                                  std::min(request.device.local_mem_bytes, request.limits.local_bytes)) {
-        refuse(CL_OUT_OF_RESOURCES, "local arguments of ", request.local_bytes,
+    const std::uint64_t local_limit = request.device.local_mem_bytes;
+    if (request.limits.local_bytes > local_limit ||
+        request.local_bytes > local_limit - request.limits.local_bytes) {
+        refuse(CL_OUT_OF_RESOURCES, "local memory: arguments of ", request.local_bytes,
                " bytes and the kernel's own ", request.limits.local_bytes, " are above the limit of ",
                request.device.local_mem_bytes, " on device '", request.device.name, '\'');
     }
@@ -155,6 +156,15 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
         split(whole, request, ranges);
     } else {
         ranges.push_back(whole);
+    }
+    const NdRange& main = ranges.front();
+    const std::size_t group =
+        main.has_local ? to_dims(main.local, 3).len() : request.device.max_work_group_size;
+    if (const std::uint64_t limit = quirks::most_work_groups(request.device.backend);
+        to_dims(main.global, 3).len() / group > limit) {
+        refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent,
+               " makes more work-groups than the limit of ", limit, " on device '", request.device.name,
+               "'; use larger groups, or several launches");
     }
 }
 

@@ -27,12 +27,19 @@ std::vector<std::string> candidates(const Source& source) {
 }
 
 std::string probe_kernel(const std::vector<std::string>& types, const std::vector<std::string>& known) {
-    std::string text = "__kernel void oclpp_probe(__global unsigned long* oclpp_out) {\n";
+    // An enumeration is compatible with its integer type but with no other enumeration, which tells them
+    // apart.
+    const std::map<std::string, std::string> stand_ins{{"int", "enum oclpp_int"},
+                                                       {"uint", "enum oclpp_uint"}};
+    std::string text = "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };\n"
+                       "__kernel void oclpp_probe(__global unsigned long* oclpp_out) {\n";
     for (std::size_t i = 0; i < types.size(); ++i) {
         text += cat("oclpp_out[", 2 * i, "] = sizeof(", types[i], ");\noclpp_out[", (2 * i) + 1,
                     "] =\n#ifdef __clang__\n");
         for (std::size_t k = 0; k < known.size(); ++k) {
-            text += cat("__builtin_types_compatible_p(", types[i], ", ", known[k], ") ? ", k + 1, " :\n");
+            text +=
+                cat("__builtin_types_compatible_p(", types[i], ", ",
+                    stand_ins.contains(known[k]) ? stand_ins.at(known[k]) : known[k], ") ? ", k + 1, " :\n");
         }
         text += "#endif\n0;\n";
     }
@@ -63,9 +70,11 @@ bool probe(const ContextState& context, const Source& source, const std::vector<
 
     for (std::size_t i = 0; i < types.size(); ++i) {
         const cl_ulong position = answers[(2 * i) + 1];
-        found[types[i]] = position == 0 || position > known.size()
-                              ? ElementType{.size = answers[2 * i]}
-                              : ElementType::named(known[position - 1]).value_or(ElementType{});
+        const std::string name = position != 0 && position <= known.size() ? known[position - 1] : "";
+        const ElementType named = ElementType::named(name).value_or(ElementType{});
+        // The sizes differ if the source has a macro with a type's name.
+        found[types[i]] =
+            name == "void" || named.size == answers[2 * i] ? named : ElementType{.size = answers[2 * i]};
     }
     return true;
 }

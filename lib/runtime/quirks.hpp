@@ -42,6 +42,11 @@ inline bool sub_buffers_are_fragile(Backend backend) {
     return backend == Backend::nvidia;
 }
 
+/// PoCL counts a launch's work-groups in 32 bits, and crashes on more.
+inline std::uint64_t most_work_groups(Backend backend) {
+    return backend == Backend::pocl ? UINT32_MAX : UINT64_MAX;
+}
+
 /// PoCL compiles a kernel anew for each local size, at the first launch with it.
 inline bool compiles_for_each_local_size(Backend backend) {
     return backend == Backend::pocl;

@@ -12,11 +12,24 @@ namespace {
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
 
+/// A list option takes all the words that follow it, so a kernel's name may have landed in one.
+Options with_kernel_name(Options options) {
+    for (std::vector<std::string>* list : {&options.args, &options.outs}) {
+        const auto word = std::ranges::find_if(
+            *list, [](const std::string& text) { return text.find('=') == std::string::npos; });
+        if (options.kernel.empty() && word != list->end() && word != list->begin()) {
+            options.kernel = *word;
+            list->erase(word);
+        }
+    }
+    return options;
+}
+
 void run(const Options& options) {
     if (is_sample(options.target)) {
         run_sample(options);
     } else if (options.target.ends_with(".cl") || std::filesystem::exists(options.target)) {
-        run_file(options);
+        run_file(with_kernel_name(options));
     } else {
         throw UsageError("'" + options.target +
                          "' is neither a sample nor a file; 'oclpp list' shows the samples");

@@ -113,6 +113,19 @@ TEST_CASE_FIXTURE(OnQueue, "typedefs and structs are asked of the compiler") {
     CHECK(params[4].checked() == Checked::kind);
 }
 
+TEST_CASE_FIXTURE(OnQueue, "enumerations, and types behind macros, are known by size") {
+    const Kernel k = kernel_of(R"(typedef enum { A, B } Mode; typedef uint count_t; typedef int delta_t;
+        #define short long
+        typedef short wide;
+        kernel void k(global Mode* out, Mode mode, global wide* w, count_t c, delta_t d) { *out = mode; })");
+    const auto out = buffer({0});
+    k.cmd().args(out, 1, buffer<std::int64_t>({0}), 0, 0).for_each(1).enq();
+    CHECK(out.read_vec() == Ints{1});
+    CHECK_FAILS_AS(ArgError, k.set_arg("w", buffer<short>({0})), "(8 bytes)");
+    CHECK(k.params()[3].type == element_type<uint>());
+    CHECK(k.params()[4].type == element_type<int>());
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a foreign kernel keeps its maker's arguments") {
     const char* source = "kernel void k(global int* out, int value) { *out = value; }";
     cl_program program = clCreateProgramWithSource(context.handle(), 1, &source, nullptr, nullptr);

@@ -33,6 +33,16 @@ TEST_CASE_FIXTURE(OnQueue, "bad work sizes name the limit") {
     CHECK_FAILS(base().global_work_size(2).global_work_offset(SIZE_MAX).enq(), "overflows");
     CHECK_FAILS(base().for_each(4).local_work_size(2).enq(), "cannot have a local size");
 
+    if (context.platform().backend() == Backend::pocl) {
+        CHECK_FAILS(base().groups({65536, 65536}).local_work_size({1, 1}).enq(),
+                    "more work-groups than the limit");
+        // Other drivers refuse to build it.
+        const Kernel greedy =
+            kernel_of("kernel void k(global int* out) { volatile local int t[1 << 26]; t[*out] = 1; }");
+        CHECK_FAILS(greedy.cmd().args(buffer({0})).global_work_size(1).enq(), "local memory",
+                    "above the limit");
+    }
+
     const Kernel fixed =
         kernel_of("kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(local int* l) {}");
     fixed.cmd().args(Local<int>(1)).groups(2).enq();
@@ -78,6 +88,7 @@ TEST_CASE_FIXTURE(OnQueue, "for_each never changes what a kernel sees of the lau
         CAPTURE(hidden);
         check(Program::builder().src(hidden));
     }
+    check(Program::builder().option("-DASK=\"get_global_size(0)\"").src("int size(void) { return ASK; }"));
     check(Program::builder().option("-DASK=get_global_size").src("int size(void) { return ASK(0); }"));
 }
 

@@ -66,6 +66,7 @@ class Command(Case):
                          "10 1 -8\n3 4 5\n")
         self.assertEqual(self.succeeds(self.launch("total", "in=iota:4 scratch=local:2 out=zeros:2", "--global", "4", "--local", "2", "--out", "out=-")),
                          "1\n5\n")
+        self.assertEqual(self.succeeds(oclpp("run", self.folder / "k.cl", "--arg", "data=iota:2", "factor=3", "--out", "data=-", "scale")), "0\n3\n")
         values = [float(line) for line in self.succeeds(self.launch("scale", "data=random:100 factor=1", "--out", "data=-")).split()]
         self.assertTrue(len(set(values)) > 90 and all(0 <= value < 1 for value in values))
 
