@@ -33,6 +33,10 @@ std::vector<OperationPtr> prepare_all(const std::vector<OperationPtr>& steps, co
     for (const OperationPtr& step : steps) {
         in_step(runs.size() + 1, [&] {
             OperationPtr run = prepare(*step, queue);
+            if (!runs.empty()) {
+                require_same_context(*state_of(run->queue).context, "its queue",
+                                     *state_of(runs.front()->queue).context, "that of step 1");
+            }
             check_sendable(*run, runs);
             runs.push_back(std::move(run));
         });

@@ -114,7 +114,7 @@ void dispatch(Node& node, WaitMode mode, Aftermath& after) {
 }
 
 void dispatch_later(Ref<Node> node) {
-    post([next = std::move(node)]() mutable {
+    post_urgent([next = std::move(node)]() mutable {
         while (next) {
             Aftermath after;
             const Ref<Node> current = std::exchange(next, {});
@@ -135,8 +135,43 @@ void dispatch_later(Ref<Node> node) {
 void refuse_waiting_on_own_queue(const Lane& lane) {
     if (lane_of_running_host_work == &lane) {
         refuse(CL_INVALID_OPERATION,
-               "a host function cannot wait for its own stream, which is waiting for it; "
-               "use enq_async() or another queue");
+               "a host function cannot wait for its own stream, or for a command that waits for that, since "
+               "the stream is waiting for the function; use enq_async()");
+    }
+}
+
+bool waits_for_this_thread(const Node& node) {
+    if (lane_of_running_host_work == nullptr) {
+        return false;
+    }
+    std::vector<const Node*> work{&node};
+    std::unordered_set<const Node*> seen;
+    while (!work.empty()) {
+        const Node* next = work.back();
+        work.pop_back();
+        if (next->stage != Stage::held || !seen.insert(next).second) {
+            continue;
+        }
+        if (next->lane.get() == lane_of_running_host_work && lane_of_running_host_work->in_order) {
+            return true;
+        }
+        for (const Edge& edge : next->edges) {
+            if (edge.blocking) {
+                work.push_back(edge.from.get());
+            }
+        }
+        for (const Ref<Node>& source : next->follows) {
+            if (!source->settled()) {
+                work.push_back(source.get());
+            }
+        }
+    }
+    return false;
+}
+
+void refuse_waiting_for_this_thread(const Node& node) {
+    if (waits_for_this_thread(node)) {
+        refuse_waiting_on_own_queue(*lane_of_running_host_work);
     }
 }
 

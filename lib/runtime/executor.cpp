@@ -17,9 +17,9 @@ using Clock = std::chrono::steady_clock;
 
 class Executor {
 public:
-    void post(Callback<void()> task) {
+    void post(Callback<void()> task, bool urgent) {
         const std::scoped_lock lock(mutex_);
-        tasks_.push_back(std::move(task));
+        tasks_.insert(urgent ? tasks_.begin() : tasks_.end(), std::move(task));
         if (idle_ == 0) {
             add_worker();
         }
@@ -31,6 +31,7 @@ public:
 private:
     /// Up to this many tasks start at once. More start only if those seem to be blocked.
     static constexpr int eager_workers = 4;
+    static constexpr auto patience = 1ms;
     static constexpr auto idle_life = 500ms;
     static constexpr auto grace_at_exit = 2s;
 
@@ -53,7 +54,7 @@ private:
         on_worker() = true;
         std::unique_lock lock(mutex_);
         while (wake_.wait_for(lock, idle_life, [this] { return !tasks_.empty(); })) {
-            const auto stalled_at = last_start_ + (running_ * 250us);
+            const auto stalled_at = last_start_ + patience;
             if (running_ >= eager_workers && Clock::now() < stalled_at) {
                 wake_.wait_until(lock, stalled_at);
                 continue;
@@ -104,7 +105,11 @@ private:
 } // namespace
 
 void post(Callback<void()> task) {
-    immortal<Executor>().post(std::move(task));
+    immortal<Executor>().post(std::move(task), false);
+}
+
+void post_urgent(Callback<void()> task) {
+    immortal<Executor>().post(std::move(task), true);
 }
 
 bool exiting() noexcept {

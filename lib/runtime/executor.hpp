@@ -8,6 +8,9 @@ namespace oclpp::detail {
 /// stalls, and shrinks to nothing when idle. What a task throws goes to the error handler.
 void post(Callback<void()> task);
 
+/// The same, ahead of the tasks that wait: for the library's own, which those may depend on.
+void post_urgent(Callback<void()> task);
+
 /// Whether the process has begun to exit.
 bool exiting() noexcept;
 

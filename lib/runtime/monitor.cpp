@@ -15,7 +15,7 @@ public:
         const std::scoped_lock lock(mutex_);
         arrivals_.emplace_back(&node);
         if (!running_) {
-            post([this] { run(); });
+            post_urgent([this] { run(); });
             running_ = true;
         }
     }

@@ -39,6 +39,7 @@ void announce(Node& node, Aftermath& after) {
     for (Task& task : std::exchange(node.on_settled, {})) {
         after.tasks.push_back(std::move(task));
     }
+    node.follows.clear();
     if (node.proxy) {
         after.proxies.emplace_back(node.proxy,
                                    node.failure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_COMPLETE);
@@ -56,6 +57,22 @@ void note_for_finish(Node& node) {
     }
 }
 
+/// A barrier that is skipped for a failure in front of it still holds later commands for its own events.
+void stop_waiting_for_events(Node& node, Aftermath& after) {
+    const bool keeps_waiting =
+        node.skipped && node.operation && node.operation->plan.fence == Plan::Fence::barrier &&
+        std::ranges::none_of(node.edges,
+                             [](const Edge& edge) { return edge.bond == Bond::event && edge.from->failure; });
+    for (Edge& edge : node.edges) {
+        if (edge.bond == Bond::event) {
+            edge.bond = keeps_waiting ? Bond::order : Bond::dropped;
+        }
+        if (edge.bond == Bond::dropped) {
+            unblock(node, edge, after);
+        }
+    }
+}
+
 void spread_failure(Node& origin, const std::shared_ptr<Failure>& failure, bool skipped, Aftermath& after) {
     origin.failure = failure;
     origin.skipped = skipped;
@@ -68,12 +85,7 @@ void spread_failure(Node& origin, const std::shared_ptr<Failure>& failure, bool 
         if (node->abandoned) {
             report_unheard(*node, after);
         }
-        for (Edge& edge : node->edges) {
-            if (edge.bond == Bond::event) {
-                edge.bond = Bond::dropped;
-                unblock(*node, edge, after);
-            }
-        }
+        stop_waiting_for_events(*node, after);
         for (auto& [dependant, index] : node->dependants) {
             if (!dependant->failure && passes_failure(dependant->edges[index].bond)) {
                 dependant->failure = failure;
@@ -186,6 +198,20 @@ void report_unheard(Node& node, Aftermath& after) {
     if (node.failure && !node.failure->received && !std::exchange(node.failure->reported, true)) {
         after.unheard.push_back(error_of(node));
     }
+}
+
+std::vector<Ref<Node>> unsettled_sources(Node& node) {
+    std::vector<Ref<Node>> found;
+    if (!node.settled()) {
+        found.emplace_back(&node);
+    }
+    // Each future is taken by one follower, so this is a tree.
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        const Node& follower = *found[next];
+        std::ranges::copy_if(follower.follows, std::back_inserter(found),
+                             [](const Ref<Node>& source) { return !source->settled(); });
+    }
+    return found;
 }
 
 std::exception_ptr error_of(const Node& node) {

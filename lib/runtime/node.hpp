@@ -129,6 +129,11 @@ struct Node final : Shared {
     /// The nodes that this one blocks, each with the index of its edge.
     std::vector<std::pair<Ref<Node>, std::size_t>> dependants;
     std::vector<Task> on_settled;
+    /// For a future that is decided on the host: those that it waits for, until it has settled.
+    std::vector<Ref<Node>> follows;
+    /// It, or one that it follows, uses memory of the caller's; or a continuation may yet add one that does.
+    bool borrows = false;
+    bool may_borrow = false;
 };
 
 struct EventSlot final : Shared {
@@ -188,6 +193,8 @@ void mark_failed(Node& node, std::exception_ptr error, Aftermath& after);
 void inherit_failure(Node& node, Aftermath& after);
 /// Has the error handler told of `node`'s failure, unless someone knows of it.
 void report_unheard(Node& node, Aftermath& after);
+/// `node` and all that it follows, directly or not, as far as they are unsettled.
+std::vector<Ref<Node>> unsettled_sources(Node& node);
 /// What to throw for a failed node.
 std::exception_ptr error_of(const Node& node);
 

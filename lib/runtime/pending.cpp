@@ -4,12 +4,42 @@
 
 #include <oclpp/runtime/when_all.hpp>
 
+#include <algorithm>
+
 namespace oclpp::detail {
+namespace {
+
+std::vector<Ref<Node>> sources_of(Node& node) {
+    const auto lock = lock_graph();
+    return unsettled_sources(node);
+}
+
+/// If the work behind `node` borrows memory, waits for all of it. Returns whether any of it was cancelled.
+bool outlast_borrowing(Node& node, bool cancel) {
+    {
+        const auto lock = lock_graph();
+        const auto borrows = [](const Ref<Node>& source) { return source->borrows; };
+        if (!node.borrows && !(node.may_borrow && std::ranges::any_of(unsettled_sources(node), borrows))) {
+            return false;
+        }
+    }
+    bool cancelled = false;
+    // In rounds, since a continuation that is running may add commands.
+    do {
+        std::vector<Ref<Node>> commands = sources_of(node);
+        std::erase_if(commands, [](const Ref<Node>& source) { return !source->lane; });
+        cancelled = wind_down(commands, cancel) || cancelled;
+    } while (!wait_until_settled(node, WaitMode::sleep, deadline_after(std::chrono::milliseconds(1))));
+    return cancelled && cancel;
+}
+
+} // namespace
 
 Pending::Pending(Ref<Node> node, bool borrows)
-    : node_(std::move(node)), borrows_(borrows), exceptions_at_start_(std::uncaught_exceptions()) {
+    : node_(std::move(node)), exceptions_at_start_(std::uncaught_exceptions()) {
     const auto lock = lock_graph();
     node_->claimed = true;
+    node_->borrows = borrows;
 }
 
 Pending::Pending() noexcept = default;
@@ -23,8 +53,7 @@ Pending& Pending::operator=(Pending&& other) noexcept {
     if (this != &other) {
         abandon();
         node_ = std::move(other.node_);
-        sources_ = std::move(other.sources_);
-        borrows_ = other.borrows_;
+
         exceptions_at_start_ = other.exceptions_at_start_;
     }
     return *this;
@@ -35,11 +64,7 @@ void Pending::abandon() noexcept {
         return;
     }
     reporting([this] {
-        bool cancelled = false;
-        if (borrows_) {
-            sources_.push_back(node_);
-            cancelled = wind_down(sources_, std::uncaught_exceptions() > exceptions_at_start_);
-        }
+        const bool cancelled = outlast_borrowing(*node_, std::uncaught_exceptions() > exceptions_at_start_);
         Aftermath after;
         const auto lock = lock_graph();
         node_->claimed = false;
@@ -53,18 +78,6 @@ void Pending::abandon() noexcept {
         }
     });
     node_ = {};
-}
-
-void Pending::follow(const Pending& source) {
-    borrows_ = borrows_ || source.borrows_;
-    if (source.node_->lane) {
-        sources_.push_back(source.node_);
-    }
-    sources_.insert(sources_.end(), source.sources_.begin(), source.sources_.end());
-    const auto lock = lock_graph();
-    if (!node_->context) {
-        node_->context = source.node_->context;
-    }
 }
 
 Pending Pending::all(std::vector<Pending> parts) {
@@ -97,7 +110,7 @@ Pending Pending::all(std::vector<Pending> parts) {
     all->parts = std::move(parts);
     all->left = all->parts.size() + 1;
     for (const Pending& part : all->parts) {
-        whole.follow(part);
+        all->promise.follow(part);
         part.when_settled([all] { all->arrive(); });
     }
     all->arrive();
@@ -119,8 +132,10 @@ bool Pending::ready(Site site) const {
 void Pending::wait(WaitMode mode, Site site) const {
     // Waiting for the commands directly is quicker than leaving them to the monitor.
     const Ref<Node>& last = node(site);
-    for (const Ref<Node>& source : sources_) {
-        wait_until_settled(*source, mode);
+    for (const Ref<Node>& source : sources_of(*last)) {
+        if (source->lane) {
+            wait_until_settled(*source, mode);
+        }
     }
     receive(*last, mode);
 }
@@ -158,6 +173,17 @@ Promise::~Promise() {
 
 Pending Promise::pending() const {
     return {node_, false};
+}
+
+void Promise::follow(const Pending& source, bool more_to_come) const {
+    const Ref<Node>& from = source.node({});
+    const auto lock = lock_graph();
+    node_->follows.push_back(from);
+    node_->borrows = node_->borrows || from->borrows;
+    node_->may_borrow = node_->may_borrow || from->may_borrow || more_to_come;
+    if (!node_->context) {
+        node_->context = from->context;
+    }
 }
 
 void Promise::settle(const std::exception_ptr& error) {

@@ -84,7 +84,13 @@ void QueueState::add_held(Node& node, Plan::Fence kind) {
         held_fence = &node;
     }
     if (kind == Plan::Fence::barrier) {
-        held_barrier = &node;
+        barrier = Ref<Node>(&node);
+    }
+    if (!lane->in_order) {
+        if (kind != Plan::Fence::none) {
+            held_in_front = {};
+        }
+        held_in_front.insert(&node);
     }
 }
 
@@ -93,17 +99,19 @@ void QueueState::forget_held(Node& node) {
     if (held_fence == &node) {
         held_fence = nullptr;
     }
-    if (held_barrier == &node) {
-        held_barrier = nullptr;
-    }
+    held_in_front.erase(&node);
 }
 
-void QueueState::order_behind_held(Plan::Fence kind, std::vector<Edge>& edges) const {
-    if (held_barrier != nullptr && !held_barrier->failure) {
-        edges.push_back({.from = Ref<Node>(held_barrier), .bond = Bond::data});
+void QueueState::order_behind_held(Plan::Fence kind, std::vector<Edge>& edges) {
+    if (barrier && (barrier->failure ? barrier->failure->received || barrier->failure->reported
+                                     : barrier->stage != Stage::held)) {
+        barrier = {};
+    }
+    if (barrier) {
+        edges.push_back({.from = barrier, .bond = Bond::data});
     }
     if (!lane->in_order && kind != Plan::Fence::none) {
-        for (Node* node : held) {
+        for (Node* node : held_in_front) {
             edges.push_back({.from = Ref<Node>(node)});
         }
     } else if (held_fence != nullptr) {

@@ -26,7 +26,7 @@ struct QueueState final : Shared {
     void add_held(Node& node, Plan::Fence kind);
     void forget_held(Node& node);
     /// Adds the edges that keep a new command in its place behind the held ones.
-    void order_behind_held(Plan::Fence kind, std::vector<Edge>& edges) const;
+    void order_behind_held(Plan::Fence kind, std::vector<Edge>& edges);
 
     cl_command_queue handle;
     std::shared_ptr<Lane> lane;
@@ -47,8 +47,10 @@ struct QueueState final : Shared {
     std::unordered_set<Node*> held;
     /// The last held command that all later ones must follow.
     Node* held_fence = nullptr;
-    /// The last held barrier. The commands held behind it depend on it, and are skipped if it fails.
-    Node* held_barrier = nullptr;
+    /// The last barrier, while it is held or its failure is unheard. Later commands fail with it.
+    Ref<Node> barrier;
+    /// The held commands that no later marker or barrier waits for.
+    std::unordered_set<Node*> held_in_front;
 };
 
 /// The commands that may still use `tracker`'s memory. Those that were sent without an event get one.

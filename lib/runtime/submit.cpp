@@ -84,7 +84,7 @@ void check_locked(const Operation& run, std::span<const OperationPtr> earlier) {
 }
 
 /// All that a command has to wait for, less what its queue's own order sees to.
-std::vector<Edge> find_edges(const Operation& run, const QueueState& queue, const Ref<Node>& after) {
+std::vector<Edge> find_edges(const Operation& run, QueueState& queue, const Ref<Node>& after) {
     // Reused, because in the common case edges are found and all of them dropped.
     static std::vector<Edge>& found = immortal<std::vector<Edge>>();
     found.clear();
@@ -109,7 +109,7 @@ std::vector<Edge> find_edges(const Operation& run, const QueueState& queue, cons
         const Node& from = *edge.from;
         const bool implied = from.stage == Stage::done ||
                              (from.stage == Stage::sent && from.lane == queue.lane && queue.lane->in_order);
-        if (!implied || (from.failure && edge.bond == Bond::event)) {
+        if (!implied || (from.failure && edge.bond != Bond::order)) {
             edges.push_back(std::move(edge));
         }
     }
@@ -185,13 +185,14 @@ Ref<Node> add_node(OperationPtr run, QueueState& queue, std::vector<Edge> edges,
     node->queue = Ref<QueueState>(&queue);
     queue.token = 0;
     queue.add_held(*node, run->plan.fence);
-    record_uses(*run, *node, false);
+
     update_maps(run->plan, node);
     if (run->extras) {
         fill_events(run->extras->value, node);
     }
     node->operation = std::move(run);
     link(*node, std::move(edges), after);
+    record_uses(*node->operation, *node, false);
     return node;
 }
 
@@ -272,33 +273,10 @@ Ref<Node> send(OperationPtr run, const Delivery& delivery) {
         }
     }
     if (delivery.wait) {
+        wind_down({&node, 1}, false);
         receive(*node, WaitMode::driver);
     }
     return node;
-}
-
-bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
-    bool cancelled = false;
-    if (cancel) {
-        Aftermath after;
-        const auto lock = lock_graph();
-        for (const Ref<Node>& node : nodes) {
-            if (node->lane && node->stage == Stage::held && !node->started && !node->failure) {
-                node->abandoned = false;
-                const Error error(CL_INVALID_OPERATION,
-                                  cat(step_prefix(node->step), node->name,
-                                      " was cancelled: an exception was thrown while it was still held"),
-                                  node->site);
-                mark_failed(*node, std::make_exception_ptr(error), after);
-                node->failure->received = true;
-                cancelled = true;
-            }
-        }
-    }
-    for (const Ref<Node>& node : nodes) {
-        wait_until_settled(*node, WaitMode::driver);
-    }
-    return cancelled;
 }
 
 void submit(const Operation& operation, Site site) {

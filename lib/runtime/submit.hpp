@@ -2,7 +2,7 @@
 
 // The two halves of `submit`, which a chain calls apart so as to check every step before it sends any.
 
-#include "runtime/node.hpp"
+#include "runtime/wait.hpp"
 
 #include <span>
 
@@ -28,9 +28,5 @@ struct Delivery {
 
 /// Orders a prepared command, then sends or holds it. Gives its node, if it has one.
 Ref<Node> send(OperationPtr run, const Delivery& delivery);
-
-/// Fails those of `nodes` that are still held, if `cancel`. Then waits until none is using host memory.
-/// Returns whether any was cancelled.
-bool wind_down(std::span<const Ref<Node>> nodes, bool cancel);
 
 } // namespace oclpp::detail

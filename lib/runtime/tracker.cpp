@@ -1,6 +1,8 @@
 #include "runtime/tracker.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 
 namespace oclpp::detail {
 namespace {
@@ -24,38 +26,80 @@ bool stands_for(const Use& use, const Use& old) {
 
 } // namespace
 
-void Tracker::find_conflicts(const Use& use, std::vector<Edge>& edges) const {
-    for (const auto& [old, node] : records_) {
-        if (node->stage != Stage::done && conflict(use, old)) {
-            // After a failure, new commands see the memory as it is.
-            const bool feeds = old.writes && use.reads && !node->failure;
-            edges.push_back({.from = node, .bond = feeds ? Bond::data : Bond::order});
+template <class Visit>
+void Tracker::visit_near(Index& index, const Use& use, Visit visit) {
+    for (auto& [width, records] : index) {
+        const std::size_t reach = SIZE_MAX >> (std::numeric_limits<std::size_t>::digits - width);
+        for (auto at = records.lower_bound(use.begin - std::min(use.begin, reach));
+             at != records.end() && at->first < use.end;) {
+            if (at->second.node->stage == Stage::done || visit(at->second)) {
+                at = records.erase(at);
+                --indexed_;
+            } else {
+                ++at;
+            }
         }
     }
 }
 
+void Tracker::find_conflicts(const Use& use, std::vector<Edge>& edges) {
+    const auto consider = [&](const Record& old) {
+        if (conflict(use, old.use)) {
+            // After a failure, new commands see the memory as it is.
+            const bool feeds = old.use.writes && use.reads && !old.node->failure;
+            edges.push_back({.from = old.node, .bond = feeds ? Bond::data : Bond::order});
+        }
+        return false;
+    };
+    std::erase_if(stand_ins_,
+                  [&](const Record& old) { return old.node->stage == Stage::done || consider(old); });
+    visit_near(writes_, use, consider);
+    if (use.writes) {
+        visit_near(reads_, use, consider);
+    }
+}
+
 void Tracker::record(const Use& use, Node& node, bool is_stand_in) {
-    std::erase_if(records_, [&](const Record& old) {
-        const bool follows = conflict(use, old.use) || (node.lane->in_order && old.node->lane == node.lane);
-        return old.node->stage == Stage::done || (!is_stand_in && follows && stands_for(use, old.use));
-    });
     if (is_stand_in) {
-        for (Record& old : records_) {
-            if (old.node.get() != &node) {
-                continue;
-            }
-            if (stands_for(old.use, use)) {
-                return;
-            }
-            // A stand-in never finishes while its queue runs solo, so past a few its ranges are merged.
-            if (records_.size() >= few && old.use.writes == use.writes && old.use.reads == use.reads) {
-                old.use.begin = std::min(old.use.begin, use.begin);
-                old.use.end = std::max(old.use.end, use.end);
-                return;
-            }
+        record_stand_in(use, node);
+        return;
+    }
+    // A skipped command writes nothing, so readers must still find the write before it.
+    const auto superseded = [&](const Record& old) {
+        const bool follows = conflict(use, old.use) || (node.lane->in_order && old.node->lane == node.lane);
+        return follows && stands_for(use, old.use) && !(node.failure && old.use.writes);
+    };
+    std::erase_if(stand_ins_, superseded);
+    if (use.writes) {
+        visit_near(writes_, use, superseded);
+    }
+    if (use.writes || node.lane->in_order) {
+        visit_near(reads_, use, superseded);
+    }
+    const auto width = static_cast<unsigned>(std::bit_width(use.end - use.begin));
+    (use.writes ? writes_ : reads_)[width].emplace(use.begin, Record{use, Ref<Node>(&node)});
+    ++indexed_;
+}
+
+void Tracker::record_stand_in(const Use& use, Node& node) {
+    std::erase_if(stand_ins_, [&](const Record& old) {
+        return old.node->stage == Stage::done ||
+               (old.node.get() != &node && old.node->lane == node.lane && stands_for(use, old.use));
+    });
+    for (Record& old : stand_ins_) {
+        if (old.node.get() == &node && stands_for(old.use, use)) {
+            return;
+        }
+        // A stand-in never finishes while its queue runs solo, so past a few the ranges are merged.
+        if (stand_ins_.size() >= few && old.node->lane == node.lane && old.use.writes == use.writes &&
+            old.use.reads == use.reads) {
+            old.use.begin = std::min(old.use.begin, use.begin);
+            old.use.end = std::max(old.use.end, use.end);
+            old.node = Ref<Node>(&node);
+            return;
         }
     }
-    records_.push_back({use, Ref<Node>(&node)});
+    stand_ins_.push_back({use, Ref<Node>(&node)});
 }
 
 void Tracker::check_maps(const Use& use, const char* command,
@@ -72,20 +116,29 @@ void Tracker::check_maps(const Use& use, const char* command,
 
 std::vector<Ref<Node>> Tracker::users() const {
     std::vector<Ref<Node>> nodes;
-    for (const Record& record : records_) {
+    const auto add = [&](const Record& record) {
         if (record.node->stage != Stage::done) {
             nodes.push_back(record.node);
+        }
+    };
+    std::ranges::for_each(stand_ins_, add);
+    for (const Index* index : {&writes_, &reads_}) {
+        for (const auto& [width, records] : *index) {
+            std::ranges::for_each(records, add,
+                                  [](const auto& entry) -> const Record& { return entry.second; });
         }
     }
     return nodes;
 }
 
 std::vector<Ref<Node>> Tracker::due_for_polling() {
-    polling_threshold_ = std::min(polling_threshold_, std::max(few, 2 * records_.size()));
-    if (records_.size() < polling_threshold_) {
+    if (indexed_ + stand_ins_.size() < polling_threshold_) {
         return {};
     }
-    polling_threshold_ = 2 * records_.size();
+    for (Index* index : {&writes_, &reads_}) {
+        visit_near(*index, {.end = SIZE_MAX}, [](const Record&) { return false; });
+    }
+    polling_threshold_ = few + ((indexed_ + stand_ins_.size()) * 3 / 2);
     return users();
 }
 

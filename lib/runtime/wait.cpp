@@ -74,8 +74,8 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
     auto lock = lock_graph();
     const auto left_the_host = [&] { return node.settled() || node.stage != Stage::held; };
     if (!left_the_host()) {
-        if (node.lane && node.lane->in_order && !timed) {
-            refuse_waiting_on_own_queue(*node.lane);
+        if (!timed) {
+            refuse_waiting_for_this_thread(node);
         }
         watch_if_outside(node);
         if (!timed) {
@@ -120,6 +120,33 @@ void receive(Node& node, WaitMode mode) {
         node.failure->received = true;
         std::rethrow_exception(error_of(node));
     }
+}
+
+bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
+    bool cancelled = false;
+    {
+        Aftermath after;
+        const auto lock = lock_graph();
+        for (const Ref<Node>& node : nodes) {
+            if (node->stage == Stage::held && !node->started && !node->failure &&
+                (cancel || waits_for_this_thread(*node))) {
+                node->abandoned = false;
+                const Error error(CL_INVALID_OPERATION,
+                                  cat(step_prefix(node->step), node->name, " was cancelled: ",
+                                      cancel ? "an exception was thrown while it was still held"
+                                             : "a host function cannot wait for its own stream, and this "
+                                               "command waits for that"),
+                                  node->site);
+                mark_failed(*node, std::make_exception_ptr(error), after);
+                node->failure->received = cancel;
+                cancelled = true;
+            }
+        }
+    }
+    for (const Ref<Node>& node : nodes) {
+        wait_until_settled(*node, WaitMode::driver);
+    }
+    return cancelled;
 }
 
 void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode) {

@@ -3,6 +3,7 @@
 #include "runtime/node.hpp"
 
 #include <chrono>
+#include <span>
 
 namespace oclpp::detail {
 
@@ -18,6 +19,10 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = 
 void wait_until_over(Node& node);
 /// Waits, then throws the node's failure, if any, which thereby counts as received.
 void receive(Node& node, WaitMode mode);
+
+/// Waits until none of these commands is using host memory. First it fails those that are still held, if
+/// `cancel`, and any that waits for this very thread. Returns whether it failed any.
+bool wind_down(std::span<const Ref<Node>> nodes, bool cancel);
 
 /// If even the query fails, its status stands for the command's.
 cl_int execution_status(cl_event event);

@@ -45,6 +45,8 @@ TEST_CASE_FIXTURE(OnQueue, "a chain is checked whole before anything is sent") {
         ArgError, starting().then(queue.marker()).then(kernel("add").cmd().args(data, 1.0).for_each(2)).enq(),
         "chain step 3: kernel 'add'");
     CHECK_FAILS(starting().then(data.fill(3).ewait(Event())).enq_async(), "chain step 2", "still empty");
+    const Stream foreign(Context::builder().build());
+    CHECK_FAILS(starting().then(foreign.marker()).enq(), "chain step 2", "different contexts");
     const auto other = buffer({0});
     const auto map = other.map().enq();
     CHECK_FAILS(starting().then(other.fill(1)).enq(), "chain step 2", "mapped");

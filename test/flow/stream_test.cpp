@@ -40,6 +40,46 @@ TEST_CASE_FIXTURE(OnQueue, "commands behind a wait that fails are skipped, and l
     CHECK(data.read_vec() == Ints{0});
 }
 
+TEST_CASE_FIXTURE(
+    OnQueue, "a wait for an event that has failed is in force until that is heard, and other waits remain") {
+    const Stream stream(queue);
+    const auto data = buffer({0});
+    const UserEvent doomed(context);
+    const UserEvent slow(context);
+    doomed.fail("early");
+    stream.wait(doomed);
+    stream.wait(slow);
+    CHECK_FAILS(data.fill(1).enq_async().get(), "early");
+    auto later = data.fill(2).enq_async();
+    CHECK_FALSE(later.wait_for(10ms));
+    slow.complete();
+    later.get();
+    stream.synchronize();
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a host function that would wait for itself gets an error, and no late write") {
+    const CaughtErrors errors;
+    const Stream stream(queue);
+    const Queue other = make_queue();
+    const auto data = buffer({1});
+    const UserEvent gate(context);
+    Ints out{0};
+    auto function = stream
+                        .host_fn([&] {
+                            (void)data.read(out).enq_async();
+                            data.read(out).queue(other).enq();
+                        })
+                        .ewait(gate)
+                        .enq_async();
+    data.fill(2).enq();
+    gate.complete();
+    CHECK_FAILS(function.get(), "cannot wait for its own stream");
+    CHECK(has(errors.text(), "read was cancelled"));
+    CHECK(data.read_vec() == Ints{2});
+    CHECK(out == Ints{0});
+    CHECK_FAILS(stream.synchronize(), "read was cancelled");
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a host function runs in stream order") {
     const Stream stream(queue);
     const auto data = buffer({20});

@@ -47,6 +47,18 @@ TEST_CASE_FIXTURE(OnQueue, "a waiting reader of what a skipped command was to wr
     CHECK(data.read_vec() == Ints{3});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a skipped write doesn't hide the one before it from a reader") {
+    const auto data = buffer({0});
+    const UserEvent first(context);
+    const UserEvent second(context);
+    second.fail();
+    data.fill(1).ewait(first).enq();
+    CHECK_FAILS(data.fill(2).ewait(second).enq_async().get(), "skipped");
+    auto read = data.read_vec_async();
+    first.fail("the first");
+    CHECK_FAILS(read.get(), "the first");
+}
+
 TEST_CASE_FIXTURE(OnQueue, "order holds through a skipped command") {
     const Queue second = make_queue();
     const Queue third = make_queue();

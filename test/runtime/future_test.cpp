@@ -109,6 +109,45 @@ TEST_CASE_FIXTURE(OnQueue, "an exception cancels a borrowing future's held comma
     CHECK(out == Ints{0});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a future takes on what the one that it unwraps borrows") {
+    const auto data = buffer({5});
+    for (const bool throwing : {false, true}) {
+        const UserEvent gate(context);
+        const Event inner;
+        Ints out{0};
+        std::jthread opener;
+        try {
+            const auto outer = queue.marker().enq_async().then(
+                [&] { return data.read(out).ewait(gate).enew(inner).enq_async(); });
+            REQUIRE(eventually([&] { return !inner.is_empty(); }));
+            std::this_thread::sleep_for(200ms);
+            if (throwing) {
+                throw std::runtime_error("leaving");
+            }
+            opener = std::jthread([&] {
+                std::this_thread::sleep_for(20ms);
+                gate.complete();
+            });
+        } catch (const std::runtime_error&) {
+            CHECK(inner.status() == EventStatus::failed);
+        }
+        CHECK(out == Ints{throwing ? 0 : 5});
+    }
+}
+
+TEST_CASE_FIXTURE(OnQueue, "many futures on parts of one buffer fold into one") {
+    constexpr int count = 20000;
+    const auto data = buffer(Ints(count));
+    const UserEvent gate(context);
+    Future<void> all = queue.marker().ewait(gate).enq_async();
+    for (int i = 0; i < count; ++i) {
+        all = when_all(std::move(all), data.fill(i).offset(static_cast<std::size_t>(i)).len(1).enq_async());
+    }
+    gate.complete();
+    all.get();
+    CHECK(data.read_vec() == iota(count));
+}
+
 TEST_CASE_FIXTURE(OnQueue, "block(false) returns before the read") {
     const auto data = buffer({5});
     const UserEvent gate(context);

@@ -36,8 +36,8 @@ public:
     }
     /// An event that is complete when all that was enqueued so far is over.
     [[nodiscard]] Event record(Site site = Site::current()) const;
-    /// Makes later commands wait for `event`, without blocking the caller. If the event fails, those that are
-    /// waiting are skipped, and those enqueued afterwards run.
+    /// Makes later commands wait for `event`, without blocking the caller. If the event fails, they are
+    /// skipped until some call has thrown that failure.
     void wait(const Event& event, Site site = Site::current()) const;
 
     /// The function runs on one of the library's threads. It may enqueue, but not wait for this stream.

@@ -47,13 +47,20 @@ class Producer {
 public:
     [[nodiscard]] Future<T> future() const { return Internals::make<Future<T>>(promise_.pending(), value_); }
 
+    template <class U>
+    void follow(const Future<U>& source, bool more_to_come) const {
+        promise_.follow(source.state_, more_to_come);
+    }
+
     /// Settles with what `produce` returns or throws. If that is a Future, with its outcome in turn.
     template <class Produce>
     void settle_with(Produce&& produce) {
         std::exception_ptr error;
         try {
             if constexpr (std::same_as<decltype(produce()), Future<T>>) {
-                produce().when_settled([self = std::move(*this)](Future<T>& inner) mutable {
+                Future<T> next = produce();
+                follow(next, false);
+                next.when_settled([self = std::move(*this)](Future<T>& inner) mutable {
                     self.settle_with([&] { return inner.get(); });
                 });
                 return;
@@ -153,13 +160,14 @@ public:
 
     /// Calls `next` with the value, on one of the library's threads, and gives a future of what it returns.
     /// If that is itself a Future, it is unwrapped. A failure skips `next` and is passed on.
+    /// `next` runs even if the result is dropped, so what it captures by reference must outlive it.
     template <class Next>
     auto then(Next next, Site site = Site::current()) {
         (void)event(site);
         using Returned = std::remove_cvref_t<decltype(feed(next, *this, site))>;
         detail::Producer<typename detail::Unwrapped<Returned>::Type> producer;
         auto result = producer.future();
-        detail::Internals::state(result).follow(state_);
+        producer.follow(*this, !std::same_as<decltype(result), Future<Returned>>);
         when_settled([producer = std::move(producer), next = std::move(next), site](Future& self) mutable {
             producer.settle_with([&] {
                 // Moved here, so that its captures are gone before anyone sees the result.

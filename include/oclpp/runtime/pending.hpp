@@ -18,8 +18,6 @@ public:
 
     /// Settles when all of `parts` have, with the first failure among them. It takes over their claims.
     static Pending all(std::vector<Pending> parts);
-    /// Takes on the duties of `source`, whose outcome this one will follow: to wait, and to cancel.
-    void follow(const Pending& source);
 
     [[nodiscard]] bool valid() const noexcept { return static_cast<bool>(node_); }
     [[nodiscard]] bool ready(Site site) const;
@@ -30,13 +28,11 @@ public:
     void when_settled(Callback<void()> task) const;
 
 private:
+    friend class Promise;
     [[nodiscard]] const Ref<Node>& node(Site site) const;
     void abandon() noexcept;
 
     Ref<Node> node_;
-    /// The commands that `node_` follows from, if it is not a command itself.
-    std::vector<Ref<Node>> sources_;
-    bool borrows_ = false;
     int exceptions_at_start_ = 0;
 };
 
@@ -50,6 +46,9 @@ public:
 
     /// Call once.
     [[nodiscard]] Pending pending() const;
+    /// Says that the outcome waits for `source`, and so borrows what that borrows. With `more_to_come`,
+    /// another source may be added later.
+    void follow(const Pending& source, bool more_to_come = false) const;
     /// With a null `error`, it succeeds.
     void settle(const std::exception_ptr& error = nullptr);
 
