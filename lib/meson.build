@@ -51,6 +51,7 @@ lib_sources = files(
   'memory/transfer.cpp',
   'program/arg.cpp',
   'program/arg_check.cpp',
+  'program/cache.cpp',
   'program/cache_store.cpp',
   'program/can_be_split.cpp',
   'program/compile.cpp',

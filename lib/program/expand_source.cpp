@@ -246,13 +246,13 @@ private:
                 out_.opaque = true;
                 continue;
             }
-            const char* answer = "1";
+            char answer = '1';
             try {
                 find(name, from);
             } catch (const Error&) {
-                answer = "0";
+                answer = '0';
             }
-            condition.replace(at, close + 1 - at, answer);
+            condition.erase(at, close - at)[at] = answer;
         }
         return cat('#', line.directive, ' ', condition,
                    std::string(static_cast<std::size_t>(std::ranges::count(line.raw, '\n')), '\n'));

@@ -1,5 +1,6 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
+#include "program/cache.hpp"
 #include "program/compile.hpp"
 #include "program/saved_program.hpp"
 
@@ -38,6 +39,7 @@ Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
 } // namespace
 
 ProgramState::~ProgramState() {
+    store_if_put_off(*this);
     Registry<ProgramState>::remove(handle.get(), this);
 }
 

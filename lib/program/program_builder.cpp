@@ -1,3 +1,4 @@
+#include "program/cache.hpp"
 #include "program/cache_store.hpp"
 #include "program/compile.hpp"
 #include "program/lexer.hpp"
@@ -9,39 +10,6 @@
 namespace oclpp {
 using namespace detail;
 namespace {
-
-std::string cache_key(const ContextState& context, const Source& source) {
-    std::string key = cat("oclpp ", version(), "\noptions ", source.options, '\n');
-    for (const DeviceFacts& facts : context.devices) {
-        key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
-                   facts.device.platform().version(), '\n');
-    }
-    for (const char* variable : quirks::build_variables) {
-        key += cat(variable, '=', environment(variable), '\n');
-    }
-    return key + source.text;
-}
-
-Ref<ProgramState> compile_through_cache(ContextState& context, const Source& source) {
-    const std::string key = cache_key(context, source);
-    if (const std::optional<std::string> entry = read_cache_entry(key)) {
-        try {
-            Ref<ProgramState> program = load_program(context, *entry, key);
-            program->from_cache = true;
-            return program;
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
-        }
-    }
-    Ref<ProgramState> program = compile(context, source);
-    try {
-        // A program with no kernels has nothing to load, and some drivers have no binary for one.
-        if (!program->facts.kernels.empty()) {
-            write_cache_entry(key, save_program(*program, key));
-        }
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): the program is good without an entry
-    }
-    return program;
-}
 
 void check_defines(const ProgramSpec& spec) {
     for (const auto& [name, value] : spec.defines) {

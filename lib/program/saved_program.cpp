@@ -2,8 +2,10 @@
 
 #include "base/archive.hpp"
 #include "base/query.hpp"
+#include "runtime/quirks.hpp"
 
 #include <algorithm>
+#include <random>
 
 namespace oclpp::detail {
 namespace {
@@ -43,6 +45,17 @@ Signature read_signature(ArchiveReader& in) {
         param.type.size = in.number();
     }
     return kernel;
+}
+
+std::string for_one_load(std::string_view binary) {
+    std::string copy(binary);
+    if (const std::size_t at = quirks::scratch_name_in_binary(binary); at != std::string_view::npos) {
+        std::random_device random;
+        for (char& letter : std::span(copy).subspan(at).first(std::min<std::size_t>(6, copy.size() - at))) {
+            letter = static_cast<char>('a' + (random() % 26));
+        }
+    }
+    return copy;
 }
 
 std::vector<std::string> fetch_binaries(cl_program program) {
@@ -102,10 +115,10 @@ Ref<ProgramState> load_program(ContextState& context, std::string_view bytes, st
         facts.kernels.push_back(read_signature(in));
     }
     std::vector<std::string> identities;
-    std::vector<std::string_view> binaries;
+    std::vector<std::string> binaries;
     for (std::size_t left = in.count(); left != 0; --left) {
         identities.emplace_back(in.text());
-        binaries.push_back(in.text());
+        binaries.push_back(for_one_load(in.text()));
     }
 
     std::vector<cl_device_id> devices;

@@ -52,6 +52,21 @@ inline bool compiles_for_each_local_size(Backend backend) {
     return backend == Backend::pocl;
 }
 
+/// So its binary holds machine code only for the launches made before it was first fetched. That matters
+/// when its own cache, which would have the rest, is off.
+inline bool binary_is_best_after_launches(Backend backend) {
+    return compiles_for_each_local_size(backend) && environment("POCL_KERNEL_CACHE") == "0";
+}
+
+/// With that cache off, a PoCL binary names the scratch folder that it is unpacked into, and that releasing
+/// the program removes. This is where the name's six random letters are, which each load needs its own of.
+inline std::size_t scratch_name_in_binary(std::string_view binary) {
+    constexpr std::string_view mark = "_UNCACHED_";
+    const std::size_t at = binary.substr(0, 128).find(mark);
+    return binary.starts_with("poclbin") && at != std::string_view::npos ? at + mark.size()
+                                                                         : std::string_view::npos;
+}
+
 /// PoCL's headers put this before the name of every built-in function, and so of a kernel called `step`.
 inline constexpr std::string_view builtin_prefix = "_cl_";
 

@@ -91,6 +91,16 @@ class Command(Case):
         self.assertIn("entries: 1", self.succeeds(oclpp("cache", **env)))
         self.assertRegex(self.succeeds(oclpp("cache", "--clear", **env)), r"(?s)removed: 1.*entries: 0")
 
+    def test_the_cache_with_pocls_own_off(self):
+        env = {"OCLPP_CACHE_DIR": str(self.folder / "cache"), "OCLPP_CACHE": "1", "POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": str(self.folder / "pocl")}
+        words = ["run", self.write("k.cl", KERNELS), "scale", "--arg=factor=2", "--out=data=-"]
+        self.succeeds(oclpp(*words, "--arg=data=iota:2", **env))
+        self.assertIn("entries: 1", self.succeeds(oclpp("cache", **env)))
+        self.assertNotIn("Built a specialized", oclpp(*words, "--arg=data=iota:2", **env, POCL_DEBUG="general").stderr)
+        with concurrent.futures.ThreadPoolExecutor(8) as pool:
+            for result in pool.map(lambda n: oclpp(*words, f"--arg=data=iota:{n}", **env), range(2, 18)):
+                self.assertEqual(self.succeeds(result).split()[:2], ["0", "2"])
+
     def test_a_cache_that_cannot_be_written_whole(self):
         env = {"OCLPP_CACHE_DIR": str(self.folder / "cache"), "OCLPP_CACHE": "1"}
         # The key holds the source, so this entry passes a limit on file size that the driver's own files don't.

@@ -1,0 +1,97 @@
+#include "program/cache.hpp"
+
+#include "program/cache_store.hpp"
+#include "program/compile.hpp"
+#include "program/saved_program.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace oclpp::detail {
+namespace {
+
+std::string cache_key(const ContextState& context, const Source& source) {
+    std::string key = cat("oclpp ", version(), "\noptions ", source.options, '\n');
+    for (const DeviceFacts& facts : context.devices) {
+        key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
+                   facts.device.platform().version(), '\n');
+    }
+    for (const char* variable : quirks::build_variables) {
+        key += cat(variable, '=', environment(variable), '\n');
+    }
+    return key + source.text;
+}
+
+void store(const ProgramState& program, const std::string& key) noexcept {
+    try {
+        write_cache_entry(key, save_program(program, key));
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the program is good without an entry
+    }
+}
+
+/// Programs that are stored as late as can be, with their keys. One that is being destroyed waits for the
+/// lock.
+struct PutOff {
+    std::mutex mutex;
+    std::map<const ProgramState*, std::string> keys;
+};
+
+template <class Wanted>
+void store_put_off(Wanted wanted) noexcept {
+    auto& put_off = immortal<PutOff>();
+    const std::scoped_lock lock(put_off.mutex);
+    std::erase_if(put_off.keys, [&](const auto& entry) {
+        const bool due = wanted(entry.first, entry.second);
+        if (due) {
+            store(*entry.first, entry.second);
+        }
+        return due;
+    });
+}
+
+/// The main thread's thread-locals are destroyed before any static object, so the driver's compiler, which
+/// fetching a binary runs, is still whole then.
+[[maybe_unused]] const bool stores_at_exit = [] {
+    struct AtExit {
+        ~AtExit() {
+            store_put_off([](const ProgramState*, const std::string&) { return true; });
+        }
+    };
+    thread_local const AtExit at_exit;
+    return true;
+}();
+
+} // namespace
+
+void store_if_put_off(const ProgramState& program) noexcept {
+    store_put_off([&](const ProgramState* candidate, const std::string&) { return candidate == &program; });
+}
+
+Ref<ProgramState> compile_through_cache(ContextState& context, const Source& source) {
+    const std::string key = cache_key(context, source);
+    store_put_off([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
+    if (const std::optional<std::string> entry = read_cache_entry(key)) {
+        try {
+            Ref<ProgramState> program = load_program(context, *entry, key);
+            program->from_cache = true;
+            return program;
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
+        }
+    }
+    Ref<ProgramState> program = compile(context, source);
+    // A program with no kernels has nothing to load, and some drivers have no binary for one.
+    if (program->facts.kernels.empty()) {
+        return program;
+    }
+    if (quirks::binary_is_best_after_launches(context.devices.front().backend)) {
+        auto& put_off = immortal<PutOff>();
+        const std::scoped_lock lock(put_off.mutex);
+        put_off.keys[program.get()] = key;
+    } else {
+        store(*program, key);
+    }
+    return program;
+}
+
+} // namespace oclpp::detail
