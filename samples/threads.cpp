@@ -20,6 +20,7 @@ int main() {
     std::array<int, 4> results{};
     {
         std::vector<std::jthread> threads;
+        threads.reserve(results.size());
         for (std::size_t t = 0; t < results.size(); ++t) {
             threads.emplace_back([&, t] {
                 const Stream stream(pq.context());

@@ -65,6 +65,7 @@ public:
         }
         if (out_.opaque) {
             std::vector<std::string> folders;
+            folders.reserve(files_.size() + folders_.size());
             for (const auto& [path, file] : files_) {
                 folders.push_back(Path(path.parent_path()).string());
             }

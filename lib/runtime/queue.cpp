@@ -28,7 +28,7 @@ struct FenceOp final : Cloneable<FenceOp> {
 
 void wait_for_held_commands(const QueueState& queue) {
     auto lock = lock_graph();
-    std::vector<Ref<Node>> held(queue.held.begin(), queue.held.end());
+    const std::vector<Ref<Node>> held(queue.held.begin(), queue.held.end());
     for (const Ref<Node>& node : held) {
         refuse_waiting_for_this_thread(*node);
         immortal<Graph>().changed.wait(lock, [&] { return node->stage != Stage::held; });

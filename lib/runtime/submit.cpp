@@ -86,7 +86,7 @@ void check_locked(const Operation& run, std::span<const OperationPtr> earlier) {
 /// All that a command has to wait for, less what its queue's own order sees to.
 std::vector<Edge> find_edges(const Operation& run, QueueState& queue, const Ref<Node>& after) {
     // Reused, because in the common case edges are found and all of them dropped.
-    static std::vector<Edge>& found = immortal<std::vector<Edge>>();
+    static auto& found = immortal<std::vector<Edge>>();
     found.clear();
     for_each_wait(run, [](const Event& event) {
         found.push_back({.from = state_of(event).node, .bond = Bond::event});

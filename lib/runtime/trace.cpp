@@ -158,7 +158,7 @@ void detail::start_tracing_from_environment() {
 
 Trace::Trace() : Trace(Path(), {}) {}
 
-Trace::Trace(Path file, Site site) : recording_(make_ref<Recording>()) {
+Trace::Trace(const Path& file, Site site) : recording_(make_ref<Recording>()) {
     if (!file.string().empty()) {
         // Made absolute, since the working folder may change before the trace ends.
         file_ = std::filesystem::absolute(native(file));

@@ -80,7 +80,7 @@ std::optional<Buffer<std::byte>> bind_one(const Kernel& kernel, const Param& par
             fmt::format("{}: {} takes {}, not '{}'", what, param.declared_type(),
                         param.kind == ParamKind::local ? "local:N" : "zeros:N, iota:N or random:N", value));
     }
-    const auto buffer = make_buffer(queue, param, generator, len(), seed);
+    auto buffer = make_buffer(queue, param, generator, len(), seed);
     kernel.set_arg(param.name, unchecked(buffer), {});
     return buffer;
 }

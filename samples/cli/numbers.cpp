@@ -37,7 +37,9 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
 
 template <class T>
 T parse_number(std::string_view text, std::string_view what) {
-    std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+    const bool has_suffix = !std::integral<T> && text.ends_with('f') && !text.ends_with("inf");
+    const std::string_view digits =
+        text.substr(0, text.size() - (has_suffix ? 1 : 0)).substr(text.starts_with('+') ? 1 : 0);
     Plain<T> value{};
     std::from_chars_result result{};
     if constexpr (std::integral<T>) {
@@ -45,7 +47,7 @@ T parse_number(std::string_view text, std::string_view what) {
         result = std::from_chars(digits.data() + (hex ? 2 : 0), digits.data() + digits.size(), value,
                                  hex ? 16 : 10);
     } else {
-        digits.remove_suffix(digits.ends_with('f') && !digits.ends_with("inf") ? 1 : 0);
+
         result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
         if (std::isfinite(value) && !std::isfinite(static_cast<Plain<T>>(T(value)))) {
             result.ec = std::errc::result_out_of_range;

@@ -19,7 +19,7 @@ struct Vectors {
 };
 
 template <class Cmd>
-Callback<void()> repeated(const Queue& queue, Cmd command) {
+Callback<void()> repeated(const Queue& queue, const Cmd& command) {
     return [queue, command] {
         for (int i = 0; i < repeats; ++i) {
             command.enq();

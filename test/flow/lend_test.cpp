@@ -109,8 +109,8 @@ TEST_CASE_FIXTURE(Lending, "the value stays as it was if the closure throws or a
         launch("advance", 2).args(lent).enq();
         launch("advance", 2).args(lent).ewait(never).enq();
     };
-    CHECK_FAILS(lend_mut(stream, body, failing),
-                "no go"); // NOLINT(bugprone-use-after-move): it was given back
+    // NOLINTNEXTLINE(bugprone-use-after-move): its state after the move is what is tested
+    CHECK_FAILS(lend_mut(stream, body, failing), "no go");
     CHECK(body.values == Ints{1, 2});
     CHECK_FAILS(lend_mut_async(stream, Body(body), failing).get(), "no go");
 }

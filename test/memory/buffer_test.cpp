@@ -89,8 +89,8 @@ TEST_CASE_FIXTURE(OnQueue, "a command is a value that reads its container at enq
     read.enq();
     CHECK(host == Ints{4, 5, 4});
     const WriteCmd taken = std::move(shifted);
-    CHECK_FAILS(shifted.enq(),
-                "moved from"); // NOLINT(bugprone-use-after-move)
+    // NOLINTNEXTLINE(bugprone-use-after-move): its state after the move is what is tested
+    CHECK_FAILS(shifted.enq(), "moved from");
 }
 
 TEST_CASE_FIXTURE(OnQueue, "the default queue belongs to the handle") {

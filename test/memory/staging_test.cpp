@@ -75,6 +75,7 @@ TEST_CASE_FIXTURE(Staged, "threads share the staging workers") {
     std::atomic<int> right = 0;
     {
         std::vector<std::jthread> threads;
+        threads.reserve(4);
         for (unsigned t = 0; t < 4; ++t) {
             threads.emplace_back([&, t] {
                 const std::vector<uchar> bytes = noise(300001, t);

@@ -50,6 +50,7 @@ TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root")
     const Kernel add = kernel("add");
     {
         std::vector<std::jthread> threads;
+        threads.reserve(3);
         for (std::size_t t = 0; t < 3; ++t) {
             threads.emplace_back([&, t] {
                 const Queue own = make_queue();

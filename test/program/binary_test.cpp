@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Cached, "the cache hits for the same program, and misses when 
     if (unavailable()) {
         return;
     }
-    const auto header = folder.write("value.h", "#define VALUE 1\n");
+    folder.write("value.h", "#define VALUE 1\n");
     const auto builder =
         Program::builder().src("#include <value.h>").src(typed_source).include_dir(folder.path);
     CHECK_FALSE(builder.build(context).from_cache());

@@ -80,8 +80,7 @@ TEST_CASE_FIXTURE(OnQueue, "for_each never changes what a kernel sees of the lau
              "int inner(void) { return get_global_size(0); } int size(void) { return inner(); }",
              "#define size() get_global_size(0)",
              "#define ASK(what) get_global_##what(0)\nint size(void) { return ASK(size); }",
-             "#define MAKE(name) int name(void) { return get_global_size(0); }\nMAKE(size) int other(void) { "
-             "return 0; }",
+             "#define MAKE(f) int f(void) { return get_global_size(0); }\nMAKE(size) void g(void) {}",
              "#define NAME size\nint NAME(void) { return get_global_\\\nsize(0); }",
              "#if 0\nint a(void) {\n#else\nint size(void) {\n#endif\nreturn get_global_size(0); }",
          }) {
@@ -180,6 +179,7 @@ TEST_CASE_FIXTURE(OnQueue, "four threads share one kernel and one input, each wi
         std::array<Floats, 4> results;
         {
             std::vector<std::jthread> threads;
+            threads.reserve(results.size());
             for (std::size_t t = 0; t < results.size(); ++t) {
                 threads.emplace_back([&, t] {
                     const Queue own = own_queues ? make_queue() : queue;

@@ -42,9 +42,10 @@ public:
             closure(view);
             return scope.close(site_);
         } else {
-            Result<Closure> result = closure(view);
+            const auto slot = make_value_slot<Result<Closure>>();
+            slot->value.emplace(closure(view));
             Future<void> over = scope.close(site_);
-            return future_of(std::move(Internals::state(over)), std::move(result));
+            return Internals::make<Future<Result<Closure>>>(std::move(Internals::state(over)), slot);
         }
     }
 

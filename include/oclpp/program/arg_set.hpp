@@ -43,13 +43,13 @@ public:
 
     /// Adds any other argument, or a buffer whose access is left to the kernel's signature.
     template <KernelArg T>
-    ArgSet& bind(T argument) & {
+    ArgSet& bind(const T& argument) & {
         append(detail::untyped(argument));
         return *this;
     }
     template <KernelArg T>
-    [[nodiscard]] ArgSet bind(T argument) && {
-        return std::move(bind(std::move(argument)));
+    [[nodiscard]] ArgSet bind(const T& argument) && {
+        return std::move(bind(argument));
     }
 
     [[nodiscard]] std::size_t len() const noexcept { return flattened().size(); }

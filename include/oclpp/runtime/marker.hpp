@@ -7,7 +7,7 @@ namespace oclpp {
 /// Made by `Queue::marker` and `Queue::barrier`. It does not block.
 class [[nodiscard]] MarkerCmd : public Command<MarkerCmd, detail::Operation> {
     friend Queue;
-    using Command::Command;
+    explicit MarkerCmd(detail::Operation* operation) : Command(operation) {}
 };
 
 } // namespace oclpp

@@ -19,7 +19,7 @@ public:
     /// Records for `json` and `summary` alone.
     Trace();
     /// Also writes to `file` at `stop` or destruction. Throws Error at once if it can't be written.
-    explicit Trace(Path file, Site site = Site::current());
+    explicit Trace(const Path& file, Site site = Site::current());
     Trace(Trace&&) noexcept = default;
     Trace& operator=(Trace&&) = delete;
     ~Trace();

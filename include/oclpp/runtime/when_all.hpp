@@ -13,6 +13,7 @@ auto take_as_tuple(Future<T>& settled) {
     if constexpr (std::is_void_v<T>) {
         return std::tuple<>();
     } else {
+        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it succeeded
         return std::tuple<T>(std::move(Internals::value(settled)->value.value()));
     }
 }
