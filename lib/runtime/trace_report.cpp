@@ -28,7 +28,7 @@ std::string gigabytes_per_second(std::size_t bytes, nanoseconds time) {
     return fixed(static_cast<double>(bytes) / static_cast<double>(time.count()));
 }
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
     std::string out = "\"";
     for (const char c : repaired_utf8(text)) {
@@ -47,7 +47,7 @@ const std::string& title(const Span& span) {
 }
 
 std::string json_event(const Span& span, std::size_t track) {
-    std::string args = cat(R"("command":)", quoted(span.name), R"(,"clock":)",
+    std::string args = cat(R"("command":)", json_string(span.name), R"(,"clock":)",
                            span.device_timed ? R"("device")" : R"("host")");
     if (span.bytes != 0) {
         args += cat(R"(,"bytes":)", span.bytes);
@@ -55,7 +55,7 @@ std::string json_event(const Span& span, std::size_t track) {
     if (span.bytes != 0 && span.duration.count() > 0 && !span.failed) {
         args += cat(R"(,"GB/s":)", gigabytes_per_second(span.bytes, span.duration));
     }
-    return cat(R"({"ph":"X","cat":"oclpp","pid":1,"tid":)", track, R"(,"name":)", quoted(title(span)),
+    return cat(R"({"ph":"X","cat":"oclpp","pid":1,"tid":)", track, R"(,"name":)", json_string(title(span)),
                R"(,"ts":)", in_units(span.start, 1e3), R"(,"dur":)", in_units(span.duration, 1e3),
                R"(,"args":{)", args, span.failed ? R"(,"failed":true)" : "", "}}");
 }
@@ -84,7 +84,7 @@ std::string trace_json(const std::vector<Span>& spans) {
                 cat("queue ", span.queue, ": ", span.device, own.empty() ? "" : " (overlapping)");
             row = own.insert(row, {++tracks, {}});
             events.push_back(cat(R"({"ph":"M","pid":1,"tid":)", tracks,
-                                 R"(,"name":"thread_name","args":{"name":)", quoted(name), "}}"));
+                                 R"(,"name":"thread_name","args":{"name":)", json_string(name), "}}"));
         }
         row->free_from = span.start + span.duration;
         events.push_back(json_event(span, row->track));
