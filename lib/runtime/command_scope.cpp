@@ -21,7 +21,7 @@ CommandScope::~CommandScope() {
         innermost = outer_;
         reporting([this] {
             wind_down(nodes_, true);
-            clFinish(queue_.handle());
+            state_of(queue_).drain(WaitMode::driver);
         });
     }
 }

@@ -75,12 +75,7 @@ void Queue::finish(WaitMode mode, Site site) const {
         QueueState& queue = require(state_);
         refuse_waiting_on_own_queue(*queue.lane);
         wait_for_held_commands(queue);
-        if (mode == WaitMode::sleep) {
-            Issue issue(queue, {}, Issue::Wants::event);
-            issue.fence(Plan::Fence::marker);
-            wait_for_driver(queue.handle, issue.last().get(), mode);
-        }
-        check(clFinish(queue.handle), "clFinish");
+        queue.drain(mode);
     });
     throw_unreceived_failure(*state_->lane);
 }

@@ -2,7 +2,10 @@
 
 #include "base/query.hpp"
 #include "base/registry.hpp"
+#include "runtime/issue.hpp"
+#include "runtime/quirks.hpp"
 #include "runtime/tracker.hpp"
+#include "runtime/wait.hpp"
 
 #include <algorithm>
 
@@ -76,6 +79,15 @@ void QueueState::seal() {
     const auto lock = lock_graph();
     node->event = Handle<cl_event>::adopt(marker);
     node->stage = marker != nullptr ? Stage::sent : Stage::done;
+}
+
+void QueueState::drain(WaitMode mode) {
+    if (mode == WaitMode::sleep || quirks::finish_misses_flushed_work(device().backend)) {
+        Issue issue(*this, {}, Issue::Wants::event);
+        issue.fence(Plan::Fence::marker);
+        wait_for_driver(handle, issue.last().get(), mode);
+    }
+    check(clFinish(handle), "clFinish");
 }
 
 void QueueState::add_held(Node& node, Plan::Fence kind) {

@@ -22,6 +22,9 @@ struct QueueState final : Shared {
     /// Needs `mutex`, and not the graph's lock.
     void seal();
 
+    /// Blocks until the driver is done with all that it has been given.
+    void drain(WaitMode mode);
+
     // These need the graph's lock.
     void add_held(Node& node, Plan::Fence kind);
     void forget_held(Node& node);

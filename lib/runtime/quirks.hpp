@@ -42,6 +42,11 @@ inline bool sub_buffers_are_fragile(Backend backend) {
     return backend == Backend::nvidia;
 }
 
+/// rusticl's clFinish may return while commands that were flushed earlier are still running.
+inline bool finish_misses_flushed_work(Backend backend) {
+    return backend == Backend::rusticl;
+}
+
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more.
 inline std::uint64_t most_work_groups(Backend backend) {
     return backend == Backend::pocl ? UINT32_MAX : UINT64_MAX;
