@@ -7,6 +7,7 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
+on_windows = host_machine.system() == 'windows'
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local'), language: 'cpp')
 
 opencl_dep = dependency('OpenCL', required: false)
@@ -31,7 +32,7 @@ foreach name : ['tests', 'samples', 'cli', 'benchmarks']
 endforeach
 
 subdir('samples')
-if features['tests'].allowed() or features['benchmarks'].allowed()
+if (features['tests'].allowed() or features['benchmarks'].allowed()) and not on_windows
   subdir('test/support')
 endif
 if features['tests'].allowed()

@@ -10,9 +10,13 @@ if features['samples'].allowed()
     'two_queues',
     'lending',
     'pipeline',
+    'images',
+    'shared_memory',
+    'all_devices',
   ]
     samples += {name: executable(name, name + '.cpp', dependencies: oclpp_dep, override_options: ['cpp_std=c++20'])}
   endforeach
+  subdir('graphics')
 endif
 
 subdir('measure')

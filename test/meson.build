@@ -28,9 +28,9 @@ test_env = {
 
 suites = {
   'base': ['types'],
-  'runtime': ['event', 'failure', 'future', 'objects', 'ordering', 'trace'],
-  'memory': ['buffer', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
-  'program': ['argument', 'binary', 'launch', 'source'],
+  'runtime': ['devices', 'event', 'failure', 'future', 'objects', 'ordering', 'trace'],
+  'memory': ['buffer', 'image', 'image_format', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
+  'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'source', 'spirv_check', 'svm'],
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
   'kernels': ['saxpy'],
 }
@@ -45,6 +45,55 @@ foreach suite, names : suites
   test(suite, program, env: test_env, timeout: 600, suite: 'device')
 endforeach
 
+script_env = test_env + {
+  'OCLPP_TEST_BUILD': meson.project_build_root(),
+  'OCLPP_TEST_CXX': ' '.join(cpp.cmd_array()),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+subdir('interop')
+
+# The rest needs a loader that takes test drivers, or POSIX tools.
+if on_windows
+  subdir_done()
+endif
+
+# The two tools have to be of one LLVM release.
+spirv_module = []
+spirv_env = {}
+foreach suffix : ['-15', '-16', '-17', '-18', '-19', '']
+  clang = find_program('clang' + suffix, native: true, required: false)
+  translator = find_program('llvm-spirv' + suffix, native: true, required: false)
+  if clang.found() and translator.found()
+    bitcode = custom_target(
+      input: 'program/spirv_kernels.cl',
+      output: 'kernels.bc',
+      command: [clang, '-c', '-target', 'spir64', '-emit-llvm', '-O1', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+    spirv_module = custom_target(
+      input: bitcode,
+      output: 'kernels.spv',
+      command: [translator, '--spirv-max-version=1.2', '@INPUT@', '-o', '@OUTPUT@'],
+    )
+    spirv_env = {'OCLPP_TEST_SPIRV': spirv_module.full_path()}
+    break
+  endif
+endforeach
+test(
+  'spirv',
+  executable('spirv_test', 'program/spirv_test.cpp', dependencies: support_dep, override_options: test_options),
+  env: test_env + spirv_env,
+  depends: spirv_module,
+  timeout: 600,
+  suite: 'device',
+)
+
+test(
+  'lacking',
+  executable('lacking_test', 'faults/lacking_test.cpp', dependencies: support_dep, override_options: test_options),
+  env: null_env,
+  depends: null_driver,
+  suite: 'faults',
+)
 test(
   'driver',
   executable('driver_test', 'faults/driver_test.cpp', 'support/hooks.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
@@ -62,16 +111,6 @@ if get_option('b_sanitize') == 'none'
   )
 endif
 
-if has_clhpp
-  foreach name, args : {
-    'core_exceptions': ['-DCL_HPP_ENABLE_EXCEPTIONS'],
-    'core_plain': ['-DCL_HPP_TARGET_OPENCL_VERSION=120'],
-  }
-    program = executable(name + '_test', 'interop/core_test.cpp', cpp_args: args, dependencies: support_dep, override_options: test_options)
-    test(name, program, env: test_env, timeout: 600, suite: 'device')
-  endforeach
-endif
-
 # Name: the suite, and whether what it runs has been built.
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
@@ -80,11 +119,6 @@ scripts = {
   'compile_fail': ['compiler', true],
   'docs': ['compiler', has_clhpp],
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
-}
-script_env = test_env + {
-  'OCLPP_TEST_BUILD': meson.project_build_root(),
-  'OCLPP_TEST_CXX': ' '.join(cpp.cmd_array()),
-  'PYTHONDONTWRITEBYTECODE': '1',
 }
 programs = [kernels_lib] + test_programs
 foreach name, program : samples

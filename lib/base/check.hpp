@@ -10,7 +10,7 @@
 
 namespace oclpp::detail {
 
-[[noreturn]] void throw_driver_error(cl_int status, std::string_view call);
+[[noreturn]] OCLPP_API void throw_driver_error(cl_int status, std::string_view call);
 [[noreturn]] void throw_empty(cl_int status, std::string_view type);
 
 inline void check(cl_int status, std::string_view call) {

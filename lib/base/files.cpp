@@ -26,6 +26,9 @@ fs::path native(const Path& path) {
 }
 
 std::string read_file(const fs::path& path, std::size_t limit) {
+    if (std::error_code ignored; fs::is_directory(path, ignored)) {
+        refuse_file("read", path, "it is a directory");
+    }
     errno = 0;
     std::ifstream in(path, std::ios::binary);
     std::string bytes;

@@ -13,4 +13,9 @@ void Shared::destroy() const noexcept {
     delete this;
 }
 
+Numbered::Numbered() noexcept {
+    static std::atomic<std::uint64_t> last = 0;
+    serial = ++last;
+}
+
 } // namespace oclpp::detail

@@ -1,9 +1,16 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstdlib>
 
 namespace oclpp::detail {
+
+std::string hexadecimal(std::uint64_t value) {
+    std::array<char, 16> digits{};
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value, 16).ptr};
+}
 
 std::string counted(std::size_t count, std::string_view noun) {
     return cat(count, ' ', noun, count == 1 ? "" : "s");

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <oclpp/base/config.hpp>
+
 #include <concepts>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,16 +28,18 @@ std::string cat(const Parts&... parts) {
     return text;
 }
 
+/// In lower case, with no prefix.
+OCLPP_API std::string hexadecimal(std::uint64_t value);
 /// "1 element", "2 elements".
-std::string counted(std::size_t count, std::string_view noun);
-std::string join(const std::vector<std::string>& parts, std::string_view separator);
+OCLPP_API std::string counted(std::size_t count, std::string_view noun);
+OCLPP_API std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// The non-empty pieces of `text` between any of `separators`.
-std::vector<std::string> split(std::string_view text, std::string_view separators);
+OCLPP_API std::vector<std::string> split(std::string_view text, std::string_view separators);
 /// Without white space and zero bytes at either end.
-std::string_view trimmed(std::string_view text);
+OCLPP_API std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
 /// An environment variable's value; empty if it is not set.
-std::string environment(const char* name);
+OCLPP_API std::string environment(const char* name);
 
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

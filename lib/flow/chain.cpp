@@ -1,4 +1,5 @@
 #include "runtime/dispatch.hpp"
+#include "runtime/handover.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/submit.hpp"
 #include "runtime/wait.hpp"
@@ -44,6 +45,21 @@ std::vector<OperationPtr> prepare_all(const std::vector<OperationPtr>& steps, co
     return runs;
 }
 
+/// Of a chain that was cut short, sends the releases that were still to come, so that it can run again.
+void hand_back(std::vector<OperationPtr>& runs, std::span<const Ref<Node>> sent, Site site) {
+    for (OperationPtr& run : runs) {
+        if (run && run->plan.handover != nullptr && !run->plan.handover->acquires) {
+            cancel_held(sent);
+            run->plan.handover->discards = true;
+            run->extras.reset();
+            try {
+                send(std::move(run), {.site = site});
+            } catch (const Error&) { // NOLINT(bugprone-empty-catch): its acquire was not reached either
+            }
+        }
+    }
+}
+
 /// Gives the nodes that a caller has to wait for, in order. With `track_end`, the last step has one.
 std::vector<Ref<Node>> send_all(std::vector<OperationPtr> runs, bool track_end, Site site) {
     std::vector<Ref<Node>> nodes;
@@ -66,6 +82,7 @@ std::vector<Ref<Node>> send_all(std::vector<OperationPtr> runs, bool track_end, 
         }
     } catch (...) {
         wind_down(borrowing, true);
+        hand_back(runs, nodes, site);
         throw;
     }
     return nodes;

@@ -103,10 +103,10 @@ private:
         Slot& slot = slots_.emplace_back();
         slot.transfers = Queue::builder().context(queue_.context()).device(queue_.device()).build(site_);
         for (const PipelineColumn& column : columns_) {
-            UntypedBufferBuilder builder;
+            UntypedBuilder builder;
             builder.queue(queue_);
             builder.len(chunk_len_);
-            slot.buffers.push_back(builder.build(column.element, 1, site_));
+            slot.buffers.push_back(builder.build_buffer(column.element, 1, site_));
         }
     }
 

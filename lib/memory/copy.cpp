@@ -1,5 +1,6 @@
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/copy.hpp>
 
@@ -20,7 +21,7 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
         }
         const Use read = source.use(from.begin, from.length, true, false);
         const Use written = destination.use(to.begin, to.length, false, true);
-        if (read.tracker == written.tracker && read.begin < written.end && written.begin < read.end) {
+        if (overlap(read, written)) {
             refuse(CL_MEM_COPY_OVERLAP, "copy of ", counted(from.length / element_size, "element"),
                    " from element ", read.begin / element_size, " to element ", written.begin / element_size,
                    " of the same memory overlaps itself; copy through a second buffer");
@@ -29,9 +30,14 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
     }
 
     void issue(Issue& issue) override {
-        if (from.length != 0) {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, memory_of(memory).handle.get(),
-                       memory_of(dst).handle.get(), from.begin, to.begin, from.length);
+        const MemoryState& source = memory_of(memory);
+        const MemoryState& destination = memory_of(dst);
+        if (from.length != 0 && source.svm) {
+            issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, cl_bool{CL_FALSE},
+                       destination.svm_at(to.begin), source.svm_at(from.begin), from.length);
+        } else if (from.length != 0) {
+            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source.handle.get(),
+                       destination.handle.get(), from.begin, to.begin, from.length);
         }
     }
 
@@ -43,10 +49,7 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
 
 CopyOp* make_copy(const Memory& src, const Memory& dst, std::size_t element_size) {
     auto* operation = make_range_op<LinearCopyOp>(src, element_size);
-    operation->dst = Internals::state(dst);
-    if (!operation->queue) {
-        operation->queue = dst.default_queue();
-    }
+    operation->dst = second_memory(*operation, dst);
     return operation;
 }
 

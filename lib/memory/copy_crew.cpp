@@ -85,7 +85,14 @@ std::size_t CopyCrew::size() const {
 void CopyCrew::work() {
     for (unsigned rounds = 0; !stopping_;) {
         if (!help()) {
+#ifdef __MINGW32__
+            // With mingw, an atomic wait here made hangs under Wine several times more frequent.
+            while (shifts_ == 0) {
+                std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            }
+#else
             shifts_.wait(0);
+#endif
             relax(rounds);
         }
     }

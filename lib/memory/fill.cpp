@@ -1,5 +1,6 @@
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/fill.hpp>
 
@@ -28,43 +29,57 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
         const MemoryState& buffer = memory_on(memory, target);
         range = resolve_range(buffer, element_size, offset, len, plan.name);
         plan.bytes = range.length;
-        if (range.length != 0) {
-            plan.uses = {buffer.use(range.begin, range.length, false, true)};
+        if (range.length == 0) {
+            return;
+        }
+        plan.uses = {buffer.use(range.begin, range.length, false, true)};
+        pattern_size = driver_pattern_size(element);
+        while (pattern_size == 0 && seed.size() < std::min(range.length, seed_bytes)) {
+            seed.insert(seed.end(), element.begin(), element.end());
+        }
+        if (buffer.svm && !seed.empty()) {
+            plan.host = Plan::Host::owned;
         }
     }
 
     void issue(Issue& issue) override {
-        if (range.length == 0) {
-            return;
-        }
-        cl_mem buffer = memory_of(memory).handle.get();
-        if (const std::size_t size = driver_pattern_size(element); size != 0) {
-            issue.call("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer, element.data(), size, range.begin,
-                       range.length);
-        } else {
+        const MemoryState& buffer = memory_of(memory);
+        if (!seed.empty()) {
             fill_by_doubling(issue, buffer);
+        } else if (range.length != 0 && buffer.svm) {
+            issue.call("clEnqueueSVMMemFill", newer_entries().svm_fill, buffer.svm_at(range.begin),
+                       element.data(), pattern_size, range.length);
+        } else if (range.length != 0) {
+            issue.call("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer.handle.get(), element.data(),
+                       pattern_size, range.begin, range.length);
         }
     }
 
     /// Copies alone, so that it works where the host may not write.
-    void fill_by_doubling(Issue& issue, cl_mem buffer) const {
-        std::vector<std::byte> seed;
-        while (seed.size() < std::min(range.length, seed_bytes)) {
-            seed.insert(seed.end(), element.begin(), element.end());
-        }
+    void fill_by_doubling(Issue& issue, const MemoryState& buffer) {
         const auto source =
-            create("clCreateBuffer", clCreateBuffer, issue.queue().context->handle.get(),
-                   cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR}, seed.size(), seed.data());
-        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source.get(), buffer, 0U, range.begin,
-                   seed.size());
-        for (std::size_t done = seed.size(); done < range.length; done *= 2) {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, buffer, buffer, range.begin,
-                       range.begin + done, std::min(done, range.length - done));
+            buffer.svm ? Handle<cl_mem>() : scratch_buffer(*buffer.context, seed.size(), seed.data());
+        for (std::size_t done = 0; done < range.length;) {
+            const bool first = done == 0;
+            const std::size_t bytes = first ? seed.size() : std::min(done, range.length - done);
+            if (buffer.svm) {
+                issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, cl_bool{CL_FALSE},
+                           buffer.svm_at(range.begin + done),
+                           first ? seed.data() : buffer.svm_at(range.begin), bytes);
+            } else {
+                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer,
+                           first ? source.get() : buffer.handle.get(), buffer.handle.get(),
+                           first ? 0 : range.begin, range.begin + done, bytes);
+            }
+            done += bytes;
         }
     }
 
     std::vector<std::byte> element;
     ByteRange range;
+    std::size_t pattern_size = 0;
+    /// The first elements, where drivers take no pattern for them.
+    std::vector<std::byte> seed;
 };
 
 } // namespace

@@ -1,34 +1,45 @@
 #pragma once
 
 #include "memory/range.hpp"
+#include "memory/svm.hpp"
+#include "runtime/issue.hpp"
 
 #include <oclpp/memory/transfer.hpp>
 
 namespace oclpp::detail {
 
-/// What linear and rectangular reads and writes have in common.
-struct HostTransferOp : TransferOp {
-    [[nodiscard]] bool reads() const noexcept { return direction == Direction::to_host; }
-
-    /// Checks the buffer, looks at the host memory, and fills in what that says about the plan.
-    MemoryState& prepare_host(const QueueState& target) {
-        MemoryState& buffer = memory_on(memory, target);
-        check_host_access(buffer, reads(), !reads());
-        host_bytes = host.bytes();
-        if (host_bytes.data() == nullptr && !host_bytes.empty()) {
-            refuse(CL_INVALID_HOST_PTR, "the host range has a length but a null pointer");
-        }
-        plan.host = host.is_owned() ? Plan::Host::owned : Plan::Host::borrowed;
-        plan.blocks = block;
-        return buffer;
+/// Checks that the host may make this transfer, and fills in what it says about the plan. Gives the host
+/// memory as it is now.
+inline std::span<std::byte> prepare_host(const HostSide& side, const MemoryState& memory, Plan& plan) {
+    check_host_access(memory, side.reads(), !side.reads());
+    const std::span<std::byte> bytes = side.host.bytes();
+    if (bytes.data() == nullptr && !bytes.empty()) {
+        refuse(CL_INVALID_HOST_PTR, "the host range has a length but a null pointer");
     }
+    plan.host = side.host.is_owned() ? Plan::Host::owned : Plan::Host::borrowed;
+    plan.blocks = side.block;
+    // An SvmVector is device memory too. Its container keeps it alive for the command.
+    if (const auto shared = find_svm(bytes.data());
+        shared && shared->in_container() && shared->context == memory.context && !bytes.empty()) {
+        plan.uses.push_back(shared->use(static_cast<std::size_t>(bytes.data() - shared->svm_at(0)),
+                                        bytes.size(), !side.reads(), side.reads()));
+    }
+    return bytes;
+}
 
-    std::span<std::byte> host_bytes;
-};
+inline void transfer_bytes(Issue& issue, Direction direction, cl_mem buffer, std::size_t offset,
+                           std::span<std::byte> host) {
+    if (direction == Direction::to_host) {
+        issue.call("clEnqueueReadBuffer", clEnqueueReadBuffer, buffer, issue.blocking(), offset, host.size(),
+                   host.data());
+    } else {
+        issue.call("clEnqueueWriteBuffer", clEnqueueWriteBuffer, buffer, issue.blocking(), offset,
+                   host.size(), host.data());
+    }
+}
 
 template <class Op>
-Op* make_host_transfer(const Memory& buffer, std::size_t element_size, Direction direction, HostData host) {
-    auto* operation = make_range_op<Op>(buffer, element_size);
+Op* with_host(Op* operation, Direction direction, HostData host) noexcept {
     operation->direction = direction;
     operation->host = std::move(host);
     return operation;

@@ -1,7 +1,7 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/quirks.hpp"
+#include "runtime/wait.hpp"
 
 #include <bit>
 #include <ostream>
@@ -14,11 +14,45 @@ namespace oclpp {
 using namespace detail;
 namespace {
 
-MemFlags with_device_access(MemFlags flags) {
+/// One kind of access: the parent's unless given, and never wider than the parent's.
+MemFlags narrowed(MemFlags given, MemFlags inherited, MemFlags widest, MemFlags narrowest,
+                  std::string_view noun) {
+    if (given != MemFlags{} && given != inherited && given != narrowest && inherited != widest) {
+        refuse(CL_INVALID_VALUE, noun, " cannot be ", given, " when its parent is ", inherited,
+               "; access can only be narrowed");
+    }
+    return given != MemFlags{} ? given : inherited;
+}
+
+} // namespace
+
+MemFlags detail::with_device_access(MemFlags flags) {
     return has_any(flags, device_access_flags) ? flags : flags | MemFlags::read_write;
 }
 
-Ref<MemoryState> intern_foreign(Handle<cl_mem> handle) { // NOLINT(misc-no-recursion): a root has no parent
+MemFlags detail::inherited_access(MemFlags given, MemFlags parent, std::string_view noun) {
+    return narrowed(given & device_access_flags, parent & device_access_flags, MemFlags::read_write, {},
+                    noun) |
+           narrowed(given & host_access_flags, parent & host_access_flags, {}, MemFlags::host_no_access,
+                    noun);
+}
+
+MemoryState::Parts detail::parts_of_foreign(Handle<cl_mem> handle) {
+    cl_mem raw = handle.get();
+    const Context context = Context::retain(query<cl_context>(clGetMemObjectInfo, raw, CL_MEM_CONTEXT));
+    const auto flags = static_cast<MemFlags>(query<cl_mem_flags>(clGetMemObjectInfo, raw, CL_MEM_FLAGS));
+    return {.handle = std::move(handle),
+            .context = Internals::state(context),
+            .bytes = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_SIZE),
+            .flags = flags,
+            .origin = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_OFFSET),
+            .host_pointer = has_any(flags, MemFlags::use_host_ptr)
+                                ? query<void*>(clGetMemObjectInfo, raw, CL_MEM_HOST_PTR)
+                                : nullptr};
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a root has no parent
+Ref<MemoryState> detail::intern_foreign_buffer(Handle<cl_mem> handle) {
     cl_mem raw = handle.get();
     Ref<MemoryState> parent;
     if (raw != nullptr) {
@@ -27,35 +61,23 @@ Ref<MemoryState> intern_foreign(Handle<cl_mem> handle) { // NOLINT(misc-no-recur
                    "this handle is an image or a pipe, and cannot be wrapped as a Buffer");
         }
         if (auto* root = query<cl_mem>(clGetMemObjectInfo, raw, CL_MEM_ASSOCIATED_MEMOBJECT)) {
-            parent = intern_foreign(Handle<cl_mem>::retain(root));
+            parent = intern_foreign_buffer(Handle<cl_mem>::retain(root));
         }
     }
     return Registry<MemoryState>::intern(raw, [&] {
-        const Context context = Context::retain(query<cl_context>(clGetMemObjectInfo, raw, CL_MEM_CONTEXT));
-        const auto flags = static_cast<MemFlags>(query<cl_mem_flags>(clGetMemObjectInfo, raw, CL_MEM_FLAGS));
-        return make_ref<MemoryState>(
-            MemoryState::Parts{.handle = std::move(handle),
-                               .context = Internals::state(context),
-                               .bytes = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_SIZE),
-                               .flags = flags,
-                               .parent = parent,
-                               .origin = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_OFFSET),
-                               .host_pointer = has_any(flags, MemFlags::use_host_ptr)
-                                                   ? query<void*>(clGetMemObjectInfo, raw, CL_MEM_HOST_PTR)
-                                                   : nullptr});
+        MemoryState::Parts parts = parts_of_foreign(std::move(handle));
+        parts.parent = parent;
+        return make_ref<MemoryState>(std::move(parts));
     });
 }
-
-} // namespace
 
 MemoryState::MemoryState(Parts parts)
     : context(std::move(parts.context)), parent(std::move(parts.parent)), kept(std::move(parts.kept)),
       handle(std::move(parts.handle)), flags(with_device_access(parts.flags)), origin(parts.origin),
-      host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : make_ref<Tracker>()) {
-    static std::atomic<std::uint64_t> last_serial = 0;
-    serial = ++last_serial;
+      host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : make_ref<Tracker>()),
+      image(parts.image), svm(parts.svm) {
     bytes = parts.bytes;
-    if (!parent && quirks::sub_buffers_are_fragile(context->devices.front().backend)) {
+    if (handle && !parent && !image && context->devices.front().fragile_sub_buffers) {
         sub_buffers.emplace(handle.get(), *tracker, *context);
     }
 }
@@ -96,6 +118,14 @@ std::size_t detail::allocation_bytes(const ContextState& context, std::size_t co
     return checked_multiply(count, element_size, "the buffer's size");
 }
 
+void detail::place_on_device(ContextState& context, std::size_t device_index, cl_mem memory,
+                             cl_mem_migration_flags flags) {
+    cl_command_queue queue = context.private_queue(device_index);
+    cl_event raw = nullptr;
+    check(clEnqueueMigrateMemObjects(queue, 1, &memory, flags, 0, nullptr, &raw), "allocating device memory");
+    wait_for_driver(queue, Handle<cl_event>::adopt(raw).get(), WaitMode::driver);
+}
+
 void detail::check_flags(MemFlags flags) {
     const auto count = [&](MemFlags group) {
         return std::popcount(static_cast<std::uint64_t>(flags & group));
@@ -126,7 +156,8 @@ void Memory::change_default_queue(Queue queue, Site site) {
     located(site, [&] {
         const MemoryState& memory = memory_of(state_);
         if (queue) {
-            require_same_context(*memory.context, "the buffer", *state_of(queue).context, "the queue");
+            require_same_context(*memory.context, memory.image ? "the image" : "the buffer",
+                                 *state_of(queue).context, "the queue");
         }
     });
     default_queue_ = std::move(queue);
@@ -138,7 +169,8 @@ MemInfoValue Memory::mem_info(MemInfo kind) const {
         return memory.handle ? query<cl_uint>(clGetMemObjectInfo, memory.handle.get(), name) : 0;
     };
     switch (kind) {
-    case MemInfo::type: return {kind, std::uint64_t{CL_MEM_OBJECT_BUFFER}};
+    case MemInfo::type:
+        return {kind, memory.image ? static_cast<std::uint64_t>(memory.image->kind) : CL_MEM_OBJECT_BUFFER};
     case MemInfo::flags: return {.kind = kind, .flags = memory.flags};
     case MemInfo::size: return {kind, memory.bytes};
     case MemInfo::host_ptr: return {.kind = kind, .pointer = memory.host_pointer};
@@ -154,7 +186,9 @@ MemInfoValue Memory::mem_info(MemInfo kind) const {
 
 std::ostream& operator<<(std::ostream& out, const MemInfoValue& info) {
     switch (info.kind) {
-    case MemInfo::type: return out << "buffer";
+    case MemInfo::type:
+        return out << (info.number == CL_MEM_OBJECT_BUFFER ? "buffer"
+                                                           : to_string(static_cast<ImageKind>(info.number)));
     case MemInfo::flags: return out << info.flags;
     case MemInfo::context: return out << info.context;
     case MemInfo::host_ptr:
@@ -164,7 +198,7 @@ std::ostream& operator<<(std::ostream& out, const MemInfoValue& info) {
 }
 
 Memory detail::wrap_buffer(Handle<cl_mem> handle, const ElementType& element) {
-    Memory memory = to_memory(intern_foreign(std::move(handle)), {});
+    Memory memory = to_memory(intern_foreign_buffer(std::move(handle)), {});
     check_view(memory, element, 1, {});
     return memory;
 }

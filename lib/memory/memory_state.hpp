@@ -1,10 +1,11 @@
 #pragma once
 
+#include "memory/external.hpp"
 #include "memory/sub_buffer_store.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/tracker.hpp"
 
-#include <oclpp/memory/memory.hpp>
+#include <oclpp/memory/image.hpp>
 
 namespace oclpp::detail {
 
@@ -15,22 +16,38 @@ inline constexpr MemFlags host_access_flags =
 inline constexpr MemFlags host_pointer_flags =
     MemFlags::use_host_ptr | MemFlags::alloc_host_ptr | MemFlags::copy_host_ptr;
 
+struct ImageLayout : ImageShape {
+    std::size_t pixel_bytes = 0;
+    /// From row to row as ordering counts: in the buffer under the image, else with no padding.
+    std::size_t row_bytes = 0;
+};
+
+struct SvmBlock {
+    std::byte* address = nullptr;
+    SvmGrain grain = SvmGrain::coarse;
+    /// It is an SvmAllocator's.
+    bool in_container = false;
+};
+
+/// A buffer, unless it has `image` or `svm`.
 struct MemoryState final : MemoryHead {
     static constexpr cl_int invalid_status = CL_INVALID_MEM_OBJECT;
     static constexpr std::string_view type_name = "Buffer";
 
     /// What a new state is made of.
     struct Parts {
-        /// Null for length zero.
+        /// Null for length zero, and for shared virtual memory.
         Handle<cl_mem> handle = {};
         Ref<ContextState> context = {};
         std::size_t bytes = 0;
         MemFlags flags{};
-        /// The root, for a sub-buffer.
+        /// The root, for a sub-buffer; the buffer, for an image over one.
         Ref<MemoryState> parent = {};
         std::size_t origin = 0;
         void* host_pointer = nullptr;
         SubBufferStore::Kept kept = nullptr;
+        std::optional<ImageLayout> image = {};
+        std::optional<SvmBlock> svm = {};
     };
 
     explicit MemoryState(Parts parts);
@@ -41,15 +58,40 @@ struct MemoryState final : MemoryHead {
         return {tracker.get(), origin + begin, origin + begin + length, reads, writes};
     }
 
+    [[nodiscard]] Use use_all(bool reads, bool writes) const {
+        return use(0, image && parent ? image->row_bytes * image->extent.padded(1)[1] : bytes, reads, writes);
+    }
+    [[nodiscard]] bool in_container() const noexcept { return svm && svm->in_container; }
+    /// Whether it is mapped for the host, except during a launch that uses it.
+    [[nodiscard]] bool stays_mapped() const noexcept {
+        return svm && svm->in_container && svm->grain == SvmGrain::coarse;
+    }
+    /// What stays mapped counts as written, since two launches must not unmap and map it at once.
+    [[nodiscard]] Use use_by_kernel(bool reads, bool writes) const {
+        return use_all(reads, writes || stays_mapped());
+    }
+    /// The address of a byte of shared virtual memory.
+    [[nodiscard]] std::byte* svm_at(std::size_t offset) const noexcept {
+        return svm ? svm->address + offset : nullptr;
+    }
+
     // In this order, a sub-buffer lets go of its handle before its root can go.
     Ref<ContextState> context;
     Ref<MemoryState> parent;
+    /// Its owner, if it has another. It outlives the handle.
+    Ref<External> external;
+    /// On the staged path, while it is acquired.
+    HostView staging;
     SubBufferStore::Kept kept;
     Handle<cl_mem> handle;
     MemFlags flags;
     std::size_t origin;
     void* host_pointer;
     Ref<Tracker> tracker;
+    std::optional<ImageLayout> image;
+    std::optional<SvmBlock> svm;
+    /// Its container has let go of it.
+    std::atomic<bool> deallocated = false;
     /// For a root, on a driver that needs it.
     std::optional<SubBufferStore> sub_buffers;
     /// The queue tokens under which a launch's reading, and any use at all, needs no more noting. They are
@@ -64,15 +106,30 @@ struct MemoryState final : MemoryHead {
 Ref<MemoryState> make_memory(MemoryState::Parts parts);
 Memory to_memory(const Ref<MemoryState>& state, const Queue& default_queue);
 
+/// The state of a foreign buffer. Throws Error if the handle is none.
+Ref<MemoryState> intern_foreign_buffer(Handle<cl_mem> handle);
+/// What the driver says of any foreign memory object, but for its parent.
+MemoryState::Parts parts_of_foreign(Handle<cl_mem> handle);
+
 /// Throws Error if the handle is empty.
 MemoryState& memory_of(const Ref<MemoryHead>& head);
 inline MemoryState& memory_of(const Memory& memory) {
     return memory_of(Internals::state(memory));
 }
 
+/// Has the driver allocate `memory` on a device now, not at its first use, and waits for that. `flags` are
+/// those of a migration. Throws Error if the device is full.
+void place_on_device(ContextState& context, std::size_t device_index, cl_mem memory,
+                     cl_mem_migration_flags flags);
+
 /// Gives `count * element_size`. Throws Error if that is above the limit of one of the context's devices.
 std::size_t allocation_bytes(const ContextState& context, std::size_t count, std::size_t element_size);
 /// Throws Error if the flags contradict each other or are not OpenCL's.
 void check_flags(MemFlags flags);
+/// With `read_write` if they have none of the flags for kernels' access.
+MemFlags with_device_access(MemFlags flags);
+/// The access flags of a part of, or a view of, memory with the flags `parent`: the parent's unless given.
+/// Throws Error, speaking of `noun`, if they would be wider than the parent's.
+MemFlags inherited_access(MemFlags given, MemFlags parent, std::string_view noun);
 
 } // namespace oclpp::detail

@@ -8,14 +8,9 @@
 namespace oclpp::detail {
 namespace {
 
-struct PinningQueue {
-    explicit PinningQueue(const ContextState& context) : handle(make_private_queue(context)) {}
-    Handle<cl_command_queue> handle;
-};
-
 struct Allocation {
     Allocation(ContextState& context, std::size_t bytes)
-        : block(context.handle.get(), context.attachment<PinningQueue>().handle, bytes),
+        : block(context.handle.get(), Handle<cl_command_queue>::retain(context.private_queue()), bytes),
           range({block.data(), bytes}) {}
 
     PinnedBlock block;

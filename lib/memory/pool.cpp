@@ -61,17 +61,12 @@ struct PoolState {
         return {};
     }
 
-    Handle<cl_mem> allocate(std::size_t bytes) {
+    [[nodiscard]] Handle<cl_mem> allocate(std::size_t bytes) const {
         auto handle = create("clCreateBuffer", clCreateBuffer, context->handle.get(),
                              cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr);
         if (context->devices.size() == 1 && !context->devices.front().shares_host_memory) {
             // Drivers allocate at first use. This makes a full device show now, when the pool can act on it.
-            std::call_once(queue_made, [this] { queue = make_private_queue(*context); });
-            cl_mem raw = handle.get();
-            check(clEnqueueMigrateMemObjects(queue.get(), 1, &raw, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
-                                             nullptr, nullptr),
-                  "allocating device memory");
-            check(clFinish(queue.get()), "allocating device memory");
+            place_on_device(*context, 0, handle.get(), CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
         }
         return handle;
     }
@@ -122,8 +117,6 @@ struct PoolState {
 
     Ref<ContextState> context;
     std::size_t cap_bytes;
-    std::once_flag queue_made;
-    Handle<cl_command_queue> queue;
 
     std::mutex mutex;
     std::map<std::size_t, std::deque<Kept>> kept;

@@ -31,9 +31,22 @@ void check_host_access(const MemoryState& memory, bool reads, bool writes) {
         writes && has_any(memory.flags, MemFlags::host_read_only | MemFlags::host_no_access);
     if (read_denied || write_denied) {
         refuse(CL_INVALID_OPERATION, "the host may not ", read_denied ? "read" : "write",
-               " a buffer that is ", memory.flags & host_access_flags,
+               memory.image ? " an image" : " a buffer", " that is ", memory.flags & host_access_flags,
                "; build it without that flag, or copy through another buffer");
     }
+}
+
+Ref<MemoryHead> second_memory(Operation& operation, const Memory& memory) noexcept {
+    if (!operation.queue) {
+        operation.queue = memory.default_queue();
+    }
+    return Internals::state(memory);
+}
+
+Handle<cl_mem> scratch_buffer(const ContextState& context, std::size_t bytes, void* contents) {
+    const cl_mem_flags flags =
+        contents != nullptr ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
+    return create("clCreateBuffer", clCreateBuffer, context.handle.get(), flags, bytes, contents);
 }
 
 } // namespace oclpp::detail

@@ -24,6 +24,12 @@ MemoryState& memory_on(const Ref<MemoryHead>& head, const QueueState& queue,
 /// Throws Error if the flags deny the host this access.
 void check_host_access(const MemoryState& memory, bool reads, bool writes);
 
+/// The state of a command's second memory object, whose default queue it takes if the first has none.
+Ref<MemoryHead> second_memory(Operation& operation, const Memory& memory) noexcept;
+
+/// A buffer for the use of one command. With `contents`, it is a copy of those.
+Handle<cl_mem> scratch_buffer(const ContextState& context, std::size_t bytes, void* contents = nullptr);
+
 template <class Op>
 Op* make_range_op(const Memory& buffer, std::size_t element_size) {
     auto* operation = new Op;

@@ -1,3 +1,4 @@
+#include "base/triple.hpp"
 #include "memory/host_transfer.hpp"
 #include "runtime/issue.hpp"
 
@@ -5,8 +6,6 @@
 
 namespace oclpp::detail {
 namespace {
-
-using Triple = std::array<std::size_t, 3>;
 
 /// One side of a rectangular command, in bytes, as the driver wants it.
 struct Box {
@@ -90,16 +89,17 @@ bool share_a_byte(const Box& a, std::size_t a_origin, const Box& b, std::size_t 
     return false;
 }
 
-struct RectTransferOp final : Cloneable<RectTransferOp, HostTransferOp> {
+struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
     void prepare(QueueState& target) override {
         plan.name = reads() ? "read_rect" : "write_rect";
-        const MemoryState& buffer = prepare_host(target);
+        const MemoryState& buffer = memory_on(memory, target);
+        host_bytes = prepare_host(*this, buffer, plan);
         in_buffer = lay_out(rect, reads() ? Side::src : Side::dst, element_size, buffer.bytes, "the buffer");
         in_host =
             lay_out(rect, reads() ? Side::dst : Side::src, element_size, host_bytes.size(), "the host range");
         plan.bytes = in_buffer.extent[0] * in_buffer.rows();
         if (plan.bytes != 0) {
-            plan.uses = {buffer.use(in_buffer.hull.begin, in_buffer.hull.length, reads(), !reads())};
+            plan.uses.push_back(buffer.use(in_buffer.hull.begin, in_buffer.hull.length, reads(), !reads()));
         }
     }
 
@@ -118,6 +118,7 @@ struct RectTransferOp final : Cloneable<RectTransferOp, HostTransferOp> {
     }
 
     BufferRect rect;
+    std::span<std::byte> host_bytes;
     Box in_buffer;
     Box in_host;
 };
@@ -159,8 +160,7 @@ struct RectCopyOp final : Cloneable<RectCopyOp, RangeOp> {
             return;
         }
         // Within one allocation, drivers refuse differing pitches and disagree about what overlaps.
-        const auto between = create("clCreateBuffer", clCreateBuffer, source.context->handle.get(),
-                                    cl_mem_flags{CL_MEM_READ_WRITE}, plan.bytes, nullptr);
+        const auto between = scratch_buffer(*source.context, plan.bytes);
         const Box tight = lay_out({.extent = rect.extent}, Side::src, element_size, plan.bytes, {});
         copy(source.handle.get(), from, between.get(), tight);
         copy(between.get(), tight, destination.handle.get(), to);
@@ -176,7 +176,8 @@ struct RectCopyOp final : Cloneable<RectCopyOp, RangeOp> {
 
 TransferOp* make_rect_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                                HostData host, const BufferRect& rect) {
-    auto* operation = make_host_transfer<RectTransferOp>(buffer, element_size, direction, std::move(host));
+    auto* operation =
+        with_host(make_range_op<RectTransferOp>(buffer, element_size), direction, std::move(host));
     operation->rect = rect;
     return operation;
 }
@@ -184,11 +185,8 @@ TransferOp* make_rect_transfer(const Memory& buffer, std::size_t element_size, D
 Operation* make_rect_copy(const Memory& src, const Memory& dst, std::size_t element_size,
                           const BufferRect& rect) {
     auto* operation = make_range_op<RectCopyOp>(src, element_size);
-    operation->dst = Internals::state(dst);
+    operation->dst = second_memory(*operation, dst);
     operation->rect = rect;
-    if (!operation->queue) {
-        operation->queue = dst.default_queue();
-    }
     return operation;
 }
 

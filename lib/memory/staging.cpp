@@ -10,6 +10,9 @@ constexpr std::size_t smallest_worth_staging = std::size_t{4} << 20U;
 constexpr std::size_t least_memory_bytes = 8192;
 constexpr std::size_t most_threads = 256;
 
+/// Until some context stages everything, a small transfer need not look its engine up.
+std::atomic<bool> ever_forced = false;
+
 class CurrentEngine {
 public:
     explicit CurrentEngine(const ContextState& context)
@@ -34,10 +37,13 @@ private:
 
 std::shared_ptr<StagingEngine> detail::staging_for(ContextState& context, std::size_t device_index,
                                                    MemFlags flags, std::span<const std::byte> host) {
-    const std::shared_ptr<StagingEngine> engine = context.attachment<CurrentEngine>().get();
     const bool worthwhile = host.size() >= smallest_worth_staging &&
                             !context.devices[device_index].shares_host_memory &&
                             !has_any(flags, MemFlags::use_host_ptr);
+    if (!worthwhile && !ever_forced.load(std::memory_order_relaxed)) {
+        return nullptr;
+    }
+    const std::shared_ptr<StagingEngine> engine = context.attachment<CurrentEngine>().get();
     const StagingMode mode = engine->options().mode;
     const bool wanted = mode == StagingMode::always || (mode == StagingMode::automatic && worthwhile);
     return wanted && !host.empty() && !engine->pinning_failed() && !PinnedRange::covers(host) ? engine
@@ -52,6 +58,9 @@ void set_staging(const Context& context, const StagingOptions& options, Site sit
                    "; StagingMode::never turns it off");
         }
         ContextState& state = state_of(context);
+        if (options.mode == StagingMode::always) {
+            ever_forced = true;
+        }
         state.attachment<CurrentEngine>().replace(std::make_shared<StagingEngine>(state, options));
     });
 }

@@ -8,15 +8,6 @@
 namespace oclpp::detail {
 namespace {
 
-/// One kind of access: the parent's unless given, and never wider than the parent's.
-MemFlags narrowed(MemFlags given, MemFlags inherited, MemFlags widest, MemFlags narrowest) {
-    if (given != MemFlags{} && given != inherited && given != narrowest && inherited != widest) {
-        refuse(CL_INVALID_VALUE, "a sub-buffer cannot be ", given, " when its parent is ", inherited,
-               "; access can only be narrowed");
-    }
-    return given != MemFlags{} ? given : inherited;
-}
-
 void check_alignment(const MemoryState& parent, std::size_t element_size, std::size_t offset) {
     const DeviceFacts& device =
         *std::ranges::max_element(parent.context->devices, {}, &DeviceFacts::align_bytes);
@@ -42,10 +33,7 @@ Memory build_sub_buffer(const Memory& parent, std::size_t element_size, MemFlags
             refuse(CL_INVALID_VALUE, "a sub-buffer cannot be given ", flags & host_pointer_flags,
                    ": it lives where its parent does");
         }
-        const MemFlags access =
-            narrowed(flags & device_access_flags, from.flags & device_access_flags, MemFlags::read_write,
-                     {}) |
-            narrowed(flags & host_access_flags, from.flags & host_access_flags, {}, MemFlags::host_no_access);
+        const MemFlags access = inherited_access(flags, from.flags, "a sub-buffer");
         const ByteRange range = resolve_range(from, element_size, offset, len, "sub-buffer");
 
         const Ref<MemoryState> root = from.parent ? from.parent : Ref<MemoryState>(&from);

@@ -1,14 +1,16 @@
 #include "memory/host_transfer.hpp"
 #include "memory/staging_engine.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/newer_entries.hpp"
 
 namespace oclpp::detail {
 namespace {
 
-struct LinearTransferOp final : Cloneable<LinearTransferOp, HostTransferOp> {
+struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
     void prepare(QueueState& target) override {
         plan.name = reads() ? "read" : "write";
-        const MemoryState& buffer = prepare_host(target);
+        const MemoryState& buffer = memory_on(memory, target);
+        host_bytes = prepare_host(*this, buffer, plan);
         const std::size_t host_len = host_bytes.size() / element_size;
         if (len && *len > host_len) {
             refuse(CL_INVALID_VALUE, plan.name, " of ", counted(*len, "element"),
@@ -18,20 +20,25 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, HostTransferOp> {
         host_bytes = host_bytes.first(range.length);
         plan.bytes = range.length;
         if (range.length != 0) {
-            plan.uses = {buffer.use(range.begin, range.length, reads(), !reads())};
-            engine = staging_for(*target.context, target.device_index, buffer.flags, host_bytes);
+            plan.uses.push_back(buffer.use(range.begin, range.length, reads(), !reads()));
+            engine = buffer.svm ? nullptr
+                                : staging_for(*target.context, target.device_index, buffer.flags, host_bytes);
             plan.on_host = engine != nullptr;
         }
     }
 
     void issue(Issue& issue) override {
-        cl_mem buffer = memory_of(memory).handle.get();
-        if (range.length != 0 && reads()) {
-            issue.call("clEnqueueReadBuffer", clEnqueueReadBuffer, buffer, issue.blocking(), range.begin,
-                       range.length, host_bytes.data());
-        } else if (range.length != 0) {
-            issue.call("clEnqueueWriteBuffer", clEnqueueWriteBuffer, buffer, issue.blocking(), range.begin,
-                       range.length, host_bytes.data());
+        const MemoryState& buffer = memory_of(memory);
+        if (range.length == 0) {
+            return;
+        }
+        if (buffer.svm) {
+            std::byte* const shared = buffer.svm_at(range.begin);
+            issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, issue.blocking(),
+                       reads() ? host_bytes.data() : shared, reads() ? shared : host_bytes.data(),
+                       range.length);
+        } else {
+            transfer_bytes(issue, direction, buffer.handle.get(), range.begin, host_bytes);
         }
     }
 
@@ -40,6 +47,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, HostTransferOp> {
             {direction, target.device_index, memory_of(memory).handle.get(), range.begin, host_bytes});
     }
 
+    std::span<std::byte> host_bytes;
     ByteRange range;
     std::shared_ptr<StagingEngine> engine;
 };
@@ -48,17 +56,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, HostTransferOp> {
 
 TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                           HostData host) {
-    return make_host_transfer<LinearTransferOp>(buffer, element_size, direction, std::move(host));
-}
-
-void read_all(const Memory& buffer, std::size_t element_size, void* to, const Queue& queue, Site site) {
-    const std::span host(static_cast<std::byte*>(to), buffer.size_bytes());
-    const OperationPtr read(
-        make_transfer(buffer, element_size, Direction::to_host, HostData::of<std::byte>(host)));
-    if (queue) {
-        read->queue = queue;
-    }
-    submit(*read, site);
+    return with_host(make_range_op<LinearTransferOp>(buffer, element_size), direction, std::move(host));
 }
 
 } // namespace oclpp::detail

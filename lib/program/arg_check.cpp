@@ -1,6 +1,9 @@
 #include "program/arg_check.hpp"
 
-#include "memory/memory_state.hpp"
+#include "memory/sampler_state.hpp"
+#include "program/svm_launch.hpp"
+#include "runtime/device_query.hpp"
+#include "runtime/quirks.hpp"
 
 #include <oclpp/program/arg_set.hpp>
 
@@ -30,6 +33,10 @@ std::string describe(const ArgType& type) {
     case ArgKind::buffer: return cat("Buffer<", type.element.name(), '>');
     case ArgKind::local: return cat("Local<", type.element.name(), '>');
     case ArgKind::null: return "nullptr";
+    case ArgKind::image: return "an Image";
+    case ArgKind::sampler: return "a Sampler";
+    case ArgKind::svm_buffer: return cat("SvmBuffer<", type.element.name(), '>');
+    case ArgKind::svm_address: return cat("shared virtual memory of ", type.element.name());
     default: return type.element.name();
     }
 }
@@ -47,15 +54,22 @@ bool elements_match(const Param& param, const ArgType& given) {
     }
 }
 
-bool kinds_match(ParamKind param, ArgKind given) {
-    switch (param) {
+bool kinds_match(const Param& param, ArgKind given) {
+    switch (param.kind) {
     case ParamKind::unknown: return true;
     case ParamKind::value: return given == ArgKind::value;
     case ParamKind::global:
-    case ParamKind::constant: return given == ArgKind::buffer || given == ArgKind::null;
+    case ParamKind::constant: return given == ArgKind::buffer || given == ArgKind::null || is_svm(given);
     case ParamKind::local: return given == ArgKind::local;
-    default: return false;
+    case ParamKind::image: return given == ArgKind::image;
+    case ParamKind::sampler: return given == ArgKind::sampler;
     }
+    return false;
+}
+
+/// The type that OpenCL C has for an image.
+std::string type_name_of(const ImageShape& shape) {
+    return cat(shape.kind, shape.format.order == ChannelOrder::depth ? "_depth_t" : "_t");
 }
 
 class Checker {
@@ -65,7 +79,7 @@ public:
 
     DriverArg run(const ContextState& context) const {
         if (!type_.unchecked) {
-            if (!kinds_match(param_.kind, type_.kind)) {
+            if (!kinds_match(param_, type_.kind)) {
                 mismatch();
             }
             if (type_.kind == ArgKind::value && type_.element.is_integer() && param_.type.is_integer() &&
@@ -80,7 +94,10 @@ public:
         case ArgKind::value: return value();
         case ArgKind::local: return local();
         case ArgKind::buffer: return buffer(context);
-        default: return handle(nullptr);
+        case ArgKind::image: return image(context);
+        case ArgKind::sampler: return sampler(context);
+        case ArgKind::null: return handle(nullptr);
+        default: return svm(context);
         }
     }
 
@@ -137,36 +154,96 @@ private:
         return result;
     }
 
-    static DriverArg handle(cl_mem memory) {
+    static DriverArg handle(const void* raw) {
         DriverArg result;
         result.size = sizeof(cl_mem);
         result.in_word = true;
-        std::memcpy(&result.word, static_cast<const void*>(&memory), sizeof(cl_mem));
+        std::memcpy(&result.word, static_cast<const void*>(&raw), sizeof(cl_mem));
         return result;
     }
 
-    [[nodiscard]] DriverArg buffer(const ContextState& context) const {
-        if (!arg_.memory) {
-            fail(CL_INVALID_MEM_OBJECT,
-                 "the Buffer is an empty handle; build it first, or pass nullptr for a null buffer");
+    template <class State>
+    [[nodiscard]] const State& object(const ContextState& context, std::string_view type,
+                                      std::string_view remedy = {}) const {
+        if (!arg_.object) {
+            fail(State::invalid_status, "the ", type, " is an empty handle; build it first", remedy);
         }
-        const MemoryState& memory = memory_of(arg_.memory);
-        if (memory.context.get() != &context) {
-            fail(CL_INVALID_CONTEXT,
-                 "the buffer and the kernel belong to different contexts; make both from one Context");
+        const auto& state = static_cast<const State&>(*arg_.object);
+        if (state.context.get() != &context) {
+            fail(CL_INVALID_CONTEXT, "the ", lowered(type),
+                 " and the kernel belong to different contexts; make both from one Context");
         }
+        return state;
+    }
+
+    [[nodiscard]] Use use_of(const MemoryState& memory) const {
         const bool read_only = type_.access == Access::read_only;
         if (read_only && param_.kind != ParamKind::unknown && !param_.is_const) {
             fail(CL_INVALID_ARG_VALUE, "the argument is read-only, but the kernel may write through ",
-                 param_.declared_type(), "; make the parameter const, or give write access");
+                 param_.declared_type(), "; make the parameter ", memory.image ? "read_only" : "const",
+                 ", or give write access");
+        }
+        const bool writes = !param_.is_const && !read_only && !has_any(memory.flags, MemFlags::read_only);
+        const bool reads = !writes || !(param_.is_write_only || type_.access == Access::write_only ||
+                                        has_any(memory.flags, MemFlags::write_only));
+        return memory.bytes != 0 ? memory.use_by_kernel(reads, writes) : Use();
+    }
+
+    [[nodiscard]] DriverArg buffer(const ContextState& context) const {
+        const auto& memory = object<MemoryState>(context, "Buffer", ", or pass nullptr for a null buffer");
+        DriverArg result = handle(memory.handle.get());
+        result.use = use_of(memory);
+        return result;
+    }
+
+    [[nodiscard]] DriverArg image(const ContextState& context) const {
+        const auto& memory = object<MemoryState>(context, "Image");
+        if (!type_.unchecked && param_.kind == ParamKind::image) {
+            const std::string given = type_name_of(memory.image.value_or(ImageLayout()));
+            if (is_image_type_name(param_.type_name) && param_.type_name != given) {
+                fail(CL_INVALID_ARG_VALUE, "expected ", param_.declared_type(), ", got an ", given);
+            }
+            const bool write_only =
+                has_any(memory.flags, MemFlags::write_only) || type_.access == Access::write_only;
+            if ((has_any(memory.flags, MemFlags::read_only) && !param_.is_const) ||
+                (write_only && !param_.is_write_only)) {
+                fail(CL_INVALID_ARG_VALUE, "expected ", param_.declared_type(), ", got an image that is ",
+                     write_only ? "write_only" : "read_only");
+            }
         }
         DriverArg result = handle(memory.handle.get());
-        if (memory.bytes != 0) {
-            const bool writes = !param_.is_const && !read_only && !has_any(memory.flags, MemFlags::read_only);
-            const bool reads = !writes || !(type_.access == Access::write_only ||
-                                            has_any(memory.flags, MemFlags::write_only));
-            result.use = memory.use(0, memory.bytes, reads, writes);
+        result.use = use_of(memory);
+        if (const DeviceFacts& facts = context.devices.front();
+            result.use.writes && memory.parent &&
+            quirks::cannot_write_buffer_images(facts.backend, facts.device.driver_version())) {
+            refuse_feature(facts.device,
+                           "kernels that write an image over a buffer; write the buffer itself");
         }
+        return result;
+    }
+
+    [[nodiscard]] DriverArg sampler(const ContextState& context) const {
+        const DeviceFacts& facts = context.devices.front();
+        if (param_.kind == ParamKind::sampler && param_.type_name != "sampler_t" &&
+            quirks::needs_sampler_t_by_name(facts.backend)) {
+            refuse_feature(facts.device, "sampler parameters of a typedef, such as '", param_,
+                           "'; write sampler_t");
+        }
+        return handle(object<SamplerState>(context, "Sampler").handle.get());
+    }
+
+    [[nodiscard]] DriverArg svm(const ContextState& context) const {
+        const MemoryState* memory =
+            checked_svm(arg_, context, [this] { return arg_prefix(kernel_, index_); });
+        DriverArg result;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it was one
+        const auto* const given = reinterpret_cast<const void*>(arg_.word);
+        result.elsewhere = type_.kind == ArgKind::svm_address ? given : memory->svm_at(0);
+        if (result.elsewhere == nullptr) {
+            return handle(nullptr);
+        }
+        result.is_address = true;
+        result.use = memory != nullptr ? use_of(*memory) : Use();
         return result;
     }
 
@@ -210,13 +287,14 @@ std::string arg_prefix(const Signature& kernel, std::size_t index) {
                ": ");
 }
 
-void check_binding(const Memory& buffer, Access access, Site site) {
+void check_binding(const Memory& memory, Access access, Site site) {
     located(site, [&] {
-        const MemFlags flags = memory_of(buffer).flags;
+        const MemFlags flags = memory_of(memory).flags;
         if ((has_any(flags, MemFlags::read_only) && access != Access::read_only) ||
             (has_any(flags, MemFlags::write_only) && access != Access::write_only)) {
-            throw ArgError(CL_INVALID_ARG_VALUE, cat("a buffer that is ", flags & device_access_flags,
-                                                     " cannot be bound with other access than that"));
+            throw ArgError(CL_INVALID_ARG_VALUE,
+                           cat(memory_of(memory).image ? "an image" : "a buffer", " that is ",
+                               flags & device_access_flags, " cannot be bound with other access than that"));
         }
     });
 }

@@ -11,8 +11,8 @@
 namespace oclpp::detail {
 namespace {
 
-std::string cache_key(const ContextState& context, const Source& source) {
-    std::string key = cat("oclpp ", version(), "\noptions ", source.options, '\n');
+std::string cache_key(const ContextState& context, const Unit& unit) {
+    std::string key = cat("oclpp ", version(), "\noptions ", unit.source->options, '\n');
     for (const DeviceFacts& facts : context.devices) {
         key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
                    facts.device.platform().version(), '\n');
@@ -20,7 +20,7 @@ std::string cache_key(const ContextState& context, const Source& source) {
     for (const char* variable : quirks::build_variables) {
         key += cat(variable, '=', environment(variable), '\n');
     }
-    return key + source.text;
+    return key + (unit.spirv ? *unit.spirv : unit.source->text);
 }
 
 void store(const ProgramState& program, const std::string& key) noexcept {
@@ -68,18 +68,19 @@ void store_if_put_off(const ProgramState& program) noexcept {
     store_put_off([&](const ProgramState* candidate, const std::string&) { return candidate == &program; });
 }
 
-Ref<ProgramState> compile_through_cache(ContextState& context, const Source& source) {
-    const std::string key = cache_key(context, source);
+Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
+    const std::string key = cache_key(context, unit);
     store_put_off([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
     if (const std::optional<std::string> entry = read_cache_entry(key)) {
         try {
             Ref<ProgramState> program = load_program(context, *entry, key);
             program->from_cache = true;
+            program->recipe.units = {unit};
             return program;
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
         }
     }
-    Ref<ProgramState> program = compile(context, source);
+    Ref<ProgramState> program = build(context, {{unit}});
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
     if (program->facts.kernels.empty()) {
         return program;

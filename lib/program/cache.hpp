@@ -1,12 +1,11 @@
 #pragma once
 
 #include "program/program_state.hpp"
-#include "program/source.hpp"
 
 namespace oclpp::detail {
 
-/// Loads `source` from the program cache, or builds it and stores it there. Throws as `compile` does.
-Ref<ProgramState> compile_through_cache(ContextState& context, const Source& source);
+/// Loads a program of one unit from the cache, or builds it and stores it there. Throws as `build` does.
+Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit);
 
 /// Stores a program now if storing it was put off. Its destructor calls this.
 void store_if_put_off(const ProgramState& program) noexcept;

@@ -1,6 +1,6 @@
 #include "program/compile.hpp"
 
-#include "base/query.hpp"
+#include "runtime/device_query.hpp"
 #include "runtime/quirks.hpp"
 
 #include <algorithm>
@@ -8,48 +8,42 @@
 namespace oclpp::detail {
 namespace {
 
-constexpr std::string_view arg_info_option = " -cl-kernel-arg-info";
-
-/// Each distinct log once, under its device's name if they differ.
-std::string log_of(const Attempt& attempt, const ContextState& context, const Source& source) {
-    std::vector<std::string> logs;
-    std::vector<std::string> named;
-    for (const DeviceFacts& device : context.devices) {
-        std::string log = map_log(query<std::string>(clGetProgramBuildInfo, attempt.program.get(),
-                                                     device.device.handle(), CL_PROGRAM_BUILD_LOG),
-                                  source);
-        if (!log.empty() && std::ranges::find(logs, log) == logs.end()) {
-            named.push_back(cat("on device '", device.name, "':\n", log));
-            logs.push_back(std::move(log));
-        }
-    }
-    return join(logs.size() > 1 ? named : logs, "\n");
-}
-
-[[noreturn]] void throw_build_error(const Attempt& attempt, const ContextState& context,
-                                    const Source& source) {
+/// `verb` is what failed: "build", "compile" or "link".
+[[noreturn]] void throw_build_error(const Attempt& attempt, const ContextState& context, const Source& source,
+                                    std::string_view verb) {
     std::string log = log_of(attempt, context, source);
     if (log.empty()) {
-        log = cat("the driver gave ", status_name(attempt.status), " and no log");
+        log = cat("the driver gave ", status_name(attempt.status), " and no log",
+                  attempt.status == CL_LINK_PROGRAM_FAILURE
+                      ? "; look for a function that no object defines, or that two do"
+                      : "");
     }
+    const bool bad_options = attempt.status == CL_INVALID_BUILD_OPTIONS ||
+                             attempt.status == CL_INVALID_COMPILER_OPTIONS ||
+                             attempt.status == CL_INVALID_LINKER_OPTIONS;
     throw BuildError(attempt.status,
-                     attempt.status == CL_INVALID_BUILD_OPTIONS
-                         ? cat("the driver refused the build options '", source.options, '\'')
-                         : cat("the program failed to build for '", context.devices.front().name, '\''),
+                     bad_options
+                         ? cat("the driver refused the ", verb, " options '", source.options, '\'')
+                         : cat("the program failed to ", verb, " for '", context.devices.front().name, '\''),
                      std::move(log));
+}
+
+bool broken_by_arg_info(const Attempt& attempt, const ContextState& context) {
+    return !attempt && quirks::arg_info_broke_the_build(context.devices.front().backend, attempt.status,
+                                                        log_of(attempt, context, {}));
 }
 
 /// For a program that could only be built without argument information because of its parameterless
 /// kernels: takes the signatures from a twin in which those have a parameter.
-void borrow_signatures(const ContextState& context, const Source& source, std::vector<Signature>& kernels) {
+void borrow_signatures(const ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
     std::string macros;
     for (const Signature& kernel : kernels) {
         if (kernel.params.empty()) {
             macros += cat("#define ", kernel.name, "(unused) ", kernel.name, "(int oclpp_unused)\n");
         }
     }
-    const Attempt twin = try_build(context, macros + source.text, cat(source.options, arg_info_option));
-    if (twin.status != CL_SUCCESS) {
+    const Attempt twin = recipe.make(context, {.before = macros, .options = arg_info_option});
+    if (!twin) {
         return;
     }
     for (Signature& found : read_signatures(twin.program.get())) {
@@ -60,45 +54,74 @@ void borrow_signatures(const ContextState& context, const Source& source, std::v
     }
 }
 
-} // namespace
-
-Attempt try_build(const ContextState& context, const std::string& text, const std::string& options) {
-    const char* start = text.c_str();
-    const std::size_t length = text.size();
-    Attempt attempt{create("clCreateProgramWithSource", clCreateProgramWithSource, context.handle.get(), 1U,
-                           &start, &length)};
-    attempt.status = clBuildProgram(attempt.program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
-    return attempt;
+void find_splittable(const Recipe& recipe, std::vector<Signature>& kernels) {
+    // A kernel may call a function of any unit.
+    Source all;
+    for (const Unit& unit : recipe.units) {
+        all.text += unit.source->text;
+        all.options += cat(unit.source->options, ' ');
+        all.opaque = all.opaque || unit.source->opaque;
+    }
+    std::vector<std::string> names;
+    std::ranges::transform(kernels, std::back_inserter(names), &Signature::name);
+    const std::vector<bool> splittable = can_be_split(all, names);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        kernels[i].can_split = splittable[i];
+    }
 }
 
-Ref<ProgramState> compile(ContextState& context, const Source& source) {
-    ProgramFacts facts;
-    facts.options = cat(source.options, arg_info_option);
-    Attempt attempt = try_build(context, source.text, facts.options);
-    const bool without_arg_info =
-        attempt.status != CL_SUCCESS &&
-        quirks::arg_info_broke_the_build(context.devices.front().backend, log_of(attempt, context, source));
-    if (without_arg_info) {
-        facts.options = source.options;
-        attempt = try_build(context, source.text, facts.options);
+} // namespace
+
+Ref<ProgramState> build(ContextState& context, Recipe recipe) {
+    const Source of_link{.options = recipe.link_options};
+    const Source& source = recipe.links() ? of_link : *recipe.units.front().source;
+    Attempt attempt =
+        recipe.links() ? recipe.link(context) : recipe.make(context, {.options = arg_info_option});
+    const bool without_arg_info = broken_by_arg_info(attempt, context);
+    if (without_arg_info && recipe.links()) {
+        for (Unit& unit : recipe.units) {
+            unit.object = compile_unit(context, unit, {}).program;
+        }
+        attempt = recipe.link(context);
+    } else if (without_arg_info) {
+        attempt = recipe.make(context, {});
     }
-    if (attempt.status != CL_SUCCESS) {
-        throw_build_error(attempt, context, source);
+    if (!attempt) {
+        throw_build_error(attempt, context, source, recipe.links() ? "link" : "build");
     }
 
-    facts.log = log_of(attempt, context, source);
-    facts.kernels = read_signatures(attempt.program.get());
+    ProgramFacts facts{.options = cat(source.options, without_arg_info ? "" : arg_info_option),
+                       .log = log_of(attempt, context, source),
+                       .kernels = read_signatures(attempt.program.get())};
     if (without_arg_info) {
-        borrow_signatures(context, source, facts.kernels);
+        borrow_signatures(context, recipe, facts.kernels);
     }
-    resolve_type_names(context, source, facts.kernels);
-    std::vector<std::string> names;
-    std::ranges::transform(facts.kernels, std::back_inserter(names), &Signature::name);
-    const std::vector<bool> splittable = can_be_split(source, names);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        facts.kernels[i].can_split = splittable[i];
+    resolve_type_names(context, recipe, facts.kernels);
+    find_splittable(recipe, facts.kernels);
+    Ref<ProgramState> program = make_program(std::move(attempt.program), context, std::move(facts));
+    program->recipe = std::move(recipe);
+    return program;
+}
+
+Ref<ObjectState> compile(ContextState& context, Unit unit) {
+    for (const DeviceFacts& facts : context.devices) {
+        if (!facts.device.supports_linking()) {
+            refuse_feature(facts.device, "linker; give all the sources to one builder, and use build()");
+        }
     }
-    return make_program(std::move(attempt.program), context, std::move(facts));
+    Attempt attempt = compile_unit(context, unit, {.options = arg_info_option});
+    if (broken_by_arg_info(attempt, context)) {
+        attempt = compile_unit(context, unit, {});
+    }
+    if (!attempt) {
+        throw_build_error(attempt, context, *unit.source, "compile");
+    }
+    auto object = make_ref<ObjectState>();
+    object->context = Ref<ContextState>(&context);
+    object->log = log_of(attempt, context, *unit.source);
+    object->unit = std::move(unit);
+    object->unit.object = attempt.program;
+    return object;
 }
 
 } // namespace oclpp::detail

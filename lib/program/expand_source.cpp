@@ -33,6 +33,11 @@ std::string_view header_name(std::string_view text) {
     return (quoted || text.starts_with('<')) && end != std::string_view::npos ? text.substr(0, end + 1) : "";
 }
 
+std::string header_key(std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    return Path(native(name).lexically_normal()).string();
+}
+
 /// How many times over a file is pasted into itself before that counts as a cycle. Two rounds let a
 /// conditional of any form end a cycle. A file that includes itself directly gets as many more as stay cheap.
 std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
@@ -54,6 +59,9 @@ public:
         out_.options = options_.for_driver;
         out_.opaque = options_.read_files;
 
+        for (const auto& [name, text] : spec.headers) {
+            headers_[header_key(name)] = &texts_.emplace_back(name, text, fs::path());
+        }
         std::string defines;
         for (const auto& [name, value] : spec.defines) {
             defines += cat("#define ", name, ' ', value, '\n');
@@ -263,6 +271,17 @@ private:
         const bool quoted = written.starts_with('"');
         std::string name(written.substr(1, written.size() - 2));
         std::ranges::replace(name, '\\', '/');
+        // Headers in memory include their neighbours as files do.
+        const bool from_header =
+            std::ranges::any_of(headers_, [&](const auto& entry) { return entry.second == &from; });
+        const std::string beside =
+            quoted && from_header ? Path(native(header_key(from.name)).parent_path() / native(name)).string()
+                                  : name;
+        for (const std::string& candidate : {beside, name}) {
+            if (const auto found = headers_.find(header_key(candidate)); found != headers_.end()) {
+                return *found->second;
+            }
+        }
         std::vector<std::string> searched = folders_;
         // Text has no folder of its own, so for it the working folder comes last.
         const bool is_text =
@@ -277,7 +296,7 @@ private:
             folder = cat('\'', folder.empty() ? "." : folder, '\'');
         }
         refuse(CL_INVALID_VALUE, "cannot find the include '", name, "' in ", join(searched, ", "),
-               "; add its folder with include_dir");
+               "; add its folder with include_dir, or its text with header");
     }
 
     /// Keeps track of conditionals, macros and the user's own #line. True if `line` ends a branch.
@@ -311,6 +330,7 @@ private:
     std::vector<std::string> folders_;
     std::map<fs::path, SourceFile> files_;
     std::deque<SourceFile> texts_;
+    std::map<std::string, const SourceFile*> headers_;
     std::map<std::string, Macro> macros_;
     std::map<const SourceFile*, std::vector<Branches>> included_in_;
     std::vector<const SourceFile*> stack_;

@@ -1,10 +1,12 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
+#include "base/triple.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/quirks.hpp"
 
+#include <algorithm>
 #include <ostream>
 #include <set>
 
@@ -58,6 +60,10 @@ KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signatur
 
 KernelState::~KernelState() {
     Registry<KernelState>::remove(handle.get(), this);
+    reporting([this] {
+        late_release.release(std::move(handle));
+        late_release.release(std::move(svm_twin.handle));
+    });
     delete spare_command.load();
     delete spare_launch.load();
 }
@@ -101,6 +107,14 @@ void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t w
     bind(key, std::move(arg), site);
 }
 
+void Kernel::bind_reached(std::vector<Arg> targets) const {
+    KernelState& kernel = kernel_of(state_);
+    const std::scoped_lock lock(kernel.mutex);
+    kernel.reached.swap(targets);
+    kernel.approval.operation = nullptr;
+    ++kernel.ticket;
+}
+
 void Kernel::unset_arg(const ParamKey& key, Site site) const {
     bind(key, {}, site);
 }
@@ -131,6 +145,23 @@ std::string Kernel::signature() const {
 
 Program Kernel::program() const {
     return Internals::make<Program>(kernel_of(state_).program);
+}
+
+WorkGroupInfo Kernel::work_group_info(const Device& device, Site site) const {
+    return located(site, [&] {
+        const KernelState& kernel = kernel_of(state_);
+        const ContextState& context = *kernel.program->context;
+        const std::size_t usual = default_queue_ ? state_of(default_queue_).device_index : 0;
+        const std::size_t index = device ? context.index_of(device) : usual;
+        const KernelLimits& limits = kernel.limits[index];
+        cl_device_id id = context.devices[index].device.handle();
+        return WorkGroupInfo{
+            limits.work_group_size,
+            std::max<std::size_t>(1, query<std::size_t>(clGetKernelWorkGroupInfo, kernel.handle.get(), id,
+                                                        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)),
+            first_of(limits.required, limits.required[0] != 0 ? 3 : 0), limits.local_bytes,
+            query<cl_ulong>(clGetKernelWorkGroupInfo, kernel.handle.get(), id, CL_KERNEL_PRIVATE_MEM_SIZE)};
+    });
 }
 
 cl_kernel Kernel::handle() const noexcept {

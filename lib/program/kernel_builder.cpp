@@ -1,23 +1,73 @@
 #include "base/registry.hpp"
 #include "program/kernel_state.hpp"
+#include "runtime/device_query.hpp"
+#include "runtime/newer_entries.hpp"
 #include "runtime/quirks.hpp"
+
+#include <algorithm>
 
 namespace oclpp {
 using namespace detail;
 namespace {
 
-Handle<cl_kernel> create_kernel(cl_program program, const std::string& name) {
+Ref<KernelState> make_kernel(Handle<cl_kernel> handle, ProgramState& program, const Signature& signature) {
+    return Registry<KernelState>::intern(
+        handle.get(), [&] { return make_ref<KernelState>(std::move(handle), program, signature); });
+}
+
+/// With the arguments that only the driver knows.
+Handle<cl_kernel> clone_in_driver(const KernelState& kernel) {
+    const Device& device = kernel.program->context->devices.front().device;
+    if (newer_entries().clone_kernel == nullptr || !device.version_at_least(2, 1)) {
+        refuse_feature(device, "way to clone a foreign kernel's arguments, which needs OpenCL 2.1; bind them "
+                               "all with set_arg first");
+    }
+    return create("clCloneKernel", newer_entries().clone_kernel, kernel.handle.get());
+}
+
+} // namespace
+
+Handle<cl_kernel> detail::create_kernel(const ProgramState& program, const std::string& name) {
     try {
-        return create("clCreateKernel", clCreateKernel, program, name.c_str());
+        return create("clCreateKernel", clCreateKernel, program.handle.get(), name.c_str());
     } catch (const Error& error) {
         if (error.status() != CL_INVALID_KERNEL_NAME) {
             throw;
         }
     }
-    return create("clCreateKernel", clCreateKernel, program, cat(quirks::builtin_prefix, name).c_str());
+    return create("clCreateKernel", clCreateKernel, program.handle.get(),
+                  cat(quirks::builtin_prefix, name).c_str());
 }
 
-} // namespace
+Kernel Kernel::clone(Site site) const {
+    return located(site, [&] {
+        KernelState& original = kernel_of(state_);
+        std::unique_lock lock(original.mutex);
+        std::vector<Arg> bound = original.bound;
+        std::vector<Arg> reached = original.reached;
+        std::vector<bool> left_to_maker = original.left_to_maker;
+        for (std::size_t index = 0; index < bound.size(); ++index) {
+            left_to_maker[index] = left_to_maker[index] && bound[index].type == nullptr;
+        }
+        const bool exposed = std::count(left_to_maker.begin(), left_to_maker.end(), true) != 0;
+        auto handle =
+            exposed ? clone_in_driver(original) : create_kernel(*original.program, original.signature.name);
+        const std::uint64_t bound_plain = original.bound_plain;
+        lock.unlock();
+
+        const Ref<KernelState> state = make_kernel(std::move(handle), *original.program, original.signature);
+        state->limits = original.limits;
+        state->defaults = original.defaults;
+        state->bound = std::move(bound);
+        state->reached = std::move(reached);
+        state->bound_plain = bound_plain;
+        state->left_to_maker = std::move(left_to_maker);
+        state->exposed = exposed;
+        Kernel copy(Ref<KernelHead>(state.get()));
+        copy.default_queue_ = default_queue_;
+        return copy;
+    });
+}
 
 struct KernelBuilder::Spec {
     struct Keyed {
@@ -71,9 +121,7 @@ Kernel KernelBuilder::build(Site site) const {
         }
         ProgramState& program = state_of(spec.program);
         const Signature& signature = program.kernel(spec.name);
-        auto handle = create_kernel(program.handle.get(), spec.name);
-        const Ref<KernelState> state = Registry<KernelState>::intern(
-            handle.get(), [&] { return make_ref<KernelState>(std::move(handle), program, signature); });
+        const Ref<KernelState> state = make_kernel(create_kernel(program, spec.name), program, signature);
         state->defaults = spec.settings;
         Kernel kernel(Ref<KernelHead>(state.get()));
         kernel.set_default_queue(spec.queue, site);

@@ -15,6 +15,7 @@ namespace {
 [[gnu::cold, gnu::noinline]] void forget_rare_options(KernelOp& operation) noexcept {
     operation.extras.reset();
     operation.named.clear();
+    operation.reached.clear();
     if ((operation.settings.given & LaunchSettings::has_arg_groups) != 0) {
         operation.args.clear();
         operation.settings.given = 0;
@@ -27,7 +28,7 @@ namespace {
 
 /// False if the buffer's use has to be checked and noted first.
 [[gnu::noinline]] bool set_known_buffer(const KernelState& kernel, cl_uint index, const Arg& arg) noexcept {
-    const auto* memory = static_cast<const MemoryState*>(arg.memory.get());
+    const auto* memory = static_cast<const MemoryState*>(arg.object.get());
     if (memory == nullptr ||
         (kernel.signature.params[index].is_const ? memory->read_token : memory->any_use_token) !=
             kernel.approval.token) {
@@ -42,7 +43,7 @@ namespace {
 [[gnu::noinline]] void launch_tails(KernelState& kernel, QueueState& queue, Site site) {
     const std::scoped_lock locks(std::adopt_lock, queue.mutex, kernel.mutex);
     for (const NdRange& range : std::span(kernel.approval.ranges).subspan(1)) {
-        if (const cl_int status = enqueue(queue.handle, kernel, range, 0, nullptr, nullptr);
+        if (const cl_int status = enqueue(queue.handle, kernel.handle.get(), range, 0, nullptr, nullptr);
             status != CL_SUCCESS) {
             located(site, [&] { throw_launch_refused(kernel, range, status); });
         }
@@ -125,7 +126,7 @@ void KernelOp::reshape(const ArgShape* to) {
     args.resize(to != nullptr ? to->types.size() : 0);
     for (std::size_t index = 0; index < args.size(); ++index) {
         args[index].type = to->types[index];
-        args[index].memory.reset();
+        args[index].object.reset();
     }
     shape = to;
     settings.given &= ~LaunchSettings::has_arg_groups;
@@ -137,6 +138,13 @@ void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
         located(site, [&] { return param_index(static_cast<KernelState*>(kernel)->signature, key); });
     std::erase_if(named, [&](const auto& old) { return old.first == index; });
     named.emplace_back(index, std::move(arg));
+    settings.given |= LaunchSettings::has_named;
+    settings.changed |= LaunchSettings::reshaped;
+}
+
+void KernelOp::add_reached(Arg target) {
+    reached.push_back(std::move(target));
+    // Like a named argument, it keeps the launch off the short path and is forgotten with the command.
     settings.given |= LaunchSettings::has_named;
     settings.changed |= LaunchSettings::reshaped;
 }

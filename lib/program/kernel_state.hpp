@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/light_mutex.hpp"
+#include "program/late_release.hpp"
 #include "program/launch_plan.hpp"
 #include "program/program_state.hpp"
 
@@ -36,6 +37,18 @@ struct Approval {
     bool has_tails = false;
 };
 
+/// A second driver kernel, for launches with shared virtual memory. What a driver's kernel has been told of
+/// that can't be taken back: on NVIDIA such a parameter takes no buffer any more, and a list of freed memory
+/// crashes.
+struct SvmTwin {
+    Handle<cl_kernel> handle;
+    /// The parameters that have had addresses, and whether it has had a list.
+    std::vector<bool> addresses;
+    bool has_list = false;
+    /// What is on the first kernel's list, where a foreign maker's arguments left no choice but that one.
+    std::vector<Ref<MemoryState>> listed_on_first;
+};
+
 struct KernelState final : KernelHead {
     static constexpr cl_int invalid_status = CL_INVALID_KERNEL;
     static constexpr std::string_view type_name = "Kernel";
@@ -58,6 +71,7 @@ struct KernelState final : KernelHead {
     /// Guards the rest, and the driver's kernel from the first argument set until it is enqueued.
     LightMutex mutex;
     std::vector<Arg> bound;
+    std::vector<Arg> reached;
     /// The bits of the bound arguments whose type fits whatever the value.
     std::uint64_t bound_plain = 0;
     std::uint64_t bound_changed = 0;
@@ -67,6 +81,8 @@ struct KernelState final : KernelHead {
     Approval approval;
     /// Someone has the raw handle, and may set arguments through it.
     bool exposed = false;
+    SvmTwin svm_twin;
+    LateRelease late_release;
     /// For a foreign kernel, the arguments that its maker may have set and the library has not.
     std::vector<bool> left_to_maker;
 };
@@ -79,10 +95,12 @@ inline KernelState& kernel_of(const Ref<KernelHead>& head) {
     return static_cast<KernelState&>(*head);
 }
 
-inline cl_int enqueue(cl_command_queue queue, const KernelState& kernel, const NdRange& range, cl_uint count,
+Handle<cl_kernel> create_kernel(const ProgramState& program, const std::string& name);
+
+inline cl_int enqueue(cl_command_queue queue, cl_kernel kernel, const NdRange& range, cl_uint count,
                       const cl_event* waits, cl_event* event) {
-    return clEnqueueNDRangeKernel(queue, kernel.handle.get(), range.rank, range.offset_or_null(),
-                                  range.global.data(), range.local_or_null(), count, waits, event);
+    return clEnqueueNDRangeKernel(queue, kernel, range.rank, range.offset_or_null(), range.global.data(),
+                                  range.local_or_null(), count, waits, event);
 }
 
 /// Throws the error of a failed `clEnqueueNDRangeKernel`.

@@ -1,7 +1,12 @@
 #include "memory/memory_state.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
+#include "program/svm_launch.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/newer_entries.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
 
 namespace oclpp::detail {
 namespace {
@@ -34,6 +39,7 @@ public:
                 slots_[index] = is_value ? Approval::Slot{source.type->element.size, source.value()}
                                          : Approval::Slot{0, &source};
             }
+            reached_ = kernel_->reached;
             settings_ = with_defaults(command.settings, kernel_->defaults);
             command.settings.changed = 0;
             kernel_->bound_changed = 0;
@@ -43,12 +49,15 @@ public:
         for (const auto& [index, arg] : command.named) {
             args_[index] = arg;
         }
+        reached_.insert(reached_.end(), command.reached.begin(), command.reached.end());
     }
 
     void dispose() noexcept override {
         for (Arg& arg : args_) {
-            arg.memory.reset();
+            arg.object.reset();
         }
+        reached_.clear();
+        svm_.clear();
         queue = {};
         extras.reset();
         const Ref<KernelState> owner = std::move(kernel_);
@@ -69,11 +78,17 @@ public:
             }
             const DriverArg& arg = driver_args_[index] =
                 check_arg(kernel.signature, index, args_[index], *target.context);
+            if (arg.is_address) {
+                svm_.add(static_cast<MemoryState*>(args_[index].object.get()));
+            }
             if (arg.use.tracker != nullptr) {
                 plan.uses.push_back(arg.use);
             } else if (args_[index].type->kind == ArgKind::local) {
                 local_bytes = checked_add(local_bytes, arg.size, "the size of local memory");
             }
+        }
+        for (const Arg& reached : reached_) {
+            svm_.add_reached(reached, kernel, plan.uses);
         }
         try {
             plan_launch({settings_, kernel.limits[target.device_index], target.device(), local_bytes,
@@ -85,6 +100,8 @@ public:
         }
         if (ranges_.empty()) {
             plan.uses.clear();
+        } else {
+            refuse_hollow_images();
         }
     }
 
@@ -95,27 +112,21 @@ public:
         KernelState& kernel = *kernel_;
         const std::scoped_lock lock(kernel.mutex);
         kernel.approval.operation = nullptr;
-        for (std::size_t index = 0; index < args_.size(); ++index) {
-            if (args_[index].type != nullptr) {
-                const DriverArg& arg = driver_args_[index];
-                kernel.left_to_maker[index] = false;
-                if (const cl_int status = clSetKernelArg(kernel.handle.get(), static_cast<cl_uint>(index),
-                                                         arg.size, arg.value());
-                    status != CL_SUCCESS) {
-                    throw ArgError(status, cat(arg_prefix(kernel.signature, index),
-                                               "the driver refused it with ", status_name(status)));
-                }
-            }
+        if (quirks::kernels_must_outlive_launches(issue.queue().device().backend)) {
+            kernel.late_release.note(issue.queue().lane);
         }
-        for (const NdRange& range : ranges_) {
-            issue.call({}, [&](cl_command_queue raw, cl_uint count, const cl_event* waits, cl_event* event) {
-                const cl_int status = enqueue(raw, kernel, range, count, waits, event);
-                if (status != CL_SUCCESS) {
-                    throw_launch_refused(kernel, range, status);
-                }
-                return status;
-            });
+        if (!svm_.empty()) {
+            std::vector<bool> addresses;
+            std::ranges::transform(driver_args_, std::back_inserter(addresses), &DriverArg::is_address);
+            const bool all_given =
+                std::ranges::none_of(args_, [](const Arg& arg) { return arg.type == nullptr; });
+            cl_kernel raw = svm_.prepare_kernel(kernel, addresses, all_given);
+            set_args(raw);
+            svm_.while_unmapped(issue, [&] { launch(issue, raw); });
+            return;
         }
+        set_args(kernel.handle.get());
+        launch(issue, kernel.handle.get());
         if (issue.token() != 0 && ticket_ == kernel.ticket && !kernel.exposed &&
             (given_ & LaunchSettings::has_named) == 0) {
             approve(kernel.approval, issue.token());
@@ -123,6 +134,47 @@ public:
     }
 
 private:
+    void set_args(cl_kernel raw) const {
+        KernelState& kernel = *kernel_;
+        for (cl_uint index = 0; index < args_.size(); ++index) {
+            if (args_[index].type == nullptr) {
+                continue;
+            }
+            const DriverArg& arg = driver_args_[index];
+            kernel.left_to_maker[index] = false;
+            const cl_int status = arg.is_address ? newer_entries().set_svm_arg(raw, index, arg.elsewhere)
+                                                 : clSetKernelArg(raw, index, arg.size, arg.value());
+            if (status != CL_SUCCESS) {
+                throw ArgError(status, cat(arg_prefix(kernel.signature, index), "the driver refused it with ",
+                                           status_name(status)));
+            }
+        }
+    }
+
+    void launch(Issue& issue, cl_kernel kernel) const {
+        for (const NdRange& range : ranges_) {
+            issue.call({}, [&](cl_command_queue raw, cl_uint count, const cl_event* waits, cl_event* event) {
+                const cl_int status = enqueue(raw, kernel, range, count, waits, event);
+                if (status != CL_SUCCESS) {
+                    throw_launch_refused(*kernel_, range, status);
+                }
+                return status;
+            });
+        }
+    }
+
+    /// An image with no pixels has no handle, and unlike a buffer's, an image's can't be null.
+    void refuse_hollow_images() const {
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            if (args_[index].type != nullptr && args_[index].type->kind == ArgKind::image &&
+                !memory_in(args_[index]).handle) {
+                throw ArgError(CL_INVALID_ARG_VALUE,
+                               cat(arg_prefix(kernel_->signature, index),
+                                   "the image has no pixels, so only a launch of no work-items can take it"));
+            }
+        }
+    }
+
     void check_may_be_missing(std::size_t index) const {
         const std::scoped_lock lock(kernel_->mutex);
         if (!kernel_->left_to_maker[index]) {
@@ -140,7 +192,7 @@ private:
             approval.needs_check |=
                 driver_args_[index].takes_any_value || is_buffer ? 0 : LaunchSettings::bit_of(index);
             if (is_buffer) {
-                MemoryState& memory = memory_of(args_[index].memory);
+                MemoryState& memory = memory_in(args_[index]);
                 memory.read_token = token;
                 if (driver_args_[index].use.writes || has_any(memory.flags, MemFlags::read_only)) {
                     memory.any_use_token = token;
@@ -163,6 +215,8 @@ private:
 
     Ref<KernelState> kernel_;
     std::vector<Arg> args_;
+    std::vector<Arg> reached_;
+    SvmLaunch svm_;
     LaunchSettings settings_;
     std::vector<DriverArg> driver_args_;
     std::vector<NdRange> ranges_;

@@ -1,5 +1,6 @@
 #include "program/launch_plan.hpp"
 
+#include "base/triple.hpp"
 #include "runtime/quirks.hpp"
 
 #include <algorithm>
@@ -8,15 +9,8 @@
 namespace oclpp::detail {
 namespace {
 
-using Triple = std::array<std::size_t, 3>;
-
 bool has(const LaunchSettings& settings, unsigned bits) {
     return (settings.given & bits) != 0;
-}
-
-Dims to_dims(const Triple& sizes, std::size_t rank) {
-    return std::array{Dims(sizes[0]), Dims(sizes[0], sizes[1]), Dims(sizes[0], sizes[1], sizes[2])}.at(rank -
-                                                                                                       1);
 }
 
 void check_rank(const Dims& dims, std::string_view what, const Dims& extent) {
@@ -41,13 +35,13 @@ void check_local_size(const Dims& local, const LaunchRequest& request) {
     for (std::size_t axis = 0; axis < local.rank(); ++axis) {
         if (local[axis] > device.max_work_item_sizes[axis]) {
             refuse(CL_INVALID_WORK_ITEM_SIZE, "the local size ", local, " is above the limit of ",
-                   to_dims(device.max_work_item_sizes, 3), " for each dimension on device '", device.name,
+                   first_of(device.max_work_item_sizes, 3), " for each dimension on device '", device.name,
                    '\'');
         }
     }
     if (request.limits.required[0] != 0 && local.padded(1) != request.limits.required) {
         refuse(CL_INVALID_WORK_GROUP_SIZE, "the local size ", local,
-               " is not the kernel's reqd_work_group_size of ", to_dims(request.limits.required, 3));
+               " is not the kernel's reqd_work_group_size of ", first_of(request.limits.required, 3));
     }
 }
 
@@ -78,7 +72,7 @@ NdRange whole_range(const LaunchRequest& request) {
     if (has(settings, LaunchSettings::has_local) || request.limits.required[0] != 0) {
         const Dims local = has(settings, LaunchSettings::has_local)
                                ? settings.local
-                               : to_dims(request.limits.required, range.rank);
+                               : first_of(request.limits.required, range.rank);
         check_rank(local, "local size", settings.extent);
         check_local_size(local, request);
         range.has_local = true;
@@ -98,7 +92,7 @@ NdRange whole_range(const LaunchRequest& request) {
                 checked_multiply(range.global[axis], range.local[axis], "groups times the local size");
         } else if (range.has_local && range.global[axis] % range.local[axis] != 0) {
             refuse(CL_INVALID_WORK_GROUP_SIZE, "the global size ", settings.extent,
-                   " is not a multiple of the local size ", to_dims(range.local, range.rank),
+                   " is not a multiple of the local size ", first_of(range.local, range.rank),
                    "; round it up and test the id in the kernel, or use for_each");
         }
         checked_add(range.offset[axis], range.global[axis], "the work offset plus the global size");
@@ -149,7 +143,7 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     check_settings(request);
     const NdRange whole = whole_range(request);
     ranges.clear();
-    if (to_dims(whole.global, whole.rank).len() == 0) {
+    if (first_of(whole.global, whole.rank).len() == 0) {
         return;
     }
     if (has(request.settings, LaunchSettings::has_for_each) && request.can_split && !whole.has_local) {
@@ -159,9 +153,9 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     }
     const NdRange& main = ranges.front();
     const std::size_t group =
-        main.has_local ? to_dims(main.local, 3).len() : request.device.max_work_group_size;
+        main.has_local ? first_of(main.local, 3).len() : request.device.max_work_group_size;
     if (const std::uint64_t limit = quirks::most_work_groups(request.device.backend);
-        to_dims(main.global, 3).len() / group > limit) {
+        first_of(main.global, 3).len() / group > limit) {
         refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent,
                " makes more work-groups than the limit of ", limit, " on device '", request.device.name,
                "'; use larger groups, or several launches");

@@ -22,6 +22,9 @@ std::string Param::declared_type() const {
     case ParamKind::global: return detail::cat("global ", is_const ? "const " : "", type_name, '*');
     case ParamKind::constant: return detail::cat("constant ", type_name, '*');
     case ParamKind::local: return detail::cat("local ", is_const ? "const " : "", type_name, '*');
+    case ParamKind::image:
+        return detail::cat(is_const ? "read_only " : "", is_write_only ? "write_only " : "",
+                           is_const || is_write_only ? "" : "read_write ", type_name);
     default: return type_name;
     }
 }

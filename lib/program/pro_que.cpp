@@ -28,11 +28,11 @@ Memory ProQue::create_untyped(const ElementType& element, Site site) const {
         throw Error(CL_INVALID_BUFFER_SIZE,
                     "create_buffer needs a size; give the ProQue one with .dims(n) or set_dims(n)", site);
     }
-    UntypedBufferBuilder builder;
+    UntypedBuilder builder;
     builder.queue(queue_);
     builder.len(dims_.len());
     builder.fill_val(std::vector<std::byte>(element.size));
-    return builder.build(element, 1, site);
+    return builder.build_buffer(element, 1, site);
 }
 
 struct ProQueBuilder::Spec {

@@ -1,8 +1,12 @@
+#include "base/files.hpp"
 #include "program/cache.hpp"
 #include "program/cache_store.hpp"
 #include "program/compile.hpp"
 #include "program/lexer.hpp"
+#include "program/options.hpp"
 #include "program/saved_program.hpp"
+#include "program/source_file.hpp"
+#include "program/spirv.hpp"
 #include "runtime/quirks.hpp"
 
 #include <algorithm>
@@ -27,23 +31,43 @@ void check_defines(const ProgramSpec& spec) {
     }
 }
 
+void check_one_kind_of_code(const ProgramSpec& spec) {
+    const bool has_source = !spec.pieces.empty() || !spec.defines.empty() || !spec.headers.empty();
+    if ((spec.binary && spec.il) || (has_source && (spec.binary || spec.il))) {
+        refuse(CL_INVALID_VALUE, "a program is built from ", spec.binary ? "a binary" : "SPIR-V",
+               ", or from ", has_source ? "sources and defines" : "SPIR-V", ", not from both");
+    }
+    if (spec.pieces.empty() && !spec.binary && !spec.il) {
+        refuse(CL_INVALID_VALUE, "a program needs code; give the builder .src(text), .src_file(path), "
+                                 ".il(spirv) or .binary(bytes)");
+    }
+    if (!spec.constants.empty() && !spec.il) {
+        refuse(CL_INVALID_VALUE, "spec_constant is for SPIR-V; give sources a value with define()");
+    }
+}
+
+Unit unit_of(const ContextState& context, const ProgramSpec& spec) {
+    if (!spec.il) {
+        check_defines(spec);
+        return {std::make_shared<const Source>(expand_source(spec))};
+    }
+    std::string module = specialised_spirv(
+        spec.il->text ? *spec.il->text : read_file(native(spec.il->name), source_limit), spec.constants);
+    require_spirv(context, module);
+    return {std::make_shared<const Source>(
+                Source{.options = parse_options(spec.options).for_driver, .opaque = true}),
+            std::make_shared<const std::string>(std::move(module))};
+}
+
 Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) {
+    check_one_kind_of_code(spec);
     if (spec.binary) {
-        if (!spec.pieces.empty() || !spec.defines.empty()) {
-            refuse(CL_INVALID_VALUE,
-                   "a program is built from a binary, or from sources and defines, not from both");
-        }
         return load_program(context, *spec.binary);
     }
-    if (spec.pieces.empty()) {
-        refuse(CL_INVALID_VALUE,
-               "a program needs code; give the builder .src(text), .src_file(path) or .binary(bytes)");
-    }
-    check_defines(spec);
-    const Source source = expand_source(spec);
-    const bool cached = spec.cache && !source.opaque && cache_enabled() &&
+    const Unit unit = unit_of(context, spec);
+    const bool cached = spec.cache && (unit.spirv || !unit.source->opaque) && cache_enabled() &&
                         quirks::binaries_are_worth_caching(context.devices.front().backend);
-    return cached ? compile_through_cache(context, source) : compile(context, source);
+    return cached ? build_through_cache(context, unit) : build(context, {{unit}});
 }
 
 } // namespace
@@ -63,6 +87,11 @@ ProgramBuilder& ProgramBuilder::src_file(const Path& file) & {
 
 ProgramBuilder& ProgramBuilder::include_dir(const Path& folder) & {
     edit(spec_).include_dirs.push_back(folder.string());
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::header(std::string_view name, std::string_view text) & {
+    edit(spec_).headers.emplace_back(name, text);
     return *this;
 }
 
@@ -90,6 +119,22 @@ ProgramBuilder& ProgramBuilder::binary(std::span<const std::byte> bytes) & {
     return *this;
 }
 
+ProgramBuilder& ProgramBuilder::il(std::span<const std::byte> module) & {
+    edit(spec_).il = {{}, std::string(reinterpret_cast<const char*>(module.data()), module.size())};
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::il_file(const Path& file) & {
+    edit(spec_).il = {file.string(), std::nullopt};
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::specialise(const SpecConstant& constant) {
+    std::erase_if(edit(spec_).constants, [&](const SpecConstant& old) { return old.id == constant.id; });
+    edit(spec_).constants.push_back(constant);
+    return *this;
+}
+
 ProgramBuilder& ProgramBuilder::cache(bool use) & {
     edit(spec_).cache = use;
     return *this;
@@ -98,6 +143,19 @@ ProgramBuilder& ProgramBuilder::cache(bool use) & {
 Program ProgramBuilder::build(const Context& context, Site site) const {
     return located(
         site, [&] { return Internals::make<Program>(build_program(state_of(context), settings_of(spec_))); });
+}
+
+ProgramObject ProgramBuilder::compile(const Context& context, Site site) const {
+    return located(site, [&] {
+        const ProgramSpec& spec = settings_of(spec_);
+        check_one_kind_of_code(spec);
+        if (spec.binary) {
+            refuse(CL_INVALID_VALUE,
+                   "a saved binary is a whole program, and cannot be compiled for linking; use build()");
+        }
+        return Internals::make<ProgramObject>(
+            detail::compile(state_of(context), unit_of(state_of(context), spec)));
+    });
 }
 
 } // namespace oclpp

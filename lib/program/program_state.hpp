@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/context_state.hpp"
+#include "program/recipe.hpp"
 
 #include <oclpp/program/param.hpp>
 #include <oclpp/program/program.hpp>
@@ -37,11 +37,26 @@ struct ProgramState final : Shared {
     Handle<cl_program> handle;
     Ref<ContextState> context;
     ProgramFacts facts;
+    Recipe recipe;
     bool from_cache = false;
+};
+
+struct ObjectState final : Shared {
+    static constexpr cl_int invalid_status = CL_INVALID_PROGRAM;
+    static constexpr std::string_view type_name = "ProgramObject";
+
+    Ref<ContextState> context;
+    Unit unit;
+    std::string log;
 };
 
 /// Makes the state, so that wrapping its handle later finds it.
 Ref<ProgramState> make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts);
+
+/// Whether it is one of OpenCL C's own, such as `image2d_t`.
+inline bool is_image_type_name(std::string_view name) {
+    return name.starts_with("image") && name.ends_with("_t") && is_digit(name[5]) && name[6] == 'd';
+}
 
 /// "saxpy(global float* y, float a)"
 std::string to_string(const Signature& signature);

@@ -23,7 +23,7 @@ void write_signature(ArchiveWriter& out, const Signature& kernel) {
         out.text(param.name);
         out.text(param.type_name);
         out.number(static_cast<std::uint64_t>(param.kind));
-        out.number(param.is_const ? 1 : 0);
+        out.number((param.is_const ? 1U : 0U) | (param.is_write_only ? 2U : 0U));
         out.number(static_cast<std::uint64_t>(param.type.scalar));
         out.number(param.type.width);
         out.number(param.type.size);
@@ -39,7 +39,9 @@ Signature read_signature(ArchiveReader& in) {
         param.name = in.text();
         param.type_name = in.text();
         param.kind = static_cast<ParamKind>(in.number(static_cast<std::uint64_t>(ParamKind::sampler)));
-        param.is_const = in.number(1) != 0;
+        const std::uint64_t access = in.number(2);
+        param.is_const = access == 1;
+        param.is_write_only = access == 2;
         param.type.scalar = static_cast<Scalar>(in.number(static_cast<std::uint64_t>(Scalar::other)));
         param.type.width = static_cast<std::uint8_t>(in.number(16));
         param.type.size = in.number();

@@ -31,13 +31,8 @@ ParamKind kind_of(std::string_view type_name, cl_uint address_space, cl_uint acc
 }
 
 Param read_param(cl_kernel kernel, cl_uint index) {
-    cl_kernel_arg_address_qualifier address_space = 0;
-    const cl_int status = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-                                             sizeof address_space, &address_space, nullptr);
-    if (status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
-        return {};
-    }
-    check(status, "clGetKernelArgInfo");
+    const auto address_space = query<cl_kernel_arg_address_qualifier>(clGetKernelArgInfo, kernel, index,
+                                                                      CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     const auto spelled = query<std::string>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (spelled.empty()) {
         return {};
@@ -55,8 +50,21 @@ Param read_param(cl_kernel kernel, cl_uint index) {
     param.is_const = param.kind == ParamKind::constant ||
                      (param.is_pointer() && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0) ||
                      (param.kind == ParamKind::image && access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
+    param.is_write_only = param.kind == ParamKind::image && access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     param.type = ElementType::named(param.type_name).value_or(ElementType{});
     return param;
+}
+
+/// For SPIR-V, a driver may answer some of the queries and not the rest.
+Param read_param_if_known(cl_kernel kernel, cl_uint index) {
+    try {
+        return read_param(kernel, index);
+    } catch (const Error& error) {
+        if (error.status() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) {
+            throw;
+        }
+        return {};
+    }
 }
 
 } // namespace
@@ -73,7 +81,7 @@ std::vector<Signature> read_signatures(cl_program program) {
         signature.name = quirks::name_in_source(name);
         const auto count = query<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
         for (cl_uint index = 0; index < count; ++index) {
-            signature.params.push_back(read_param(kernel.get(), index));
+            signature.params.push_back(read_param_if_known(kernel.get(), index));
         }
     }
     std::ranges::sort(kernels, {}, &Signature::name);

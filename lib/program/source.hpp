@@ -18,7 +18,12 @@ struct ProgramSpec {
     std::vector<std::string> include_dirs;
     std::vector<std::pair<std::string, std::string>> defines;
     std::vector<std::string> options;
+    /// Texts that `#include` finds by their names.
+    std::vector<std::pair<std::string, std::string>> headers;
     std::optional<std::string> binary;
+    /// A SPIR-V module, or its file.
+    std::optional<SourcePiece> il;
+    std::vector<SpecConstant> constants;
     bool cache = true;
 };
 
@@ -29,12 +34,12 @@ struct Source {
         std::size_t line;
     };
 
-    std::string text;
+    std::string text = {};
     /// For the driver: the user's options, less the include folders.
-    std::string options;
-    std::vector<std::string> files;
+    std::string options = {};
+    std::vector<std::string> files = {};
     /// Where each line of `text` came from.
-    std::vector<Origin> origins;
+    std::vector<Origin> origins = {};
     /// The driver may read files that are not in `text`, so nothing can be concluded from it.
     bool opaque = false;
 };

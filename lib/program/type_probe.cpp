@@ -1,5 +1,6 @@
 #include "program/compile.hpp"
 #include "program/lexer.hpp"
+#include "program/probe.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +10,7 @@ namespace {
 
 /// The built-in types that a name is compared with. A probe answers with a position here, counted from 1.
 std::vector<std::string> candidates(const Source& source) {
-    std::vector<std::string> names{"void"};
+    std::vector<std::string> names{"void", "sampler_t"};
     const std::vector<LogicalLine> lines = logical_lines(source.text + source.options);
     for (unsigned scalar = 0; scalar < static_cast<unsigned>(Scalar::other); ++scalar) {
         for (const std::uint8_t width : std::array<std::uint8_t, 6>{1, 2, 3, 4, 8, 16}) {
@@ -26,94 +27,139 @@ std::vector<std::string> candidates(const Source& source) {
     return names;
 }
 
-std::string probe_kernel(const std::vector<std::string>& types, const std::vector<std::string>& known) {
-    // An enumeration is compatible with its integer type but with no other enumeration, which tells them
-    // apart.
-    const std::map<std::string, std::string> stand_ins{{"int", "enum oclpp_int"},
-                                                       {"uint", "enum oclpp_uint"}};
-    std::string text = "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };\n"
-                       "__kernel void oclpp_probe(__global unsigned long* oclpp_out) {\n";
-    for (std::size_t i = 0; i < types.size(); ++i) {
-        text += cat("oclpp_out[", 2 * i, "] = sizeof(", types[i], ");\noclpp_out[", (2 * i) + 1,
-                    "] =\n#ifdef __clang__\n");
+// An enumeration is compatible with its integer type but with no other enumeration, which tells them apart.
+constexpr std::string_view enumerations =
+    "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };";
+
+/// For each type, its size and its position among those `known`.
+std::vector<std::string> questions(const std::vector<std::string>& types,
+                                   const std::vector<std::string>& known) {
+    std::vector<std::string> expressions;
+    for (const std::string& type : types) {
+        std::string which = "\n#ifdef __clang__\n";
         for (std::size_t k = 0; k < known.size(); ++k) {
-            text +=
-                cat("__builtin_types_compatible_p(", types[i], ", ",
-                    stand_ins.contains(known[k]) ? stand_ins.at(known[k]) : known[k], ") ? ", k + 1, " :\n");
+            which += cat("__builtin_types_compatible_p(", type, ", ",
+                         known[k] == "int" || known[k] == "uint" ? "enum oclpp_" : "", known[k], ") ? ",
+                         k + 1, " :\n");
         }
-        text += "#endif\n0;\n";
+        expressions.push_back(cat("sizeof(", type, ')'));
+        expressions.push_back(which + "#endif\n0");
     }
-    return text + "}\n";
+    return expressions;
 }
 
+/// A unit of a program.
+struct Subject {
+    ContextState& context;
+    const Recipe& recipe;
+    std::size_t unit;
+};
+
+struct Answer {
+    ElementType type;
+    bool is_sampler = false;
+};
+
 /// Adds what the compiler says of `types` to `found`. False if the probe doesn't build.
-bool probe(const ContextState& context, const Source& source, const std::vector<std::string>& types,
-           const std::vector<std::string>& known, std::map<std::string, ElementType>& found) {
-    const Attempt built =
-        try_build(context, source.text + probe_kernel(types, known), source.options + " -w");
-    if (built.status != CL_SUCCESS) {
+bool probe(const Subject& subject, const std::vector<std::string>& types,
+           const std::vector<std::string>& known, std::map<std::string, Answer>& found) {
+    const Probe asked(subject.context, subject.recipe, subject.unit, enumerations, questions(types, known));
+    if (!asked.built()) {
         return false;
     }
-    std::vector<cl_ulong> answers(2 * types.size());
-    const std::size_t bytes = answers.size() * sizeof(cl_ulong);
-    const auto queue = make_private_queue(context);
-    const auto kernel = create("clCreateKernel", clCreateKernel, built.program.get(), "oclpp_probe");
-    const auto out = create("clCreateBuffer", clCreateBuffer, context.handle.get(),
-                            cl_mem_flags{CL_MEM_WRITE_ONLY}, bytes, nullptr);
-    cl_mem raw = out.get();
-    const std::size_t one = 1;
-    check(clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<const void*>(&raw)), "clSetKernelArg");
-    check(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr),
-          "clEnqueueNDRangeKernel");
-    check(clEnqueueReadBuffer(queue.get(), raw, CL_TRUE, 0, bytes, answers.data(), 0, nullptr, nullptr),
-          "clEnqueueReadBuffer");
-
+    const std::vector<cl_ulong> answers = asked.values();
     for (std::size_t i = 0; i < types.size(); ++i) {
         const cl_ulong position = answers[(2 * i) + 1];
         const std::string name = position != 0 && position <= known.size() ? known[position - 1] : "";
         const ElementType named = ElementType::named(name).value_or(ElementType{});
         // The sizes differ if the source has a macro with a type's name.
-        found[types[i]] =
-            name == "void" || named.size == answers[2 * i] ? named : ElementType{.size = answers[2 * i]};
+        const bool sizeless = name == "void" || name == "sampler_t";
+        found[types[i]] = {sizeless || named.size == answers[2 * i] ? named
+                                                                    : ElementType{.size = answers[2 * i]},
+                           name == "sampler_t"};
     }
     return true;
 }
 
+bool is_image_typedef(const Param& param) {
+    return param.kind == ParamKind::image && !is_image_type_name(param.type_name);
+}
+
 bool needs_probe(const Param& param) {
-    return (param.kind == ParamKind::value || param.is_pointer()) && param.type.size == 0 &&
-           param.type_name != "void";
+    return is_image_typedef(param) || ((param.kind == ParamKind::value || param.is_pointer()) &&
+                                       param.type.size == 0 && param.type_name != "void");
+}
+
+/// Puts the built-in type's name in place of the typedef's.
+void resolve_image(const Subject& subject, Param& param) {
+    constexpr std::array names{"image1d_t", "image1d_buffer_t", "image1d_array_t",
+                               "image2d_t", "image2d_array_t",  "image3d_t"};
+    std::vector<std::string> expressions;
+    for (const char* name : names) {
+        Param built_in = param;
+        built_in.type_name = name;
+        expressions.push_back(
+            cat("__builtin_types_compatible_p(", param.type_name, ", ", built_in.declared_type(), ')'));
+    }
+    if (const Probe asked(subject.context, subject.recipe, subject.unit, {}, expressions); asked.built()) {
+        const std::vector<cl_ulong> answers = asked.values();
+        if (const auto found = std::ranges::find(answers, 1U); found != answers.end()) {
+            param.type_name = names.at(static_cast<std::size_t>(found - answers.begin()));
+        }
+    }
+}
+
+void resolve(const Subject& subject, const std::vector<Param*>& params) {
+    std::vector<std::string> types;
+    for (const Param* param : params) {
+        if (std::ranges::find(types, param->type_name) == types.end()) {
+            types.push_back(param->type_name);
+        }
+    }
+    std::map<std::string, Answer> found;
+    const std::vector<std::string> known = candidates(*subject.recipe.units[subject.unit].source);
+    if (!probe(subject, types, known, found)) {
+        // One name that has no size, such as an incomplete struct, must not cost the others their checks.
+        for (const std::string& type : types) {
+            if (types.size() == 1 || !probe(subject, {type}, known, found)) {
+                probe(subject, {type}, {}, found);
+            }
+        }
+    }
+    for (Param* param : params) {
+        param->type = found[param->type_name].type;
+        param->kind = found[param->type_name].is_sampler ? ParamKind::sampler : param->kind;
+    }
+}
+
+/// The unit whose type names a kernel's are, if just one source can be.
+std::optional<std::size_t> home_of(const Signature& kernel, const std::vector<Unit>& units) {
+    std::vector<std::size_t> homes;
+    for (std::size_t index = 0; index < units.size(); ++index) {
+        if (units.size() == 1 || defines(units[index], kernel.name)) {
+            homes.push_back(index);
+        }
+    }
+    return homes.size() == 1 && !units[homes.front()].spirv ? std::optional(homes.front()) : std::nullopt;
 }
 
 } // namespace
 
-void resolve_type_names(const ContextState& context, const Source& source, std::vector<Signature>& kernels) {
-    std::vector<std::string> types;
-    for (const Signature& kernel : kernels) {
-        for (const Param& param : kernel.params) {
-            if (needs_probe(param) && std::ranges::find(types, param.type_name) == types.end()) {
-                types.push_back(param.type_name);
-            }
-        }
-    }
-    if (types.empty()) {
-        return;
-    }
-    std::map<std::string, ElementType> found;
-    const std::vector<std::string> known = candidates(source);
-    if (!probe(context, source, types, known, found)) {
-        // One name that has no size, such as an incomplete struct, must not cost the others their checks.
-        for (const std::string& type : types) {
-            if (types.size() == 1 || !probe(context, source, {type}, known, found)) {
-                probe(context, source, {type}, {}, found);
-            }
-        }
-    }
+void resolve_type_names(ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
+    std::map<std::size_t, std::vector<Param*>> by_unit;
     for (Signature& kernel : kernels) {
+        const auto home =
+            std::ranges::any_of(kernel.params, needs_probe) ? home_of(kernel, recipe.units) : std::nullopt;
         for (Param& param : kernel.params) {
-            if (needs_probe(param)) {
-                param.type = found[param.type_name];
+            if (home && is_image_typedef(param)) {
+                resolve_image({context, recipe, *home}, param);
+            } else if (home && needs_probe(param)) {
+                by_unit[*home].push_back(&param);
             }
         }
+    }
+    for (const auto& [unit, params] : by_unit) {
+        resolve({context, recipe, unit}, params);
     }
 }
 

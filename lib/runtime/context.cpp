@@ -1,6 +1,7 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -10,8 +11,9 @@ using namespace detail;
 
 DeviceFacts::DeviceFacts(const Device& of)
     : device(of), name(of.name()), backend(of.platform().backend()), type(of.type()),
-      shares_host_memory(of.shares_host_memory()), max_alloc_bytes(of.max_alloc_bytes()),
-      local_mem_bytes(of.local_mem_bytes()),
+      shares_host_memory(of.shares_host_memory()),
+      fragile_sub_buffers(quirks::sub_buffers_are_fragile(backend, of.driver_version())),
+      max_alloc_bytes(of.max_alloc_bytes()), local_mem_bytes(of.local_mem_bytes()),
       align_bytes(std::max<std::size_t>(1, of.mem_base_addr_align_bytes())),
       max_work_group_size(of.max_work_group_size()), max_work_item_sizes(of.max_work_item_sizes().padded(1)) {
     if (!of.version_at_least(1, 2)) {
@@ -20,8 +22,11 @@ DeviceFacts::DeviceFacts(const Device& of)
     }
 }
 
-ContextState::ContextState(Handle<cl_context> raw) : handle(std::move(raw)) {
-    for (auto* id : query<std::vector<cl_device_id>>(clGetContextInfo, handle.get(), CL_CONTEXT_DEVICES)) {
+ContextState::ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids) : handle(std::move(raw)) {
+    if (ids.empty()) {
+        ids = query<std::vector<cl_device_id>>(clGetContextInfo, handle.get(), CL_CONTEXT_DEVICES);
+    }
+    for (auto* id : ids) {
         devices.emplace_back(Device::retain(id));
     }
 }
@@ -39,6 +44,15 @@ std::size_t ContextState::index_of(const Device& device) const {
     return static_cast<std::size_t>(found - devices.begin());
 }
 
+cl_command_queue ContextState::private_queue(std::size_t device_index) {
+    const std::scoped_lock lock(private_queues_mutex_);
+    private_queues_.resize(devices.size());
+    if (!private_queues_[device_index]) {
+        private_queues_[device_index] = make_private_queue(*this, device_index);
+    }
+    return private_queues_[device_index].get();
+}
+
 void detail::require_same_context(const ContextState& a, std::string_view what, const ContextState& b,
                                   std::string_view other) {
     if (&a != &b) {
@@ -50,6 +64,25 @@ void detail::require_same_context(const ContextState& a, std::string_view what, 
 Handle<cl_command_queue> detail::make_private_queue(const ContextState& context, std::size_t device_index) {
     return create("clCreateCommandQueue", clCreateCommandQueue, context.handle.get(),
                   context.devices[device_index].device.handle(), cl_command_queue_properties{0});
+}
+
+Context detail::create_context(const std::vector<Device>& devices, std::vector<cl_context_properties> extra) {
+    const Platform platform = devices.front().platform();
+    std::vector<cl_device_id> ids;
+    for (const Device& device : devices) {
+        if (device.platform() != platform) {
+            refuse(CL_INVALID_DEVICE, "devices '", devices.front().name(), "' and '", device.name(),
+                   "' are of different platforms; make a context for each platform");
+        }
+        ids.push_back(device.handle());
+    }
+    extra.insert(extra.end(),
+                 {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform.handle()), 0});
+    auto handle = create("clCreateContext", clCreateContext, extra.data(), static_cast<cl_uint>(ids.size()),
+                         ids.data(), nullptr, nullptr);
+    // Asked for the devices, one driver names a sub-device's parent.
+    return to_context(Registry<ContextState>::intern(
+        handle.get(), [&] { return make_ref<ContextState>(std::move(handle), ids); }));
 }
 
 Context::Context(Handle<cl_context> handle)
@@ -103,20 +136,7 @@ Context ContextBuilder::build(Site site) const {
         if (list.empty()) {
             refuse(CL_INVALID_VALUE, "a context needs a device, and the list given to devices() is empty");
         }
-        const Platform platform = list.front().platform();
-        std::vector<cl_device_id> ids;
-        for (const Device& device : list) {
-            if (device.platform() != platform) {
-                refuse(CL_INVALID_DEVICE, "devices '", list.front().name(), "' and '", device.name(),
-                       "' are of different platforms; make a context for each platform");
-            }
-            ids.push_back(device.handle());
-        }
-        const std::array<cl_context_properties, 3> properties{
-            CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform.handle()), 0};
-        return Internals::make<Context>(create("clCreateContext", clCreateContext, properties.data(),
-                                               static_cast<cl_uint>(ids.size()), ids.data(), nullptr,
-                                               nullptr));
+        return create_context(list);
     });
 }
 

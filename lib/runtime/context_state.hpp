@@ -20,6 +20,7 @@ struct DeviceFacts {
     Backend backend;
     DeviceType type;
     bool shares_host_memory;
+    bool fragile_sub_buffers;
     std::uint64_t max_alloc_bytes;
     std::uint64_t local_mem_bytes;
     std::size_t align_bytes;
@@ -31,11 +32,15 @@ struct ContextState final : Shared {
     static constexpr cl_int invalid_status = CL_INVALID_CONTEXT;
     static constexpr std::string_view type_name = "Context";
 
-    explicit ContextState(Handle<cl_context> raw);
+    /// With no `ids`, it asks the driver for the devices.
+    explicit ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids = {});
     ~ContextState() override;
 
     /// Throws Error if the device is not one of the context's.
     [[nodiscard]] std::size_t index_of(const Device& device) const;
+
+    /// A queue for the library's own short commands, made on first use. It takes no part in ordering.
+    [[nodiscard]] cl_command_queue private_queue(std::size_t device_index = 0);
 
     /// The context's one `T`, made on first use and destroyed with the context. It lets higher layers keep
     /// state here. `T` is constructed from the ContextState and must not hold a reference count on it.
@@ -58,6 +63,8 @@ struct ContextState final : Shared {
     std::vector<QueueState*> queues;
 
 private:
+    std::mutex private_queues_mutex_;
+    std::vector<Handle<cl_command_queue>> private_queues_;
     std::mutex attachments_mutex_;
     std::unordered_map<const void*, std::shared_ptr<void>> attachments_;
 };
@@ -66,8 +73,12 @@ private:
 void require_same_context(const ContextState& a, std::string_view what, const ContextState& b,
                           std::string_view other);
 
-/// A queue for the library's own work, which takes no part in ordering.
+/// A new queue for the library's own work, which takes no part in ordering.
 Handle<cl_command_queue> make_private_queue(const ContextState& context, std::size_t device_index = 0);
+
+/// A new context of devices of one platform. `extra` is pairs of a property's name and its value.
+OCLPP_API Context create_context(const std::vector<Device>& devices,
+                                 std::vector<cl_context_properties> extra = {});
 
 inline Context to_context(const Ref<ContextState>& state) {
     return Internals::make<Context>(state);

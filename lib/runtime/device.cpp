@@ -1,6 +1,5 @@
-#include "base/query.hpp"
-
-#include <oclpp/runtime/device.hpp>
+#include "runtime/device_query.hpp"
+#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -8,17 +7,6 @@
 
 namespace oclpp {
 using namespace detail;
-namespace {
-
-template <class T>
-T property(const Device& device, int name) {
-    if (!device) {
-        throw_empty(CL_INVALID_DEVICE, "Device");
-    }
-    return query<T>(clGetDeviceInfo, device.handle(), name);
-}
-
-} // namespace
 
 Device::Device(Handle<cl_device_id> handle) : handle_(std::move(handle)) {
     if (!handle_) {
@@ -91,6 +79,26 @@ bool Device::supports_out_of_order() const {
     return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
+bool Device::supports_svm(SvmGrain grain) const {
+    constexpr std::array<cl_device_svm_capabilities, 3> needs{
+        CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
+        CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS};
+    const cl_device_svm_capabilities needed = needs.at(static_cast<std::size_t>(grain));
+    return version_at_least(2, 0) && newer_entries().has_svm() &&
+           (property<cl_device_svm_capabilities>(*this, CL_DEVICE_SVM_CAPABILITIES) & needed) == needed;
+}
+
+std::vector<std::string> Device::il_versions() const {
+    const bool in_core = version_at_least(2, 1) && newer_entries().create_with_il != nullptr;
+    return in_core || supports("cl_khr_il_program")
+               ? split(property<std::string>(*this, CL_DEVICE_IL_VERSION), " ")
+               : std::vector<std::string>();
+}
+
+bool Device::supports_linking() const {
+    return property<cl_bool>(*this, CL_DEVICE_LINKER_AVAILABLE) != CL_FALSE && newer_entries().can_link;
+}
+
 bool Device::shares_host_memory() const {
     return type() == DeviceType::cpu || property<cl_bool>(*this, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
 }
@@ -131,6 +139,14 @@ std::size_t Device::mem_base_addr_align() const {
 
 std::string to_string(DeviceType type) {
     return std::array{"gpu", "accelerator", "cpu", "other"}.at(static_cast<std::size_t>(type));
+}
+
+std::string to_string(SvmGrain grain) {
+    return std::array{"coarse", "fine", "fine_with_atomics"}.at(static_cast<std::size_t>(grain));
+}
+
+std::ostream& operator<<(std::ostream& out, SvmGrain grain) {
+    return out << to_string(grain);
 }
 
 std::ostream& operator<<(std::ostream& out, DeviceType type) {

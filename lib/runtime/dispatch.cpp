@@ -3,6 +3,7 @@
 #include "runtime/executor.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/tracing.hpp"
+#include "runtime/tracker.hpp"
 #include "runtime/wait.hpp"
 
 #include <algorithm>
@@ -39,8 +40,9 @@ std::vector<cl_event> wait_list(const std::vector<Ref<Node>>& predecessors, Afte
 }
 
 /// Passes the point of no return. False if the command is to be skipped.
-bool start(Node& node, Aftermath& after) {
+bool start(Node& node, std::optional<CountedCall>& counted, Aftermath& after) {
     const auto lock = lock_graph();
+    counted.emplace(node.operation->plan.uses);
     inherit_failure(node, after);
     node.started = true;
     return !node.failure;
@@ -50,7 +52,8 @@ void run_host_work(Node& node, Issue& issue, WaitMode mode, Aftermath& after) {
     QueueState& queue = issue.queue();
     issue.marker();
     wait_for_driver(queue.handle, issue.last().get(), mode);
-    if (!start(node, after)) {
+    std::optional<CountedCall> counted;
+    if (!start(node, counted, after)) {
         return;
     }
     struct Running {
@@ -89,8 +92,9 @@ void dispatch(Node& node, WaitMode mode, Aftermath& after) {
     try {
         if (on_host) {
             run_host_work(node, issue, mode, after);
-        } else if (start(node, after) || plan.closes != nullptr) {
-            // Even a skipped unmap goes ahead, since nothing else would ever end the map.
+        } else if (std::optional<CountedCall> counted;
+                   start(node, counted, after) || plan.closes != nullptr || plan.handover != nullptr) {
+            // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
             node.operation->issue(issue);
         }
         if (!issue.called()) {

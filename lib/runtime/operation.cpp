@@ -2,6 +2,14 @@
 
 namespace oclpp::detail {
 
+void Uses::spill(const Use& use) {
+    if (count_ == few_.size()) {
+        many_.assign(few_.begin(), few_.end());
+    }
+    many_.push_back(use);
+    ++count_;
+}
+
 Operation::Operation() noexcept = default;
 
 Operation::Operation(const Operation& other)

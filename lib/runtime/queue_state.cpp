@@ -29,8 +29,12 @@ QueueState::QueueState(Handle<cl_command_queue> raw)
     lane->open = true;
     const Context owner = Context::retain(query<cl_context>(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT));
     context = Internals::state(owner);
-    device_index = context->index_of(
-        Device::retain(query<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE)));
+    Device own = Device::retain(query<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE));
+    // For a foreign context, one driver lists a sub-device's parent.
+    while (std::ranges::count(context->devices, own, &DeviceFacts::device) == 0 && own.parent()) {
+        own = own.parent();
+    }
+    device_index = context->index_of(own);
 
     const std::scoped_lock roster(context->roster_mutex);
     if (context->queues.size() == 1) {
@@ -78,6 +82,7 @@ void QueueState::seal() {
     const Ref<Node> node = std::move(stand_in);
     const auto lock = lock_graph();
     node->event = Handle<cl_event>::adopt(marker);
+    node->sequence = ++lane->sent_count;
     node->stage = marker != nullptr ? Stage::sent : Stage::done;
 }
 

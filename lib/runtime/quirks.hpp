@@ -26,9 +26,16 @@ inline Backend backend_of(std::string_view platform_name) {
     return Backend::other;
 }
 
-/// With -cl-kernel-arg-info, NVIDIA writes bad PTX for a kernel that has no parameters.
-inline bool arg_info_broke_the_build(Backend backend, std::string_view log) {
-    return backend == Backend::nvidia && contains(log, "ptxas") && contains(log, "syntax error");
+/// With -cl-kernel-arg-info, NVIDIA writes bad PTX for a kernel that has no parameters. A link then fails
+/// with no log.
+inline bool arg_info_broke_the_build(Backend backend, cl_int status, std::string_view log) {
+    return backend == Backend::nvidia &&
+           (status == CL_LINK_PROGRAM_FAILURE || (contains(log, "ptxas") && contains(log, "syntax error")));
+}
+
+/// NVIDIA copies between a buffer and a 1D array only if that is its first layer alone.
+inline bool copies_only_first_1d_layer(Backend backend) {
+    return backend == Backend::nvidia;
 }
 
 /// NVIDIA reports 256 as every kernel's largest work-group, and runs larger ones if the registers allow.
@@ -36,15 +43,47 @@ inline bool understates_kernel_work_group_size(Backend backend) {
     return backend == Backend::nvidia;
 }
 
-/// NVIDIA crashes if a sub-buffer is released while another thread makes, uses or releases one of the same
-/// root.
-inline bool sub_buffers_are_fragile(Backend backend) {
+/// NVIDIA crashes if a sub-buffer is released before a younger one that overlaps it. It and PoCL 7 crash if
+/// one is made or released while another thread enqueues on any part of its root; PoCL 3 doesn't.
+inline bool sub_buffers_are_fragile(Backend backend, std::string_view driver_version) {
+    return backend == Backend::nvidia || (backend == Backend::pocl && !driver_version.starts_with("3."));
+}
+
+/// NVIDIA's own thread reads freed memory if a kernel and its buffers are all released during a launch.
+inline bool kernels_must_outlive_launches(Backend backend) {
+    return backend == Backend::nvidia;
+}
+
+/// NVIDIA uploads a buffer's first contents at its first use, and that can overwrite what another queue has
+/// meanwhile written to one of its sub-buffers.
+inline bool first_upload_races(Backend backend) {
     return backend == Backend::nvidia;
 }
 
 /// rusticl's clFinish may return while commands that were flushed earlier are still running.
 inline bool finish_misses_flushed_work(Backend backend) {
     return backend == Backend::rusticl;
+}
+
+/// rusticl maps a 1D array from its first layer, whatever the origin.
+inline bool maps_1d_arrays_from_first_layer(Backend backend) {
+    return backend == Backend::rusticl;
+}
+
+/// PoCL frees a released sub-device while its threads still use it, and crashes on an image command in its
+/// queue.
+inline bool sub_devices_are_fragile(Backend backend) {
+    return backend == Backend::pocl;
+}
+
+/// PoCL 3 crashes on a launch that may write a 1D image over a buffer.
+inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_version) {
+    return backend == Backend::pocl && driver_version.starts_with("3.");
+}
+
+/// PoCL knows a sampler parameter by its type's name, and crashes on a launch with a typedef of it.
+inline bool needs_sampler_t_by_name(Backend backend) {
+    return backend == Backend::pocl;
 }
 
 /// PoCL counts a launch's work-groups in 32 bits, and crashes on more.

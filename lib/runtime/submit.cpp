@@ -1,6 +1,7 @@
 #include "runtime/submit.hpp"
 
 #include "runtime/dispatch.hpp"
+#include "runtime/handover.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/tracing.hpp"
 #include "runtime/tracker.hpp"
@@ -30,7 +31,7 @@ bool fills(const Operation& run, const Event& event) {
 }
 
 bool is_unordered(const Operation& run) {
-    return run.extras && run.extras->value.unordered;
+    return run.extras && run.extras->value.unordered && run.plan.handover == nullptr;
 }
 
 void check_events(const Operation& run, std::span<const OperationPtr> earlier) {
@@ -74,11 +75,22 @@ void check_maps(const Operation& run, std::span<const OperationPtr> earlier) {
     for (const Use& use : plan.uses) {
         use.tracker->check_maps(use, plan.name, closed);
     }
+    if (plan.opens != nullptr && plan.opens->exclusive) {
+        const Use& range = plan.opens->range;
+        if (std::ranges::any_of(range.tracker->maps,
+                                [&](const LiveMap* map) { return overlap(map->range, range); })) {
+            refuse(CL_INVALID_OPERATION, "coarse shared virtual memory can have only one map of an element "
+                                         "at a time; unmap or drop the other MemMap first");
+        }
+    }
 }
 
 void check_locked(const Operation& run, std::span<const OperationPtr> earlier) {
     if (run.extras) {
         check_events(run, earlier);
+    }
+    if (std::ranges::any_of(run.plan.uses, [](const Use& use) { return use.tracker->custody != nullptr; })) {
+        check_custody(run, earlier);
     }
     check_maps(run, earlier);
 }
@@ -100,6 +112,14 @@ std::vector<Edge> find_edges(const Operation& run, QueueState& queue, const Ref<
     if (!is_unordered(run)) {
         for (const Use& use : run.plan.uses) {
             use.tracker->find_conflicts(use, found);
+        }
+    }
+    if (run.plan.handover != nullptr) {
+        // Also the unordered commands must be over before the memory changes hands.
+        for (const Use& use : run.plan.uses) {
+            for (Ref<Node>& user : use.tracker->users()) {
+                found.push_back({.from = std::move(user)});
+            }
         }
     }
     queue.order_behind_held(run.plan.fence, found);
@@ -155,7 +175,9 @@ bool needs_node(const Operation& run, const QueueState& queue, const Delivery& d
     const bool gives_event =
         run.extras && !(run.extras->value.fills.empty() && run.extras->value.fill_lists.empty());
     return !queue.solo || delivery.tracked || gives_event || plan.on_host || plan.opens != nullptr ||
-           plan.closes != nullptr || (plan.host == Plan::Host::owned && !delivery.wait) || tracing();
+           plan.closes != nullptr || plan.handover != nullptr ||
+           (plan.host == Plan::Host::owned && !delivery.wait) || tracing() ||
+           (delivery.wait && std::ranges::any_of(plan.uses, &Tracker::keeps_calls_short, &Use::tracker));
 }
 
 /// Notes a command that gets no event, and gives the token under which it may be repeated.
@@ -187,6 +209,7 @@ Ref<Node> add_node(OperationPtr run, QueueState& queue, std::vector<Edge> edges,
     queue.add_held(*node, run->plan.fence);
 
     update_maps(run->plan, node);
+    update_custody(run->plan, node);
     if (run->extras) {
         fill_events(run->extras->value, node);
     }
@@ -196,20 +219,24 @@ Ref<Node> add_node(OperationPtr run, QueueState& queue, std::vector<Edge> edges,
     return node;
 }
 
-} // namespace
-
-OperationPtr prepare(const Operation& operation, const Queue& shared_queue) {
-    OperationPtr run(operation.snapshot());
-    if (!run->own_queue && shared_queue) {
-        run->queue = shared_queue;
+void prepare_snapshot(Operation& run, const Queue& shared_queue) {
+    if (!run.own_queue && shared_queue) {
+        run.queue = shared_queue;
     }
-    if (!run->own_queue && !run->queue) {
-        run->check_handles();
+    if (!run.own_queue && !run.queue) {
+        run.check_handles();
         refuse(CL_INVALID_COMMAND_QUEUE,
                "the command has no queue: give it one with .queue(q), or give its buffer or kernel a default "
                "queue, in the builder or with set_default_queue(q)");
     }
-    run->prepare(state_of(run->queue));
+    run.prepare(state_of(run.queue));
+}
+
+} // namespace
+
+OperationPtr prepare(const Operation& operation, const Queue& shared_queue) {
+    OperationPtr run(operation.snapshot());
+    prepare_snapshot(*run, shared_queue);
     return run;
 }
 
@@ -219,31 +246,42 @@ void check_sendable(const Operation& run, std::span<const OperationPtr> earlier)
 }
 
 Ref<Node> send(OperationPtr run, const Delivery& delivery) {
-    const Ref<QueueState> keep_alive = Internals::state(run->queue);
-    QueueState& queue = *keep_alive;
+    return run->plan.handover != nullptr ? send_handover(std::move(run), delivery)
+                                         : send_in_order(std::move(run), delivery);
+}
+
+Ref<Node> send_in_order(OperationPtr run, const Delivery& delivery) {
+    QueueState& queue = state_of(run->queue);
+    Ref<QueueState> keep_alive;
     if (delivery.wait) {
         refuse_waiting_on_own_queue(*queue.lane);
     }
     Ref<Node> node;
     {
-        Aftermath after;
+        std::optional<Aftermath> aftermath;
         std::unique_lock queue_lock(queue.mutex);
         auto graph_lock = lock_graph();
         check_locked(*run, {});
         std::vector<Edge> edges = find_edges(*run, queue, delivery.after);
 
         if (edges.empty() && !needs_node(*run, queue, delivery)) {
-            // A command that is over when this returns leaves nothing for others to wait for.
-            const std::uint64_t token = delivery.wait ? 0 : note_eventless(*run, queue);
-            graph_lock.unlock();
             if (delivery.wait) {
+                // A command that is over when this returns leaves nothing for others to wait for.
+                const CountedCall counted(run->plan.uses);
+                graph_lock.unlock();
                 queue_lock.unlock();
+                Issue issue(queue, {}, Issue::Wants::completion);
+                run->issue(issue);
+            } else {
+                Issue issue(queue, {}, Issue::Wants::nothing, note_eventless(*run, queue));
+                graph_lock.unlock();
+                run->issue(issue);
             }
-            Issue issue(queue, {}, delivery.wait ? Issue::Wants::completion : Issue::Wants::nothing, token);
-            run->issue(issue);
             return {};
         }
 
+        Aftermath& after = aftermath.emplace();
+        keep_alive = Ref<QueueState>(&queue);
         std::vector<Ref<Node>> stale;
         for (const Use& use : run->plan.uses) {
             std::ranges::move(use.tracker->due_for_polling(), std::back_inserter(stale));
@@ -280,8 +318,12 @@ Ref<Node> send(OperationPtr run, const Delivery& delivery) {
 }
 
 void submit(const Operation& operation, Site site) {
+    submit(located(site, [&] { return OperationPtr(operation.snapshot()); }), site);
+}
+
+void submit(OperationPtr run, Site site) {
     located(site, [&] {
-        OperationPtr run = prepare(operation, {});
+        prepare_snapshot(*run, {});
         const bool blocks = run->plan.blocks;
         send(std::move(run), {.site = site, .wait = blocks});
     });

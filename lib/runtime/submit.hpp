@@ -28,5 +28,7 @@ struct Delivery {
 
 /// Orders a prepared command, then sends or holds it. Gives its node, if it has one.
 Ref<Node> send(OperationPtr run, const Delivery& delivery);
+/// The same without what a handover does on the calling thread.
+Ref<Node> send_in_order(OperationPtr run, const Delivery& delivery);
 
 } // namespace oclpp::detail

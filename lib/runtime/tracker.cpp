@@ -15,6 +15,10 @@ bool conflict(const Use& a, const Use& b) {
     return a.begin < b.end && b.begin < a.end && touches(a) && touches(b) && (a.writes || b.writes);
 }
 
+bool meet(const Use::Tile& a, const Use::Tile& b) {
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
 bool covers(const Use& outer, const Use& inner) {
     return outer.begin <= inner.begin && inner.end <= outer.end;
 }
@@ -105,11 +109,12 @@ void Tracker::record_stand_in(const Use& use, Node& node) {
 void Tracker::check_maps(const Use& use, const char* command,
                          const std::vector<const LiveMap*>& closed) const {
     for (const LiveMap* map : maps) {
-        if (conflict(use, map->range) && std::ranges::find(closed, map) == closed.end()) {
+        if (conflict(use, map->range) && meet(use.tile, map->range.tile) &&
+            std::ranges::find(closed, map) == closed.end()) {
             refuse(CL_INVALID_OPERATION, command, use.writes ? " writes" : " reads", " bytes ", use.begin,
-                   " to ", use.end, " of a buffer whose bytes ", map->range.begin, " to ", map->range.end,
+                   " to ", use.end, " of memory whose bytes ", map->range.begin, " to ", map->range.end,
                    " are mapped for ", map->range.writes ? "writing" : "reading",
-                   "; unmap or drop the MemMap first");
+                   "; unmap or drop the map first");
         }
     }
 }

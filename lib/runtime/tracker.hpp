@@ -6,6 +6,22 @@
 
 namespace oclpp::detail {
 
+/// Whether memory that someone else owns may be used.
+struct Custody {
+    /// For messages.
+    std::string object;
+    const char* acquire_name;
+    bool read_only;
+    /// From the enqueueing of an acquire to that of a release.
+    bool held = false;
+    /// A thread is in the middle of one of those.
+    bool changing_hands = false;
+    /// The commands that have written it since, unless they are known to have gone well.
+    std::vector<Ref<Node>> writers = {};
+    /// The last acquire.
+    Ref<Node> acquirer = {};
+};
+
 /// The unfinished commands that touch one allocation, and so all its sub-buffers and views.
 /// Everything here needs the graph's lock.
 struct Tracker final : Shared {
@@ -21,8 +37,15 @@ struct Tracker final : Shared {
     [[nodiscard]] std::vector<Ref<Node>> due_for_polling();
 
     std::vector<const LiveMap*> maps;
+    /// Null for the library's own memory.
+    std::unique_ptr<Custody> custody;
     /// Whether `unordered` commands are recorded too, for an owner that must know when the memory is idle.
     bool records_everything = false;
+    /// The threads that are giving the driver a command on this memory, but for those that hold a solo
+    /// queue's lock. It rises only under the graph's lock.
+    std::atomic<unsigned> driver_calls = 0;
+    /// Set by an owner that waits for that count to fall: commands then block outside their driver call.
+    bool keeps_calls_short = false;
 
 private:
     struct Record {
@@ -47,6 +70,26 @@ private:
     /// Of commands that had no event. They are kept few by merging.
     std::vector<Record> stand_ins_;
     std::size_t polling_threshold_ = few;
+};
+
+/// Counts a command in the `driver_calls` of its memory. Make it under the graph's lock.
+class CountedCall {
+public:
+    explicit CountedCall(const Uses& uses) noexcept : uses_(uses) {
+        for (const Use& use : uses_) {
+            use.tracker->driver_calls.fetch_add(1, std::memory_order_relaxed);
+        }
+    }
+    CountedCall(const CountedCall&) = delete;
+    CountedCall& operator=(const CountedCall&) = delete;
+    ~CountedCall() {
+        for (const Use& use : uses_) {
+            use.tracker->driver_calls.fetch_sub(1, std::memory_order_release);
+        }
+    }
+
+private:
+    const Uses& uses_;
 };
 
 } // namespace oclpp::detail

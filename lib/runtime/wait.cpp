@@ -122,27 +122,38 @@ void receive(Node& node, WaitMode mode) {
     }
 }
 
-bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
+namespace {
+
+bool fail_held(std::span<const Ref<Node>> nodes, bool cancel) {
     bool cancelled = false;
-    {
-        Aftermath after;
-        const auto lock = lock_graph();
-        for (const Ref<Node>& node : nodes) {
-            if (node->stage == Stage::held && !node->started && !node->failure &&
-                (cancel || waits_for_this_thread(*node))) {
-                node->abandoned = false;
-                const Error error(CL_INVALID_OPERATION,
-                                  cat(step_prefix(node->step), node->name, " was cancelled: ",
-                                      cancel ? "an exception was thrown while it was still held"
-                                             : "a host function cannot wait for its own stream, and this "
-                                               "command waits for that"),
-                                  node->site);
-                mark_failed(*node, std::make_exception_ptr(error), after);
-                node->failure->received = cancel;
-                cancelled = true;
-            }
+    Aftermath after;
+    const auto lock = lock_graph();
+    for (const Ref<Node>& node : nodes) {
+        if (node->stage == Stage::held && !node->started && !node->failure &&
+            (cancel || waits_for_this_thread(*node))) {
+            node->abandoned = false;
+            const Error error(CL_INVALID_OPERATION,
+                              cat(step_prefix(node->step), node->name, " was cancelled: ",
+                                  cancel ? "an exception was thrown while it was still held"
+                                         : "a host function cannot wait for its own stream, and this "
+                                           "command waits for that"),
+                              node->site);
+            mark_failed(*node, std::make_exception_ptr(error), after);
+            node->failure->received = cancel;
+            cancelled = true;
         }
     }
+    return cancelled;
+}
+
+} // namespace
+
+void cancel_held(std::span<const Ref<Node>> nodes) {
+    fail_held(nodes, true);
+}
+
+bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
+    const bool cancelled = fail_held(nodes, cancel);
     for (const Ref<Node>& node : nodes) {
         wait_until_settled(*node, WaitMode::driver);
     }

@@ -20,6 +20,8 @@ void wait_until_over(Node& node);
 /// Waits, then throws the node's failure, if any, which thereby counts as received.
 void receive(Node& node, WaitMode mode);
 
+/// Fails those of these commands that are still held, because of an exception.
+void cancel_held(std::span<const Ref<Node>> nodes);
 /// Waits until none of these commands is using host memory. First it fails those that are still held, if
 /// `cancel`, and any that waits for this very thread. Returns whether it failed any.
 bool wind_down(std::span<const Ref<Node>> nodes, bool cancel);

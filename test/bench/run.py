@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [NAME...]
 
-The names are instructions, compile and start, which are measured here, and those of `oclpp bench`.
+The names are instructions, compile, start and gl, which are measured here, and those of `oclpp bench`.
 """
 import os
 import pathlib
@@ -44,7 +44,7 @@ def instructions():
 
     def total(way, count):
         log = run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}", BENCH / "launch_loop", way, str(count)],
-                  OCL_ICD_VENDORS=str(BUILD / "test/support/null.icd"), OCLPP_DEVICE="", OCLPP_CACHE="0").stderr
+                  OCL_ICD_VENDORS=str(BUILD / "test/support"), OCLPP_DEVICE="null", OCLPP_CACHE="0").stderr
         return int(re.search(r"Collected : (\d+)", log)[1])
 
     each = {way: round((total(way, 20000) - total(way, 10000)) / 10000)
@@ -84,7 +84,14 @@ def start():
                f"second start, the driver's cache warm: {cached * 1e3:.0f} ms, {cached / without:.3f} of OCLPP_CACHE=0 ({without * 1e3:.0f})")
 
 
-OWN = {"instructions": instructions, "compile": compile_time, "start": start}
+def gl():
+    if (BENCH / "gl_bench").exists():
+        subprocess.run([BENCH / "gl_bench"], check=True)
+    else:
+        report(None, "gl: not measured, since the OpenGL module was not built")
+
+
+OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:

@@ -37,6 +37,18 @@ TEST_CASE_FIXTURE(OnQueue, "objects outlive the side that made them") {
     CHECK_FAILS(from_core<Buffer<int4>>(raw), "no whole number");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "images and samplers go to CLHPP and back") {
+    const auto image = Image<R32Float>::builder().queue(queue).dims({3, 2}).build();
+    CHECK(from_core<Image<R32Float>>(as_core<cl::Image2D>(image)) == image);
+    CHECK(as_core(image)() == image.handle());
+    CHECK(image.info<CL_IMAGE_HEIGHT>() == 2);
+    CHECK(image.info<CL_MEM_TYPE>() == CL_MEM_OBJECT_IMAGE2D);
+    CHECK_FAILS(as_core<cl::Image3D>(image), "an image2d, not an image3d");
+    const Sampler sampler = Sampler::builder().context(context).build();
+    CHECK(from_core<Sampler>(as_core(sampler)) == sampler);
+    CHECK(sampler.info<CL_SAMPLER_FILTER_MODE>() == CL_FILTER_NEAREST);
+}
+
 TEST_CASE_FIXTURE(OnQueue, "info answers any query, and fails with Error") {
     const Device device = queue.device();
     CHECK(info<CL_DEVICE_MAX_COMPUTE_UNITS>(device) == device.compute_units());

@@ -1,5 +1,7 @@
 #include "support/support.hpp"
 
+#include <random>
+
 namespace oclpp::test {
 
 TEST_CASE_FIXTURE(OnQueue, "sub-buffers share memory, fold onto the root and outlive it") {
@@ -49,6 +51,11 @@ TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root")
     const auto root = buffer(Ints(3 * (step + 1024)));
     const Kernel add = kernel("add");
     {
+        const std::jthread reader([&](const std::stop_token& stop) {
+            for (Ints last(1); !stop.stop_requested();) {
+                root.read(last).offset(root.len() - 1).enq();
+            }
+        });
         std::vector<std::jthread> threads;
         threads.reserve(3);
         for (std::size_t t = 0; t < 3; ++t) {
@@ -65,6 +72,26 @@ TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root")
     }
     const Ints sums = root.read_vec();
     CHECK(Ints{sums[0], sums[1024], sums[2048]} == Ints(3, rounds));
+}
+
+TEST_CASE_FIXTURE(OnQueue, "overlapping sub-buffers are dropped in any order") {
+    constexpr std::size_t blocks = 400;
+    const std::size_t step = alignment();
+    for (unsigned seed = 1; seed <= 4; ++seed) {
+        std::mt19937 random(seed);
+        Ints model(blocks * step);
+        const auto root = buffer(model);
+        std::vector<Buffer<int>> held(std::size_t{seed} * seed);
+        for (int round = 1; round <= 1500; ++round) {
+            const std::size_t len = (1 + (random() % 12)) * step;
+            const std::size_t offset = random() % (blocks - 12) * step;
+            const Buffer<int> part = root.create_sub_buffer({}, offset, len);
+            held[random() % held.size()] = part;
+            part.fill(round).enq();
+            std::ranges::fill(std::span(model).subspan(offset, len), round);
+        }
+        CHECK(root.read_vec() == model);
+    }
 }
 
 TEST_CASE_FIXTURE(OnQueue, "a foreign sub-buffer is tracked with its root") {

@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(OnQueue, "mismatches are ArgErrors that name the argument") {
     CHECK_FAILS_AS(ArgError, run(y, y, 2), "expected float, got int");
     CHECK_FAILS_AS(ArgError, run(y, buffer({1}), 2.0F), "expected global const float*, got Buffer<int>");
     CHECK_FAILS_AS(ArgError, run(buffer(Floats(4)).as<float4>(), y, 2.0F), "got Buffer<float4>");
-    CHECK_FAILS_AS(ArgError, run(0L, y, 2.0F), "argument 0 'y'", "got long");
+    CHECK_FAILS_AS(ArgError, run(std::int64_t{0}, y, 2.0F), "argument 0 'y'", "got long");
     CHECK_FAILS_AS(ArgError, run(y, y, y), "expected float, got Buffer<float>");
     CHECK_FAILS_AS(ArgError, run(Local<float>(4), y, 2.0F), "got Local<float>");
     CHECK_FAILS_AS(ArgError, run(Buffer<float>(), y, 2.0F), "empty handle");

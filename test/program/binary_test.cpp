@@ -69,8 +69,10 @@ TEST_CASE_FIXTURE(Cached, "the cache hits for the same program, and misses when 
     const Program hit = builder.build(context);
     CHECK(hit.from_cache());
     CHECK(result(hit) == 7);
-    CHECK((fs::status(only_entry()).permissions() & (fs::perms::group_all | fs::perms::others_all)) ==
-          fs::perms::none);
+    if (!skipped(on_windows, "POSIX permissions")) {
+        CHECK((fs::status(only_entry()).permissions() & (fs::perms::group_all | fs::perms::others_all)) ==
+              fs::perms::none);
+    }
 
     folder.write("value.h", "#define VALUE 2\n");
     CHECK(result(builder.build(context)) == 8);
@@ -105,8 +107,10 @@ TEST_CASE_FIXTURE(Cached, "a damaged, foreign or shared entry only costs a rebui
         CHECK(result(rebuilt) == 7);
         CHECK(program(1).build(context).from_cache());
     }
-    fs::permissions(entry, fs::perms::others_write, fs::perm_options::add);
-    CHECK_FALSE(program(1).build(context).from_cache());
+    if (!skipped(on_windows, "POSIX permissions")) {
+        fs::permissions(entry, fs::perms::others_write, fs::perm_options::add);
+        CHECK_FALSE(program(1).build(context).from_cache());
+    }
 
     const ScopedVariable blocked("OCLPP_CACHE_DIR", (folder.write("file", "") / "below").string());
     CHECK(result(program(1).build(context)) == 7);

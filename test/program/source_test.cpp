@@ -119,12 +119,13 @@ TEST_CASE_FIXTURE(Sources, "includes that are asked about, chosen by macros, or 
     const auto after = [&](const std::string& text) { return main_file(text + std::string(writes_value)); };
     CHECK(result(after("#if __has_include(\"none.h\")\n#elif __has_include ( <one.h> ) && \\\n 1\n#include "
                        "\"one.h\"\n#endif\n")) == Ints{1});
-    CHECK(result(after("#ifndef HEADER\n#define HEADER \"one.h\"\n#endif\n#include HEADER\n")
-                     .option("-DHEADER=<two.h>")) == Ints{2});
-    CHECK(
-        result(after(
-            "#if 0\n#define HEADER \"one.h\"\n#else\n#define HEADER \"two.h\"\n#endif\n#include HEADER\n")) ==
-        Ints{2});
+    // Under Wine the driver is a Linux one.
+    if (!skipped(on_windows, "a driver that reads the program's paths")) {
+        CHECK(result(after("#ifndef HEADER\n#define HEADER \"one.h\"\n#endif\n#include HEADER\n")
+                         .option("-DHEADER=<two.h>")) == Ints{2});
+        CHECK(result(after("#if 0\n#define HEADER \"one.h\"\n#else\n#define HEADER "
+                           "\"two.h\"\n#endif\n#include HEADER\n")) == Ints{2});
+    }
     folder.write("self.h", "#if !defined A\n#define A\n#include \"self.h\"\n#elif !defined B\n#define "
                            "B\n#include \"self.h\"\n#else\n#define VALUE 3\n#endif\n");
     CHECK(result(after("#include \"self.h\"\n")) == Ints{3});

@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(OnQueue, "a trace shows skipped commands, and leaves out those
 }
 
 TEST_CASE("a trace file that can't be written is refused at once") {
-    CHECK_FAILS(Trace("/no/such/folder/trace.json"), "cannot write '/no/such/folder/trace.json'");
+    CHECK_FAILS(Trace("/no/such/folder/trace.json"), "cannot write '", "folder", "trace.json'");
 }
 
 } // namespace oclpp::test

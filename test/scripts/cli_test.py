@@ -103,9 +103,13 @@ class Command(Case):
 
     def test_a_cache_that_cannot_be_written_whole(self):
         env = {"OCLPP_CACHE_DIR": str(self.folder / "cache"), "OCLPP_CACHE": "1"}
-        # The key holds the source, so this entry passes a limit on file size that the driver's own files don't.
+        # The key holds the source, so the entry is larger than any of the driver's own files.
         file = self.write("k.cl", KERNELS + "// padding\n" * 100000)
-        limited = ["sh", "-c", 'trap "" XFSZ; ulimit -f 2200; exec "$@"', "sh", BUILD / "samples/cli/oclpp"]
+        self.succeeds(oclpp("check", file, **env))
+        [entry] = (self.folder / "cache").iterdir()
+        blocks = entry.stat().st_size // 512 - 1
+        entry.unlink()
+        limited = ["sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh", BUILD / "samples/cli/oclpp"]
         self.assertIn("scale(", self.succeeds(run(*limited, "check", file, **env)))
         self.assertEqual(list((self.folder / "cache").iterdir()), [])
 

@@ -34,10 +34,11 @@ class Consumers(Case):
         self.assertNotRegex(commands, r"-Werror|oclpp/(test|samples)/")
 
         library = self.app / "build/subprojects/oclpp"
-        for suite in (BUILD / "test").glob("*_test.p"):
+        graphics = [f"-L{library / 'lib/interop'}", "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"]
+        for suite in (BUILD / "test").rglob("*_test.p"):
             if suite.name != "allocation_test.p":
                 self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{library / 'lib'}",
-                                  f"-L{library / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
+                                  *(graphics if suite.name == "gl_test.p" else []), f"-L{library / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
 
     def test_install(self):
         self.succeeds(run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", self.folder / "root"))

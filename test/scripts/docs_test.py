@@ -9,6 +9,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # What the pages take as given.
 PRELUDE = """
 #include <oclpp/core.hpp>
+#include <oclpp/gl.hpp>
 #include <algorithm>
 #include <iostream>
 using namespace oclpp;
@@ -20,6 +21,7 @@ extern Kernel saxpy;
 extern Buffer<float> x, y;
 extern std::vector<float> host;
 extern std::size_t n;
+extern unsigned gl_name;
 """
 
 

@@ -17,7 +17,7 @@ def use_of_every_name():
     assert {"Event", "Dims", "Access", "Stream", "half"} <= names
     templates = set(re.findall(r"(?m)^template .*\n(?:    requires.*\n)?(?:class|struct|using) (?:\[\[nodiscard\]\] )?(\w+)", text))
     uses = "".join(f"using Is{name} = {name};\n" for name in sorted(names - templates))
-    return f"#include <oclpp/oclpp.hpp>\nusing namespace oclpp;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
+    return f"#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\nusing namespace oclpp;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
 
 
 class Headers(Case):
@@ -26,6 +26,11 @@ class Headers(Case):
             for layer in re.findall(r'#include ["<](?:oclpp/)?(\w+)/', file.read_text(encoding="utf-8")):
                 if layer in LAYERS:
                     self.assertLessEqual(LAYERS.index(layer), LAYERS.index(file.parent.name), file)
+
+    def test_the_core_includes_no_graphics_api(self):
+        for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
+            if file.parent != ROOT / "lib/interop":
+                self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_gl|CL/cl_d3d)", file)
 
     def test_older_standards_get_a_clear_error(self):
         self.assertIn("oclpp needs C++20", check_syntax("#include <oclpp/base/config.hpp>", "-std=c++17").stderr)

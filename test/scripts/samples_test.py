@@ -14,6 +14,9 @@ LAST_LINES = {
     "two_queues": "1 + ... + 10 = 55",
     "lending": "4 of 10 landed within a second",
     "pipeline": f"sum of squares = {sum(i * i for i in range(1000000))}",
+    "images": " 32 36 44 48",
+    "shared_memory": "depths: 0 3 -1",
+    "all_devices": "steps in all: 131434424",
 }
 
 
@@ -21,7 +24,17 @@ class Samples(Case):
     def test_answers(self):
         for name, expected in LAST_LINES.items():
             with self.subTest(name):
-                self.assertEqual(self.succeeds(run(BUILD / "samples" / name)).splitlines()[-1], expected)
+                result = run(BUILD / "samples" / name, POCL_DEVICES="pthread")
+                if result.returncode == 77:
+                    self.skipTest(result.stdout)
+                self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
+
+    def test_two_devices_each_get_a_share(self):
+        if len(self.succeeds(run(BUILD / "samples/all_devices", POCL_DEVICES="pthread")).splitlines()) != 2:
+            self.skipTest("needs PoCL as the only driver")
+        shares = [int(line.split()[0]) for line in self.succeeds(run(BUILD / "samples/all_devices")).splitlines()[:-1]]
+        self.assertEqual(sum(shares), 1000000)
+        self.assertEqual([share > 0 for share in shares], [True, True])
 
     def test_trace_from_the_environment(self):
         file = self.folder / "out.json"

@@ -1,9 +1,10 @@
+#ifdef __MINGW32__
+// mingw frees a thread's storage before it runs the destructors of what is in it.
+#define DOCTEST_THREAD_LOCAL
+#endif
 #define DOCTEST_CONFIG_IMPLEMENT
-#include <doctest/doctest.h>
+#include "support/support.hpp"
 
-#include <oclpp/base/error_handler.hpp>
-
-#include <atomic>
 #include <iostream>
 
 int main(int argc, char** argv) {
@@ -14,5 +15,9 @@ int main(int argc, char** argv) {
         unexpected = true;
     });
     const int result = doctest::Context(argc, argv).run();
-    return unexpected ? 1 : result;
+    if (unexpected || result != 0) {
+        return 1;
+    }
+    constexpr int skipped_status = 77;
+    return oclpp::test::were_all_skipped() ? skipped_status : 0;
 }

@@ -56,6 +56,7 @@ cl_int answer(cl_uint name, Answer with, cl_uint index = 0) {
     case CL_PLATFORM_NAME:
     case CL_DRIVER_VERSION:
     case CL_DEVICE_NAME: return with.text("null");
+    case CL_DEVICE_EXTENSIONS:
     case CL_PROGRAM_BUILD_LOG: return with.text("");
     case CL_PROGRAM_KERNEL_NAMES: return with.text("k");
     case CL_KERNEL_ARG_NAME: return with.text(std::array{"a", "b", "c", "f"}.at(index));
@@ -81,6 +82,9 @@ cl_int answer(cl_uint name, Answer with, cl_uint index = 0) {
     case CL_KERNEL_WORK_GROUP_SIZE: return with(cl_ulong{1024});
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return with(std::array<std::size_t, 3>{1024, 1024, 1024});
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return with(std::array<std::size_t, 3>{});
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_LINKER_AVAILABLE:
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return with(0);
     case CL_QUEUE_PROPERTIES:
     case CL_KERNEL_LOCAL_MEM_SIZE: return with(cl_ulong{0});
     default: return CL_INVALID_VALUE;

@@ -8,6 +8,17 @@
 namespace oclpp::test {
 namespace {
 
+bool program_skipped = false;
+
+/// Null removes it.
+void set_variable(const char* name, const char* value) {
+#ifdef _WIN32
+    _putenv_s(name, value != nullptr ? value : "");
+#else
+    value != nullptr ? setenv(name, value, 1) : unsetenv(name);
+#endif
+}
+
 constexpr const char* common_source = R"(
 kernel void saxpy(global float* y, global const float* x, float a) {
     size_t i = get_global_id(0);
@@ -60,6 +71,15 @@ bool skipped(bool lacking, std::string_view feature) {
     return lacking;
 }
 
+bool all_skipped(bool lacking, std::string_view feature) {
+    program_skipped = program_skipped || lacking;
+    return skipped(lacking, feature);
+}
+
+bool were_all_skipped() {
+    return program_skipped;
+}
+
 TempFolder::TempFolder()
     : path(std::filesystem::temp_directory_path() /
            ("oclpp-test-" + std::to_string(std::random_device()()))) {
@@ -82,19 +102,20 @@ std::string read_whole(const std::filesystem::path& file) {
     return printed(std::ifstream(file, std::ios::binary).rdbuf());
 }
 
+std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
 ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
     if (const char* old = std::getenv(name)) {
         old_ = old;
     }
-    setenv(name, value.c_str(), 1);
+    set_variable(name, value.c_str());
 }
 
 ScopedVariable::~ScopedVariable() {
-    if (old_) {
-        setenv(name_, old_->c_str(), 1);
-    } else {
-        unsetenv(name_);
-    }
+    set_variable(name_, old_ ? old_->c_str() : nullptr);
 }
 
 struct CaughtErrors::Log {

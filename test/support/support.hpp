@@ -17,6 +17,12 @@
 namespace oclpp::test {
 
 using namespace std::chrono_literals;
+#ifdef _WIN32
+inline constexpr bool on_windows = true;
+#else
+inline constexpr bool on_windows = false;
+#endif
+
 using Floats = std::vector<float>;
 using Ints = std::vector<int>;
 
@@ -74,6 +80,9 @@ bool eventually(const Callback<bool()>& condition);
 
 /// Reports that the rest of a test can't run on this driver, and why. Returns `lacking`.
 bool skipped(bool lacking, std::string_view feature);
+/// The same for all of a program's tests, so that it exits as skipped unless one fails.
+bool all_skipped(bool lacking, std::string_view feature);
+bool were_all_skipped();
 
 /// An empty folder that is removed afterwards.
 class TempFolder {
@@ -89,6 +98,9 @@ public:
 };
 
 std::string read_whole(const std::filesystem::path& file);
+
+/// An environment variable's value; empty if it is not set.
+std::string variable(const char* name);
 
 /// Sets an environment variable while it lives.
 class ScopedVariable {

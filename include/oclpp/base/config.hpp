@@ -18,6 +18,13 @@
 #define OCLPP_API
 #endif
 
+// For the libraries that are built on the core one.
+#if defined(_WIN32) && defined(OCLPP_BUILDING_MODULE_DLL)
+#define OCLPP_MODULE_API [[gnu::dllexport]]
+#else
+#define OCLPP_MODULE_API OCLPP_API
+#endif
+
 // For the few small functions on the path of a kernel launch, which only fold away when inlined.
 #if defined(__GNUC__)
 #define OCLPP_INLINE __attribute__((always_inline)) inline

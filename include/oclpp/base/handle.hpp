@@ -24,6 +24,7 @@ OCLPP_HANDLE_TRAITS(cl_context, Context);
 OCLPP_HANDLE_TRAITS(cl_command_queue, CommandQueue);
 OCLPP_HANDLE_TRAITS(cl_event, Event);
 OCLPP_HANDLE_TRAITS(cl_mem, MemObject);
+OCLPP_HANDLE_TRAITS(cl_sampler, Sampler);
 OCLPP_HANDLE_TRAITS(cl_program, Program);
 OCLPP_HANDLE_TRAITS(cl_kernel, Kernel);
 #undef OCLPP_HANDLE_TRAITS

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace oclpp::detail {
@@ -32,6 +34,13 @@ private:
     mutable std::atomic<std::size_t> refs_{1};
 };
 
+/// The state of an object that can be a kernel's argument.
+struct OCLPP_API Numbered : Shared {
+    Numbered() noexcept;
+    /// Never zero, and never used again, unlike an address.
+    std::uint64_t serial;
+};
+
 /// A counted pointer to a Shared. One word wide, and `State` may be incomplete until it is dereferenced.
 template <class State>
 class Ref {
@@ -41,6 +50,11 @@ public:
     explicit Ref(State* state) noexcept : shared_(state) { add_ref(); }
     OCLPP_INLINE Ref(const Ref& other) noexcept : shared_(other.shared_) { add_ref(); }
     OCLPP_INLINE Ref(Ref&& other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {}
+    template <class Derived>
+        requires std::is_base_of_v<State, Derived>
+    OCLPP_INLINE Ref(const Ref<Derived>& other) noexcept : shared_(other.get()) {
+        add_ref();
+    }
     OCLPP_INLINE Ref& operator=(Ref other) noexcept {
         std::swap(shared_, other.shared_);
         return *this;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oclpp/memory/map.hpp>
+#include <oclpp/memory/map_command.hpp>
 
 namespace oclpp {
 
@@ -21,7 +21,7 @@ public:
 
     /// Adds any command but a map, whose MemMap would have nobody to receive it.
     template <class Derived, class Op>
-        requires(!std::same_as<Op, detail::MapOp>)
+        requires(!std::derived_from<Op, detail::MapOpener>)
     Chain& then(const Command<Derived, Op>& command) & {
         const auto& operation = detail::Internals::state(command);
         if (!operation) {

@@ -23,7 +23,9 @@ public:
     {
         using detail::Internals;
         return Internals::make<Buffer<detail::RangeElement<T>>>(
-            Internals::make<Memory>(flattened().front().memory, queue_));
+            Internals::make<Memory>(detail::Ref<detail::MemoryHead>(
+                                        static_cast<detail::MemoryHead*>(flattened().front().object.get())),
+                                    queue_));
     }
     /// A range's number of elements.
     [[nodiscard]] std::size_t len() const

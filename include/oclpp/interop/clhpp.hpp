@@ -23,6 +23,29 @@
 #include <oclpp/oclpp.hpp>
 
 namespace oclpp {
+namespace detail {
+
+/// `cl::Image` itself can only be a base.
+struct CoreImage : cl::Image {
+    CoreImage(cl_mem raw, bool retain) : cl::Image(raw, retain) {}
+};
+
+template <class Core>
+constexpr std::optional<ImageKind> kind_of_core() {
+    for (const auto& [is, kind] : {std::pair{std::same_as<Core, cl::Image1D>, ImageKind::image1d},
+                                   {std::same_as<Core, cl::Image1DBuffer>, ImageKind::image1d_buffer},
+                                   {std::same_as<Core, cl::Image1DArray>, ImageKind::image1d_array},
+                                   {std::same_as<Core, cl::Image2D>, ImageKind::image2d},
+                                   {std::same_as<Core, cl::Image2DArray>, ImageKind::image2d_array},
+                                   {std::same_as<Core, cl::Image3D>, ImageKind::image3d}}) {
+        if (is) {
+            return kind;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace detail
 
 // Each gives a CLHPP object with a reference of its own. Work done through it is outside automatic ordering.
 
@@ -56,6 +79,22 @@ inline cl::vector<cl::Event> as_core(const EventList& list) {
 template <class T>
 cl::Buffer as_core(const Buffer<T>& buffer) {
     return cl::Buffer(buffer.handle(), true);
+}
+/// As a `cl::Image`, or as the class of its kind: `as_core<cl::Image2D>(image)`. Throws Error if it is of
+/// another.
+template <std::derived_from<cl::Image> Core = detail::CoreImage, class P>
+Core as_core(const Image<P>& image) {
+    if (const auto kind = detail::kind_of_core<Core>(); kind && image && *kind != image.kind()) {
+        throw Error(CL_INVALID_MEM_OBJECT,
+                    "this image is an " + to_string(image.kind()) + ", not an " + to_string(*kind));
+    }
+    return Core(image.handle(), true);
+}
+inline cl::Sampler as_core(const Sampler& sampler) {
+    return cl::Sampler(sampler.handle(), true);
+}
+inline cl::Program as_core(const ProgramObject& object) {
+    return cl::Program(object.handle(), true);
 }
 inline cl::Program as_core(const Program& program) {
     return cl::Program(program.handle(), true);
@@ -111,6 +150,8 @@ template <cl_uint Name, class Object>
     return detail::checked_query(Name, [&](cl_int* status) {
         if constexpr (Name >= CL_PROFILING_COMMAND_QUEUED && Name <= CL_PROFILING_COMMAND_END + 1) {
             return as_core(object).template getProfilingInfo<Name>(status);
+        } else if constexpr (Name >= CL_IMAGE_FORMAT && Name <= CL_IMAGE_NUM_SAMPLES) {
+            return as_core(object).template getImageInfo<Name>(status);
         } else {
             return as_core(object).template getInfo<Name>(status);
         }

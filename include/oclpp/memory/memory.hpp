@@ -15,7 +15,7 @@ enum class MemInfo : std::uint8_t {
     map_count,            ///< `cl_uint`
     reference_count,      ///< `cl_uint`
     context,              ///< `Context`
-    associated_memobject, ///< `cl_mem`: a sub-buffer's root, else null
+    associated_memobject, ///< `cl_mem`: a sub-buffer's root or the buffer under an image, else null
     offset,               ///< `std::size_t`, in bytes as OpenCL reports it
 };
 
@@ -36,9 +36,7 @@ namespace detail {
 struct MemoryState;
 
 /// The part of a memory object's state that inline code reads.
-struct MemoryHead : Shared {
-    /// Never zero, and never used again, unlike an address.
-    std::uint64_t serial = 0;
+struct MemoryHead : Numbered {
     std::size_t bytes = 0;
 };
 
@@ -83,13 +81,29 @@ protected:
     Memory(detail::Ref<detail::MemoryHead> state, Queue queue)
         : state_(std::move(state)), default_queue_(std::move(queue)) {}
 
-    void change_default_queue(Queue queue, Site site);
-
 private:
     friend detail::Internals;
+    template <class>
+    friend class DefaultQueueSetter;
+
+    void change_default_queue(Queue queue, Site site);
 
     detail::Ref<detail::MemoryHead> state_;
     Queue default_queue_;
+};
+
+template <class Derived>
+class DefaultQueueSetter {
+public:
+    /// Changes this handle alone; an empty Queue removes the default.
+    Derived& set_default_queue(Queue queue, Site site = Site::current()) & {
+        auto& self = static_cast<Derived&>(*this);
+        static_cast<Memory&>(self).change_default_queue(std::move(queue), site);
+        return self;
+    }
+    [[nodiscard]] Derived set_default_queue(Queue queue, Site site = Site::current()) && {
+        return std::move(set_default_queue(std::move(queue), site));
+    }
 };
 
 namespace detail {
@@ -100,8 +114,6 @@ OCLPP_API Memory wrap_buffer(Handle<cl_mem> handle, const ElementType& element);
 OCLPP_API void check_view(const Memory& buffer, const ElementType& element, std::size_t alignment, Site site);
 OCLPP_API bool is_sub_buffer(const Memory& buffer);
 OCLPP_API std::ostream& print_buffer(std::ostream& out, const Memory& buffer, const ElementType& element);
-/// Prepares memory that is about to be written from end to end.
-OCLPP_API void expect_large_write(void* data, std::size_t bytes) noexcept;
 
 } // namespace detail
 } // namespace oclpp

@@ -8,18 +8,19 @@ namespace detail {
 
 enum class Direction : std::uint8_t { to_host, to_device };
 
-struct TransferOp : RangeOp {
+/// The part of an operation that moves data to or from the host.
+struct HostSide {
+    [[nodiscard]] bool reads() const noexcept { return direction == Direction::to_host; }
+
     Direction direction = Direction::to_host;
     HostData host;
     bool block = true;
 };
 
+struct TransferOp : RangeOp, HostSide {};
+
 OCLPP_API TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                                     HostData host);
-
-/// Reads the whole buffer, on `queue` or, if that is empty, on the default one.
-OCLPP_API void read_all(const Memory& buffer, std::size_t element_size, void* to, const Queue& queue,
-                        Site site);
 
 } // namespace detail
 

@@ -6,6 +6,13 @@
 #include <new>
 
 namespace oclpp {
+namespace detail {
+
+/// A copy of one would be other memory.
+template <class T>
+inline constexpr bool is_svm_vector = false;
+
+} // namespace detail
 
 /// An argument for a `local T*` parameter: room for `len` elements in each work-group.
 template <Element T>
@@ -22,13 +29,31 @@ struct Unchecked {
 
 /// Passes `argument` as it is, with no comparison to the kernel's signature.
 template <class T>
+    requires(!detail::is_svm_vector<T>)
 [[nodiscard]] Unchecked<T> unchecked(T argument) {
     return {std::move(argument)};
 }
 
 namespace detail {
 
-enum class ArgKind : std::uint8_t { value, buffer, local, null };
+enum class ArgKind : std::uint8_t {
+    value,
+    local,
+    null,
+    buffer,
+    image,
+    sampler,
+    svm_buffer,
+    svm_address,
+    svm_arena
+};
+
+constexpr bool holds_object(ArgKind kind) noexcept {
+    return kind >= ArgKind::buffer;
+}
+constexpr bool is_svm(ArgKind kind) noexcept {
+    return kind >= ArgKind::svm_buffer;
+}
 
 /// All that the C++ type of an argument says.
 struct ArgType {
@@ -37,7 +62,7 @@ struct ArgType {
     /// `cl_float3` is a typedef of `cl_float4`, so such a type stands for both.
     bool three_or_four = false;
     bool unchecked = false;
-    /// What an ArgSet said of a buffer.
+    /// What an ArgSet said of memory.
     std::optional<Access> access = {};
 };
 
@@ -57,9 +82,9 @@ struct OCLPP_API Arg {
 
     /// Null if there is no argument here.
     const ArgType* type = nullptr;
-    /// A value of up to 8 bytes, a buffer's serial number, or the number of local elements.
+    /// A value of up to 8 bytes, an object's serial number, an address, or the number of local elements.
     std::uint64_t word = 0;
-    Ref<MemoryHead> memory;
+    Ref<Numbered> object;
     /// A larger value.
     std::vector<std::byte> bytes;
 };
@@ -82,7 +107,7 @@ OCLPP_INLINE bool set_word(Arg& arg, std::uint64_t word) {
     return std::exchange(arg.word, word) != word;
 }
 
-/// `store` fills an Arg that holds no memory, and says whether it now differs from what it last was.
+/// `store` fills an Arg that holds no object, and says whether it now differs from what it last was.
 template <class T>
 struct ArgTraits;
 
@@ -112,20 +137,23 @@ struct ArgTraits<T> {
     }
 };
 
-template <class T>
-struct ArgTraits<Buffer<T>> {
-    static constexpr ArgType type = arg_type_for<T>(ArgKind::buffer);
-
-    OCLPP_INLINE static bool store(Arg& arg, const Memory& buffer) {
-        const MemoryHead* head = Internals::state(buffer).get();
+struct ObjectArg {
+    template <class Object>
+    OCLPP_INLINE static bool store(Arg& arg, const Object& object) {
+        const Numbered* head = Internals::state(object).get();
         // Constructed over the empty one, which spares the launch a test for each buffer.
-        new (&arg.memory) Ref<MemoryHead>(Internals::state(buffer));
+        new (&arg.object) Ref<Numbered>(Internals::state(object));
         if (head == nullptr || arg.word != head->serial) [[unlikely]] {
             arg.word = head != nullptr ? head->serial : 0;
             return true;
         }
         return false;
     }
+};
+
+template <class T>
+struct ArgTraits<Buffer<T>> : ObjectArg {
+    static constexpr ArgType type = arg_type_for<T>(ArgKind::buffer);
 };
 
 template <class T>
@@ -191,7 +219,8 @@ struct ArgList : ArgGroup {
 } // namespace detail
 
 /// What can be given to a kernel: a value of an Element type, a Buffer, `nullptr` for a null buffer, Local,
-/// any of these through `unchecked`, an ArgSet, or lent data.
+/// an Image, a Sampler, an SvmBuffer, an SvmVector, an `svm_pointer`, any of these but an SvmVector through
+/// `unchecked`, an ArgSet, or lent data.
 template <class T>
 concept KernelArg = detail::SingleArg<T> || std::derived_from<T, detail::ArgGroup>;
 

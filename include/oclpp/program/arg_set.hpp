@@ -1,24 +1,25 @@
 #pragma once
 
-#include <oclpp/program/arg.hpp>
+#include <oclpp/program/image_args.hpp>
+#include <oclpp/program/svm_args.hpp>
 
 namespace oclpp {
 namespace detail {
 
 template <class T, Access Mode>
-inline constexpr ArgType bound_buffer_type{.kind = ArgKind::buffer,
-                                           .element = element_type<T>(),
-                                           .three_or_four = ArgTraits<Buffer<T>>::type.three_or_four,
-                                           .access = Mode};
+inline constexpr ArgType bound_type{.kind = ArgTraits<T>::type.kind,
+                                    .element = ArgTraits<T>::type.element,
+                                    .three_or_four = ArgTraits<T>::type.three_or_four,
+                                    .access = Mode};
 
-/// Throws Error if the buffer is empty, or its flags deny kernels this access.
-OCLPP_API void check_binding(const Memory& buffer, Access access, Site site);
+/// Throws Error if the handle is empty, or its flags deny kernels this access.
+OCLPP_API void check_binding(const Memory& memory, Access access, Site site);
 
 template <class T>
-Arg make_bound_arg(const Buffer<T>& buffer, Access access) {
-    Arg arg = make_arg(buffer);
-    arg.type = std::array{&bound_buffer_type<T, Access::read_write>, &bound_buffer_type<T, Access::read_only>,
-                          &bound_buffer_type<T, Access::write_only>}
+Arg make_bound_arg(const T& memory, Access access) {
+    Arg arg = make_arg(memory);
+    arg.type = std::array{&bound_type<T, Access::read_write>, &bound_type<T, Access::read_only>,
+                          &bound_type<T, Access::write_only>}
                    .at(static_cast<std::size_t>(access));
     return arg;
 }
@@ -28,20 +29,21 @@ Arg make_bound_arg(const Buffer<T>& buffer, Access access) {
 /// An ordered, reusable set of arguments. In `args()` it stands for its bindings, as they are then.
 class ArgSet : public detail::ArgGroup {
 public:
-    /// Adds a buffer, and what kernels may do with it. A launch throws ArgError if it is `read_only` and the
-    /// parameter is not const. `write_only` promises that the kernel reads none of it.
-    template <class T>
-    ArgSet& bind(const Buffer<T>& buffer, Access access, Site site = Site::current()) & {
-        detail::check_binding(buffer, access, site);
-        append(detail::make_bound_arg(buffer, access));
+    /// Adds a buffer, an image or an SvmBuffer, and what kernels may do with it. A launch throws ArgError if
+    /// it is `read_only` and the parameter is not const. `write_only` promises that the kernel reads none of
+    /// it.
+    template <std::derived_from<Memory> T>
+    ArgSet& bind(const T& memory, Access access, Site site = Site::current()) & {
+        detail::check_binding(memory, access, site);
+        append(detail::make_bound_arg(memory, access));
         return *this;
     }
-    template <class T>
-    [[nodiscard]] ArgSet bind(const Buffer<T>& buffer, Access access, Site site = Site::current()) && {
-        return std::move(bind(buffer, access, site));
+    template <std::derived_from<Memory> T>
+    [[nodiscard]] ArgSet bind(const T& memory, Access access, Site site = Site::current()) && {
+        return std::move(bind(memory, access, site));
     }
 
-    /// Adds any other argument, or a buffer whose access is left to the kernel's signature.
+    /// Adds any other argument, or memory whose access is left to the kernel's signature.
     template <KernelArg T>
     ArgSet& bind(const T& argument) & {
         append(detail::untyped(argument));

@@ -8,8 +8,22 @@ namespace oclpp {
 
 class KernelBuilder;
 
+/// What a kernel can do, and needs, on one device.
+struct WorkGroupInfo {
+    /// The most work-items that a group is sure to hold.
+    std::size_t max_size = 0;
+    /// Groups run best when their size is a multiple of this.
+    std::size_t preferred_multiple = 0;
+    /// Its `reqd_work_group_size`; no dimensions if it has none.
+    Dims required_size;
+    /// What the kernel declares itself, without Local arguments.
+    std::uint64_t local_mem_bytes = 0;
+    /// For each work-item.
+    std::uint64_t private_mem_bytes = 0;
+};
+
 /// A kernel of a program, with bound arguments and default work sizes, which its copies share. Any number of
-/// threads may launch it at once. It keeps the buffers that are bound to it alive.
+/// threads may launch it at once. It keeps the objects that are bound to it alive.
 class OCLPP_API Kernel : public detail::Wrapper<Kernel, cl_kernel> {
 public:
     Kernel() = default;
@@ -37,6 +51,13 @@ public:
     /// Unbinds an argument, and so lets go of a buffer.
     void unset_arg(const ParamKey& key, Site site = Site::current()) const;
 
+    /// Binds what every launch reaches, as `KernelCmd::reaches` adds for one. It replaces what was bound
+    /// before.
+    template <SvmTarget... Targets>
+    void set_reached(const Targets&... targets) const {
+        bind_reached({detail::target_arg(targets)...});
+    }
+
     /// The queue of launches that name none; an empty Queue if there is none. Each handle has its own.
     [[nodiscard]] const Queue& default_queue() const noexcept { return default_queue_; }
     Kernel& set_default_queue(Queue queue, Site site = Site::current()) &;
@@ -50,6 +71,12 @@ public:
     /// "saxpy(global float* y, global const float* x, float a)"
     [[nodiscard]] std::string signature() const;
     [[nodiscard]] Program program() const;
+    /// On `device`; by default on the default queue's, else the context's first.
+    [[nodiscard]] WorkGroupInfo work_group_info(const Device& device = {}, Site site = Site::current()) const;
+
+    /// A kernel of its own, with the same bound arguments, default sizes and default queue. For a foreign
+    /// kernel with arguments that were set through its handle, it throws Unsupported before OpenCL 2.1.
+    [[nodiscard]] Kernel clone(Site site = Site::current()) const;
 
     /// Since raw calls may set arguments behind its back, the kernel sets all of them anew in each launch
     /// from now on, which costs a little time.
@@ -64,6 +91,7 @@ private:
     explicit Kernel(detail::Ref<detail::KernelHead> state) : state_(std::move(state)) {}
 
     void bind(const ParamKey& key, detail::Arg arg, Site site) const;
+    void bind_reached(std::vector<detail::Arg> targets) const;
     void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
 
     detail::Ref<detail::KernelHead> state_;

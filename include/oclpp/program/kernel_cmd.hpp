@@ -1,6 +1,7 @@
 #pragma once
 
-#include <oclpp/program/arg.hpp>
+#include <oclpp/program/image_args.hpp>
+#include <oclpp/program/svm_args.hpp>
 #include <oclpp/program/work_size.hpp>
 
 namespace oclpp {
@@ -16,14 +17,14 @@ struct KernelHead : Shared {
 /// A list of argument types. Its address identifies the list.
 struct ArgShape {
     std::span<const ArgType* const> types;
-    /// Lets go of the buffers among such arguments.
+    /// Lets go of the objects among such arguments.
     void (*release)(Arg* args) noexcept;
 };
 
 template <class... Args>
 struct ShapeOf {
     static void release([[maybe_unused]] Arg* args) noexcept {
-        ((ArgTraits<Args>::type.kind == ArgKind::buffer ? args->memory.reset() : void(), ++args), ...);
+        ((holds_object(ArgTraits<Args>::type.kind) ? args->object.reset() : void(), ++args), ...);
     }
     static constexpr std::array<const ArgType*, sizeof...(Args)> types{&ArgTraits<Args>::type...};
     static constexpr ArgShape shape{types, release};
@@ -53,6 +54,7 @@ public:
     [[nodiscard]] Operation* snapshot() const override;
     void dispose() noexcept override;
     [[nodiscard]] bool repeat(Site site) const;
+    static constexpr bool can_be_its_snapshot = false;
 
     template <class... Args>
     OCLPP_INLINE void set_args(const Args&... values) {
@@ -69,6 +71,7 @@ public:
         }
     }
     void set_named(const ParamKey& key, Arg arg, Site site);
+    void add_reached(Arg target);
 
     /// Counted, except while this is the kernel's spare.
     KernelHead* kernel;
@@ -77,6 +80,7 @@ public:
     const ArgShape* shape = nullptr;
     std::vector<Arg> args;
     std::vector<std::pair<std::size_t, Arg>> named;
+    std::vector<Arg> reached;
 
 private:
     explicit KernelOp(KernelHead& of);
@@ -125,6 +129,19 @@ public:
     template <detail::SingleArg T>
     KernelCmd arg(const ParamKey& key, const T& value, Site site = Site::current()) && {
         return std::move(arg(key, value, site));
+    }
+
+    /// Adds shared virtual memory that the kernel gets to through pointers stored in its arguments. The
+    /// driver has to be told, and the command keeps it alive and counts as writing it. An allocator is read
+    /// at `enq`.
+    template <SvmTarget... Targets>
+    KernelCmd& reaches(const Targets&... targets) & {
+        (op().add_reached(detail::target_arg(targets)), ...);
+        return *this;
+    }
+    template <SvmTarget... Targets>
+    KernelCmd reaches(const Targets&... targets) && {
+        return std::move(reaches(targets...));
     }
 
 private:

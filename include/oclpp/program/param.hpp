@@ -20,7 +20,8 @@ enum class ParamKind : std::uint8_t {
 /// How much of an argument the library can check.
 enum class Checked : std::uint8_t {
     nothing,
-    /// Pointer against scalar, and the address space. That is all there is to check for `void*`.
+    /// Pointer against scalar, and the address space. That is all there is to check for `void*`. For an
+    /// image, its kind and access.
     kind,
     /// Also the size of the value or of the elements, as for a struct.
     size,
@@ -38,12 +39,14 @@ struct OCLPP_API Param {
     bool is_const = false;
     /// The type of the value, or of the elements, with typedefs resolved where the compiler could tell.
     ElementType type;
+    /// An image that the kernel cannot read.
+    bool is_write_only = false;
 
     [[nodiscard]] bool is_pointer() const noexcept {
         return kind == ParamKind::global || kind == ParamKind::constant || kind == ParamKind::local;
     }
     [[nodiscard]] Checked checked() const noexcept;
-    /// "global const float*"
+    /// "global const float*", "write_only image2d_t"
     [[nodiscard]] std::string declared_type() const;
 
     friend bool operator==(const Param&, const Param&) = default;

@@ -28,6 +28,11 @@ public:
         }
         return builder;
     }
+    /// A builder with the queue set, and the dims if there are any.
+    template <ImagePixel P = AnyPixel>
+    [[nodiscard]] ImageBuilder<P> image_builder() const {
+        return Image<P>::builder().queue(queue_).dims(dims_);
+    }
     /// A builder with the program, the name and the queue set, and the global work size if there are dims.
     [[nodiscard]] KernelBuilder kernel_builder(std::string_view name) const;
 

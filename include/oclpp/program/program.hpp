@@ -1,7 +1,8 @@
 #pragma once
 
+#include <oclpp/base/element.hpp>
 #include <oclpp/base/path.hpp>
-#include <oclpp/runtime/context.hpp>
+#include <oclpp/program/program_object.hpp>
 
 #include <cstddef>
 
@@ -40,13 +41,45 @@ std::string define_text(const T& value) {
     }
 }
 
+/// The value for a specialisation constant.
+struct SpecConstant {
+    enum class Kind : std::uint8_t { boolean, integer, floating };
+
+    template <class T>
+    SpecConstant(std::uint32_t of, T value) : id(of), size(sizeof(T)) {
+        if constexpr (std::integral<T>) {
+            kind = std::same_as<T, bool> ? Kind::boolean : Kind::integer;
+            bits = static_cast<std::uint64_t>(+value);
+            negative = std::cmp_less(+value, 0);
+        } else if constexpr (std::same_as<T, half>) {
+            bits = value.bits;
+        } else {
+            bits = std::bit_cast<std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>(value);
+        }
+    }
+
+    std::uint32_t id;
+    Kind kind = Kind::floating;
+    std::size_t size;
+    std::uint64_t bits = 0;
+    bool negative = false;
+};
+
+template <class T>
+concept SpecValue =
+    std::integral<T> || std::same_as<T, half> || std::same_as<T, float> || std::same_as<T, double>;
+
 } // namespace detail
 
-/// OpenCL C code, built for all the devices of a context.
+/// Kernels, built for all the devices of a context.
 class OCLPP_API Program : public detail::Wrapper<Program, cl_program> {
 public:
     Program() = default;
     [[nodiscard]] static ProgramBuilder builder();
+    /// Joins objects of one context. Throws BuildError if a function is missing or defined twice. The program
+    /// cache takes no part.
+    [[nodiscard]] static Program link(const std::vector<ProgramObject>& objects,
+                                      std::string_view options = {}, Site site = Site::current());
 
     /// Sorted.
     [[nodiscard]] std::vector<std::string> kernel_names() const;
@@ -87,6 +120,13 @@ public:
     ProgramBuilder& include_dir(const Path& folder) &;
     ProgramBuilder include_dir(const Path& folder) && { return std::move(include_dir(folder)); }
 
+    /// Text that `#include` finds under `name`, ahead of any file. A later one replaces an earlier of that
+    /// name.
+    ProgramBuilder& header(std::string_view name, std::string_view text) &;
+    ProgramBuilder header(std::string_view name, std::string_view text) && {
+        return std::move(header(name, text));
+    }
+
     /// Defines a macro, which may have parameters: "SQUARE(x)". Text is taken as it is. A number becomes a
     /// literal of the same type and value, and `bool` 1 or 0. A later definition replaces an earlier one.
     template <detail::DefineValue T = int>
@@ -106,15 +146,52 @@ public:
     ProgramBuilder& binary(std::span<const std::byte> bytes) &;
     ProgramBuilder binary(std::span<const std::byte> bytes) && { return std::move(binary(bytes)); }
 
+    /// A SPIR-V module, in place of sources. `build` throws Unsupported on a device that doesn't take its
+    /// version.
+    ProgramBuilder& il(std::span<const std::byte> module) &;
+    ProgramBuilder il(std::span<const std::byte> module) && { return std::move(il(module)); }
+    /// The same from any contiguous range of bytes or words.
+    template <class Range>
+        requires(!std::convertible_to<const Range&, std::span<const std::byte>>) &&
+                requires(const Range& range) { std::span(range); }
+    ProgramBuilder& il(const Range& module) & {
+        return il(std::span<const std::byte>(std::as_bytes(std::span(module))));
+    }
+    template <class Range>
+        requires(!std::convertible_to<const Range&, std::span<const std::byte>>) &&
+                requires(const Range& range) { std::span(range); }
+    ProgramBuilder il(const Range& module) && {
+        return std::move(il(module));
+    }
+
+    /// The same from a file, which `build` reads.
+    ProgramBuilder& il_file(const Path& file) &;
+    ProgramBuilder il_file(const Path& file) && { return std::move(il_file(file)); }
+
+    /// Sets the module's specialisation constant `id`. An integer serves for any integer type whose range
+    /// holds it; `build` throws Error for any other mismatch, and for an id that the module lacks.
+    template <detail::SpecValue T>
+    ProgramBuilder& spec_constant(std::uint32_t id, T value) & {
+        return specialise({id, value});
+    }
+    template <detail::SpecValue T>
+    ProgramBuilder spec_constant(std::uint32_t id, T value) && {
+        return std::move(spec_constant(id, value));
+    }
+
     /// With false, the program cache is neither read nor written.
     ProgramBuilder& cache(bool use) &;
     ProgramBuilder cache(bool use) && { return std::move(cache(use)); }
 
     /// Throws BuildError if the code is wrong, and Error if a file can't be read or a binary is damaged.
     [[nodiscard]] Program build(const Context& context, Site site = Site::current()) const;
+    /// Compiles the sources or the module for `Program::link`, so they may call functions that other objects
+    /// define. Throws as `build` does, and Unsupported on a device without a linker.
+    [[nodiscard]] ProgramObject compile(const Context& context, Site site = Site::current()) const;
 
 private:
     ProgramBuilder& define_as(std::string_view name, std::string text);
+    ProgramBuilder& specialise(const detail::SpecConstant& constant);
 
     detail::Boxed<detail::ProgramSpec> spec_;
 };

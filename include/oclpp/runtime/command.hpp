@@ -68,10 +68,20 @@ public:
 
     /// Checks the command and sends it. Reads, writes and maps block; the rest return at once.
     /// Throws Error, with nothing sent, if the command is not valid.
-    OCLPP_INLINE void enq(Site site = Site::current()) const {
+    OCLPP_INLINE void enq(Site site = Site::current()) const& {
         const Op& operation = op();
         if (!operation.repeat(site)) {
             detail::submit(operation, site);
+        }
+    }
+
+    /// A temporary or moved command is used up, which spares a copy.
+    OCLPP_INLINE void enq(Site site = Site::current()) && {
+        if constexpr (Op::can_be_its_snapshot) {
+            (void)op();
+            detail::submit(detail::OperationPtr(state_.release()), site);
+        } else {
+            enq(site);
         }
     }
 

@@ -7,6 +7,16 @@ namespace oclpp {
 
 enum class DeviceType : std::uint8_t { gpu, accelerator, cpu, other };
 
+/// How closely host and device share virtual memory.
+enum class SvmGrain : std::uint8_t {
+    /// The host uses it through maps.
+    coarse,
+    /// The host uses it directly, and sees a kernel's writes when that has ended.
+    fine,
+    /// Also while kernels run, through atomic operations.
+    fine_with_atomics,
+};
+
 /// A processor that runs kernels.
 class OCLPP_API Device : public detail::Wrapper<Device, cl_device_id> {
 public:
@@ -37,6 +47,13 @@ public:
     [[nodiscard]] bool supports_double() const;
     [[nodiscard]] bool supports_images() const;
     [[nodiscard]] bool supports_out_of_order() const;
+    /// False also where the loader has only the functions of OpenCL 1.2.
+    [[nodiscard]] bool supports_svm(SvmGrain grain = SvmGrain::coarse) const;
+    /// Whether it takes SPIR-V, and which: "SPIR-V_1.2" and so on.
+    [[nodiscard]] bool supports_il() const { return !il_versions().empty(); }
+    [[nodiscard]] std::vector<std::string> il_versions() const;
+    /// Whether programs can be compiled in parts and linked.
+    [[nodiscard]] bool supports_linking() const;
     /// Whether the device works in the host's own memory, so that transfers cross no link.
     [[nodiscard]] bool shares_host_memory() const;
 
@@ -52,6 +69,17 @@ public:
     [[nodiscard]] std::size_t mem_base_addr_align() const;
     [[nodiscard]] std::size_t mem_base_addr_align_bytes() const { return mem_base_addr_align() / 8; }
 
+    /// The most parts that it can be split into; 0 if it can't be.
+    [[nodiscard]] std::size_t max_sub_devices() const;
+    /// As many sub-devices of `units` compute units each as fit. They go into contexts like any device.
+    /// Throws Unsupported if the device can't be split this way, and Error if not even one fits.
+    [[nodiscard]] std::vector<Device> partition_equally(std::size_t units, Site site = Site::current()) const;
+    /// One sub-device for each count of compute units. Throws likewise.
+    [[nodiscard]] std::vector<Device> partition_by_counts(const std::vector<std::size_t>& units,
+                                                          Site site = Site::current()) const;
+    /// The device that this one is a part of; an empty Device for a whole one.
+    [[nodiscard]] Device parent() const;
+
     [[nodiscard]] cl_device_id handle() const noexcept { return handle_.get(); }
     explicit operator bool() const noexcept { return static_cast<bool>(handle_); }
     friend bool operator==(const Device& a, const Device& b) noexcept { return a.handle_ == b.handle_; }
@@ -64,6 +92,8 @@ private:
 };
 
 OCLPP_API std::string to_string(DeviceType type);
+OCLPP_API std::string to_string(SvmGrain grain);
+OCLPP_API std::ostream& operator<<(std::ostream& out, SvmGrain grain);
 OCLPP_API std::ostream& operator<<(std::ostream& out, DeviceType type);
 OCLPP_API std::ostream& operator<<(std::ostream& out, const Device& device);
 

@@ -3,6 +3,7 @@
 #include <oclpp/runtime/event_list.hpp>
 #include <oclpp/runtime/pending.hpp>
 #include <oclpp/runtime/queue.hpp>
+#include <oclpp/runtime/uses.hpp>
 
 #include <optional>
 
@@ -12,16 +13,7 @@ class Issue;
 class Operation;
 
 struct CommandExtras;
-struct Tracker;
-
-/// A range of memory that a command touches, in bytes from the start of the allocation.
-struct Use {
-    Tracker* tracker = nullptr;
-    std::size_t begin = 0;
-    std::size_t end = 0;
-    bool reads = false;
-    bool writes = false;
-};
+struct Handover;
 
 /// A range that the host has mapped. Commands that conflict with it are refused.
 struct LiveMap : Shared {
@@ -29,6 +21,8 @@ struct LiveMap : Shared {
     void* data = nullptr;
     /// From the enqueueing of the map to that of its unmap.
     bool live = false;
+    /// It may overlap no other map, not even where both only read.
+    bool exclusive = false;
     /// The command that made it, which its unmap must follow.
     Ref<Node> opener;
 };
@@ -41,7 +35,7 @@ struct Plan {
 
     /// For messages and traces; a string that is never freed.
     const char* name = "command";
-    std::vector<Use> uses;
+    Uses uses;
     /// The bytes moved, for traces.
     std::size_t bytes = 0;
     Host host = Host::none;
@@ -52,6 +46,8 @@ struct Plan {
     bool on_host = false;
     LiveMap* opens = nullptr;
     LiveMap* closes = nullptr;
+    /// For an acquire or a release of all the memory in `uses`.
+    Handover* handover = nullptr;
 };
 
 /// The sole owner of an operation, which it hands to `dispose` in the end.
@@ -107,6 +103,8 @@ public:
     /// Sends the command again if nothing that the submit path looked at last time has changed.
     /// An operation that can do so hides this with a member function.
     [[nodiscard]] static bool repeat(Site /*site*/) { return false; }
+    /// Hidden by false in an operation whose `snapshot` is more than a copy.
+    static constexpr bool can_be_its_snapshot = true;
 
     void wait_for(const Event& event);
     void wait_for(const EventList& list);
@@ -134,6 +132,8 @@ public:
 
 /// The one way in: picks the queue, validates, orders, calls the driver, keeps alive what is needed, traces.
 OCLPP_API void submit(const Operation& operation, Site site);
+/// The same for an operation that nobody will use again, and that so serves as its own snapshot.
+OCLPP_API void submit(OperationPtr run, Site site);
 OCLPP_API Pending submit_async(const Operation& operation, Site site);
 
 [[noreturn]] OCLPP_API void throw_moved_from_command();

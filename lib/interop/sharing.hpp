@@ -1,0 +1,91 @@
+#pragma once
+
+// How the graphics modules choose a device and a path. Each compiles this for itself.
+
+#include "base/query.hpp"
+#include "memory/external.hpp"
+#include "runtime/context_state.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+
+using ContextProperties = std::vector<cl_context_properties>;
+
+/// What a module knows of the graphics context that an OpenCL context is wanted for.
+struct SharingOffer {
+    /// For messages: "this OpenGL context (llvmpipe)", "cl_khr_gl_sharing".
+    std::string subject;
+    std::string extension;
+    Callback<bool(const Device&)> has_extension;
+    /// Asks the driver of a device that has the extension. No other may be asked, since some end the process.
+    Callback<bool(const Device&)> can_share;
+    /// Whether a device seems to be the same hardware.
+    Callback<bool(const Device&)> resembles;
+    /// Pairs of a name and a value.
+    ContextProperties properties;
+};
+
+inline Context choose_context(const SharingOffer& offer, InteropPath path) {
+    const auto shares = [&](const Device& device) {
+        try {
+            return offer.has_extension(device) && offer.can_share(device);
+        } catch (const Unsupported&) {
+            // Its driver reports the extension and lacks the functions.
+            return false;
+        }
+    };
+    Device device = Device::select(Site());
+    if (environment("OCLPP_DEVICE").empty()) {
+        const std::vector<Device> all = Device::list();
+        auto found = std::ranges::find_if(all, shares);
+        found = found != all.end() ? found : std::ranges::find_if(all, offer.resembles);
+        device = found != all.end() ? *found : device;
+    }
+    if (path != InteropPath::staged && shares(device)) {
+        return create_context({device}, offer.properties);
+    }
+    if (path == InteropPath::shared) {
+        throw Unsupported(
+            cat("device '", device.name(), "' cannot share memory with ", offer.subject, ": ",
+                offer.has_extension(device) ? "it does not drive that" : cat("it has no ", offer.extension),
+                "; InteropPath::automatic copies instead"));
+    }
+    return create_context({device});
+}
+
+/// The value of one of the properties that a context was made with; 0 if it has none.
+inline cl_context_properties property_of(const Context& context, cl_context_properties name) {
+    const auto list = query<ContextProperties>(clGetContextInfo, context.handle(), CL_CONTEXT_PROPERTIES);
+    for (std::size_t i = 0; i + 1 < list.size(); i += 2) {
+        if (list[i] == name) {
+            return list[i + 1];
+        }
+    }
+    return 0;
+}
+
+/// Whether an object takes the shared path. `obstacle` is empty if it can. Throws Unsupported if it must and
+/// can't.
+inline bool takes_shared_path(const ExternalRequest& request, const External& object,
+                              const std::string& obstacle) {
+    if (request.path == InteropPath::shared && !obstacle.empty()) {
+        throw Unsupported(
+            cat(object.name, " cannot be shared: ", obstacle, "; InteropPath::automatic copies instead"));
+    }
+    return request.path != InteropPath::staged && obstacle.empty();
+}
+
+/// A function of an extension that the platform's device reports. Throws Unsupported if the driver lacks it
+/// even so.
+template <class Function>
+Function extension_function(const Platform& platform, const std::string& name) {
+    void* const address = clGetExtensionFunctionAddressForPlatform(platform.handle(), name.c_str());
+    if (address == nullptr) {
+        throw Unsupported(
+            cat("platform '", platform.name(), "' reports a sharing extension, but has no ", name));
+    }
+    return reinterpret_cast<Function>(address);
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,109 @@
+#include "memory/svm.hpp"
+
+#include "runtime/device_query.hpp"
+#include "runtime/newer_entries.hpp"
+#include "runtime/wait.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+/// That of `long16`, which is what a driver gives by default and the most that it must.
+constexpr std::size_t greatest_alignment = 128;
+
+struct Allocations {
+    std::mutex mutex;
+    std::map<const std::byte*, MemoryState*> by_address;
+};
+
+/// Spares the transfers of a program without shared virtual memory the look-up.
+std::atomic<bool> ever_allocated = false;
+
+struct Free {
+    void operator()(std::byte* address) const noexcept {
+        newer_entries().svm_free(context->handle.get(), address);
+    }
+    Ref<ContextState> context;
+};
+
+/// clSVMFree waits for nothing, so each command that is still with the driver gets a share in the memory.
+void release(MemoryState& memory, const std::shared_ptr<std::byte>& block) {
+    {
+        auto& all = immortal<Allocations>();
+        const std::scoped_lock lock(all.mutex);
+        all.by_address.erase(block.get());
+    }
+    for (const Ref<Node>& user : users_with_events(*memory.tracker, *memory.context)) {
+        Aftermath after;
+        if (poll(*user, after) > CL_COMPLETE) {
+            // A command that has failed may still be running in part.
+            when_settled(user, [user, block] { wait_until_over(*user); });
+        }
+    }
+}
+
+} // namespace
+
+void require_svm(const ContextState& context, SvmGrain grain) {
+    for (const DeviceFacts& facts : context.devices) {
+        if (!facts.device.supports_svm(grain)) {
+            refuse_feature(
+                facts.device, "shared virtual memory of grain ", grain,
+                newer_entries().has_svm() ? "" : ", since the OpenCL loader has only the functions of 1.2",
+                facts.device.supports_svm() ? "; it has a coarser one" : "; use a Buffer");
+        }
+    }
+}
+
+Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t bytes, std::size_t alignment,
+                              SvmGrain grain, MemFlags flags) {
+    if (alignment > greatest_alignment) {
+        refuse(CL_INVALID_VALUE, "shared virtual memory is aligned to ", greatest_alignment,
+               " bytes, but the type needs ", alignment);
+    }
+    const Ref<MemoryState> memory =
+        make_memory({.context = context, .bytes = bytes, .flags = flags, .svm = SvmBlock{.grain = grain}});
+    if (bytes == 0) {
+        return memory;
+    }
+    auto bits = static_cast<cl_svm_mem_flags>(memory->flags);
+    bits |= grain != SvmGrain::coarse ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U;
+    bits |= grain == SvmGrain::fine_with_atomics ? CL_MEM_SVM_ATOMICS : 0U;
+    auto* const address =
+        static_cast<std::byte*>(newer_entries().svm_alloc(context->handle.get(), bits, bytes, 0));
+    if (address == nullptr) {
+        throw_driver_error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                           cat("allocating ", bytes, " bytes of shared virtual memory"));
+    }
+    memory->svm = SvmBlock{.address = address, .grain = grain};
+    memory->tracker->records_everything = true;
+    memory->on_release = [block = std::shared_ptr<std::byte>(address, Free{context})](MemoryState& gone) {
+        release(gone, block);
+    };
+    auto& all = immortal<Allocations>();
+    const std::scoped_lock lock(all.mutex);
+    ever_allocated = true;
+    all.by_address[address] = memory.get();
+    return memory;
+}
+
+Ref<MemoryState> find_svm(const void* address) {
+    if (!ever_allocated.load(std::memory_order_relaxed)) {
+        return {};
+    }
+    const auto* const byte = static_cast<const std::byte*>(address);
+    auto& all = immortal<Allocations>();
+    const std::scoped_lock lock(all.mutex);
+    const auto next = all.by_address.upper_bound(byte);
+    if (next == all.by_address.begin()) {
+        return {};
+    }
+    const auto& [start, memory] = *std::prev(next);
+    // Just past the end counts, as it does for a C++ pointer.
+    return std::less_equal()(byte, start + memory->bytes) && memory->try_add_ref()
+               ? Ref<MemoryState>::adopt(memory)
+               : Ref<MemoryState>();
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,42 @@
+#include "program/compile.hpp"
+
+#include <algorithm>
+
+namespace oclpp {
+using namespace detail;
+
+std::string ProgramObject::build_log() const {
+    return require(state_).log;
+}
+
+Context ProgramObject::context() const {
+    return to_context(require(state_).context);
+}
+
+cl_program ProgramObject::handle() const noexcept {
+    return state_ ? state_->unit.object.get() : nullptr;
+}
+
+Program Program::link(const std::vector<ProgramObject>& objects, std::string_view options, Site site) {
+    return located(site, [&] {
+        if (objects.empty()) {
+            refuse(CL_INVALID_VALUE,
+                   "link needs at least one ProgramObject; make them with ProgramBuilder::compile");
+        }
+        if (contains(options, "-create-library")) {
+            refuse(CL_INVALID_LINKER_OPTIONS, "link makes programs that run; for a library, keep its "
+                                              "ProgramObjects and link them into each");
+        }
+        ContextState& context = *state_of(objects.front()).context;
+        Recipe recipe{.units = {}, .link_options = std::string(options)};
+        for (auto object = objects.begin(); object != objects.end(); ++object) {
+            require_same_context(context, "the first object", *state_of(*object).context, "another");
+            if (std::find(objects.begin(), object, *object) == object) {
+                recipe.units.push_back(state_of(*object).unit);
+            }
+        }
+        return Internals::make<Program>(build(context, std::move(recipe)));
+    });
+}
+
+} // namespace oclpp

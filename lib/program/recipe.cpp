@@ -1,0 +1,101 @@
+#include "program/recipe.hpp"
+
+#include "base/query.hpp"
+#include "runtime/newer_entries.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+Handle<cl_program> create_with_il(const ContextState& context, const std::string& module) {
+    const Device& device = context.devices.front().device;
+    auto* entry = device.version_at_least(2, 1) ? newer_entries().create_with_il : nullptr;
+    if (entry == nullptr) {
+        entry = reinterpret_cast<decltype(entry)>(
+            clGetExtensionFunctionAddressForPlatform(device.platform().handle(), "clCreateProgramWithILKHR"));
+    }
+    if (entry == nullptr) {
+        throw Unsupported(
+            cat("device '", device.name(), "' reports SPIR-V, but its driver has no function that loads it"));
+    }
+    return create("clCreateProgramWithIL", entry, context.handle.get(), module.data(), module.size());
+}
+
+Handle<cl_program> create_program(const ContextState& context, const Unit& unit, const Variation& variation) {
+    if (unit.spirv) {
+        return create_with_il(context, *unit.spirv);
+    }
+    const std::string text = cat(variation.before, unit.source->text, variation.after);
+    const char* start = text.c_str();
+    const std::size_t length = text.size();
+    return create("clCreateProgramWithSource", clCreateProgramWithSource, context.handle.get(), 1U, &start,
+                  &length);
+}
+
+} // namespace
+
+Attempt compile_unit(const ContextState& context, const Unit& unit, const Variation& variation) {
+    Attempt attempt{create_program(context, unit, variation)};
+    attempt.status = clCompileProgram(attempt.program.get(), 0, nullptr,
+                                      cat(unit.source->options, variation.options).c_str(), 0, nullptr,
+                                      nullptr, nullptr, nullptr);
+    return attempt;
+}
+
+Attempt Recipe::make(const ContextState& context, const Variation& variation,
+                     std::optional<std::size_t> only) const {
+    if (!links()) {
+        const Unit& unit = units.front();
+        Attempt attempt{create_program(context, unit, variation)};
+        attempt.status =
+            clBuildProgram(attempt.program.get(), 0, nullptr,
+                           cat(unit.source->options, variation.options).c_str(), nullptr, nullptr);
+        return attempt;
+    }
+    Recipe varied = *this;
+    for (std::size_t index = 0; index < units.size(); ++index) {
+        if (only.value_or(index) == index) {
+            Attempt compiled = compile_unit(context, units[index], variation);
+            if (!compiled) {
+                return compiled;
+            }
+            varied.units[index].object = compiled.program;
+        }
+    }
+    return varied.link(context);
+}
+
+Attempt Recipe::link(const ContextState& context) const {
+    std::vector<cl_program> objects;
+    std::ranges::transform(units, std::back_inserter(objects),
+                           [](const Unit& unit) { return unit.object.get(); });
+    const auto with = [&](const std::string& options) {
+        Attempt attempt;
+        attempt.program = Handle<cl_program>::adopt(clLinkProgram(
+            context.handle.get(), 0, nullptr, options.c_str(), static_cast<cl_uint>(objects.size()),
+            objects.data(), nullptr, nullptr, &attempt.status));
+        return attempt;
+    };
+    // OpenCL has no such option for the linker, yet one driver needs it there.
+    const Attempt attempt = with(cat(link_options, arg_info_option));
+    return attempt.status == CL_INVALID_LINKER_OPTIONS ? with(link_options) : attempt;
+}
+
+std::string log_of(const Attempt& attempt, const ContextState& context, const Source& source) {
+    std::vector<std::string> logs;
+    std::vector<std::string> named;
+    for (const DeviceFacts& device :
+         std::span(context.devices).first(attempt.program ? context.devices.size() : 0)) {
+        std::string log = map_log(query<std::string>(clGetProgramBuildInfo, attempt.program.get(),
+                                                     device.device.handle(), CL_PROGRAM_BUILD_LOG),
+                                  source);
+        if (!log.empty() && std::ranges::find(logs, log) == logs.end()) {
+            named.push_back(cat("on device '", device.name, "':\n", log));
+            logs.push_back(std::move(log));
+        }
+    }
+    return join(logs.size() > 1 ? named : logs, "\n");
+}
+
+} // namespace oclpp::detail
