@@ -32,7 +32,6 @@ suites = {
   'memory': ['buffer', 'image', 'image_format', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
   'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'source', 'spirv_check', 'svm'],
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
-  'kernels': ['saxpy'],
 }
 test_programs = []
 foreach suite, names : suites
@@ -40,7 +39,7 @@ foreach suite, names : suites
   foreach name : names
     sources += suite / name + '_test.cpp'
   endforeach
-  program = executable(suite + '_test', sources, dependencies: [support_dep, kernels_dep], override_options: test_options)
+  program = executable(suite + '_test', sources, dependencies: support_dep, override_options: test_options)
   test_programs += program
   test(suite, program, env: test_env, timeout: 600, suite: 'device')
 endforeach
@@ -50,6 +49,7 @@ script_env = test_env + {
   'OCLPP_TEST_CXX': ' '.join(cpp.cmd_array()),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
+subdir('kernels')
 subdir('interop')
 
 # The rest needs a loader that takes test drivers, or POSIX tools.
@@ -111,10 +111,13 @@ if get_option('b_sanitize') == 'none'
   )
 endif
 
+if is_variable('oclpp_command')
+  subdir('cli')
+endif
+
 # Name: the suite, and whether what it runs has been built.
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
-  'cli': ['programs', is_variable('oclpp_command')],
   'headers': ['compiler', true],
   'compile_fail': ['compiler', true],
   'docs': ['compiler', has_clhpp],
