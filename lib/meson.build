@@ -7,6 +7,7 @@ lib_sources = files(
   'base/files.cpp',
   'base/flags.cpp',
   'base/shared.cpp',
+  'base/sleep.cpp',
   'base/status_name.cpp',
   'base/text.cpp',
   'base/unicode.cpp',

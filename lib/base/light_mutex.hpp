@@ -1,8 +1,8 @@
 #pragma once
 
-#include <oclpp/base/config.hpp>
+#include "base/sleep.hpp"
 
-#include <atomic>
+#include <oclpp/base/config.hpp>
 
 namespace oclpp::detail {
 
@@ -17,7 +17,7 @@ public:
     }
     OCLPP_INLINE void unlock() noexcept {
         if (state_.fetch_sub(locked) != locked) [[unlikely]] {
-            wake_one();
+            wake_one(state_);
         }
     }
 
@@ -25,11 +25,10 @@ private:
     [[gnu::noinline]] void lock_contended() noexcept {
         state_.fetch_add(waiter);
         for (unsigned seen = state_.fetch_or(locked); (seen & locked) != 0; seen = state_.fetch_or(locked)) {
-            state_.wait(seen);
+            sleep_while(state_, seen);
         }
         state_.fetch_sub(waiter);
     }
-    [[gnu::noinline]] void wake_one() noexcept { state_.notify_one(); }
 
     static constexpr unsigned locked = 1;
     static constexpr unsigned waiter = 2;

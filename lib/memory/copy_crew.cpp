@@ -1,5 +1,6 @@
 #include "memory/copy_crew.hpp"
 
+#include "base/sleep.hpp"
 #include "memory/host_copy.hpp"
 
 #include <algorithm>
@@ -33,14 +34,14 @@ CopyCrew::Shift::Shift(CopyCrew& crew, std::size_t threads) : crew_(crew) {
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): the caller copies too
     }
     if (crew.shifts_++ == 0) {
-        crew.shifts_.notify_all();
+        wake_all(crew.shifts_);
     }
 }
 
 CopyCrew::~CopyCrew() {
     stopping_ = true;
     ++shifts_;
-    shifts_.notify_all();
+    wake_all(shifts_);
     for (std::thread& thread : threads_) {
         thread.join();
     }
@@ -85,14 +86,7 @@ std::size_t CopyCrew::size() const {
 void CopyCrew::work() {
     for (unsigned rounds = 0; !stopping_;) {
         if (!help()) {
-#ifdef __MINGW32__
-            // With mingw, an atomic wait here made hangs under Wine several times more frequent.
-            while (shifts_ == 0) {
-                std::this_thread::sleep_for(std::chrono::milliseconds(2));
-            }
-#else
-            shifts_.wait(0);
-#endif
+            sleep_while(shifts_, 0);
             relax(rounds);
         }
     }

@@ -62,7 +62,7 @@ private:
     SpinLock slices_lock_;
     std::deque<Copy> slices_;
     std::atomic<std::size_t> waiting_slices_ = 0;
-    std::atomic<int> shifts_ = 0;
+    std::atomic<unsigned> shifts_ = 0;
     std::atomic<bool> stopping_ = false;
     mutable std::mutex threads_mutex_;
     std::vector<std::thread> threads_;
