@@ -9,34 +9,19 @@
 namespace oclpp {
 namespace {
 
-struct ScalarName {
-    std::string_view name;
-    std::size_t size;
-};
-
 /// In the order of Scalar.
-constexpr std::array<ScalarName, 11> scalars{{{"char", 1},
-                                              {"uchar", 1},
-                                              {"short", 2},
-                                              {"ushort", 2},
-                                              {"int", 4},
-                                              {"uint", 4},
-                                              {"long", 8},
-                                              {"ulong", 8},
-                                              {"half", 2},
-                                              {"float", 4},
-                                              {"double", 8}}};
+constexpr std::array<std::size_t, detail::scalar_names.size()> scalar_sizes{1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
 
 } // namespace
 
 std::optional<ElementType> ElementType::named(std::string_view name) {
-    for (std::size_t i = 0; i < scalars.size(); ++i) {
-        if (!name.starts_with(scalars[i].name)) {
+    for (std::size_t i = 0; i < scalar_sizes.size(); ++i) {
+        if (!name.starts_with(detail::scalar_names[i])) {
             continue;
         }
         for (const unsigned width : {1U, 2U, 3U, 4U, 8U, 16U}) {
             const ElementType type{static_cast<Scalar>(i), static_cast<std::uint8_t>(width),
-                                   scalars[i].size * std::bit_ceil(width)};
+                                   scalar_sizes[i] * std::bit_ceil(width)};
             if (type.name() == name) {
                 return type;
             }
@@ -49,7 +34,7 @@ std::string ElementType::name() const {
     if (scalar == Scalar::other) {
         return "a struct of " + detail::counted(size, "byte");
     }
-    return detail::cat(scalars.at(static_cast<std::size_t>(scalar)).name,
+    return detail::cat(detail::scalar_names.at(static_cast<std::size_t>(scalar)),
                        width == 1 ? "" : std::to_string(width));
 }
 

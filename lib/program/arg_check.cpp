@@ -5,6 +5,7 @@
 #include "runtime/device_query.hpp"
 #include "runtime/quirks.hpp"
 
+#include <oclpp/program/arg_match.hpp>
 #include <oclpp/program/arg_set.hpp>
 
 #include <algorithm>
@@ -12,60 +13,6 @@
 
 namespace oclpp::detail {
 namespace {
-
-/// Calls `visit` with a value of the host's type for the integer type `scalar`.
-template <class Visit>
-auto with_integer(Scalar scalar, Visit visit) {
-    switch (scalar) {
-    case Scalar::i8: return visit(std::int8_t{});
-    case Scalar::u8: return visit(std::uint8_t{});
-    case Scalar::i16: return visit(std::int16_t{});
-    case Scalar::u16: return visit(std::uint16_t{});
-    case Scalar::i32: return visit(std::int32_t{});
-    case Scalar::u32: return visit(std::uint32_t{});
-    case Scalar::i64: return visit(std::int64_t{});
-    default: return visit(std::uint64_t{});
-    }
-}
-
-std::string describe(const ArgType& type) {
-    switch (type.kind) {
-    case ArgKind::buffer: return cat("Buffer<", type.element.name(), '>');
-    case ArgKind::local: return cat("Local<", type.element.name(), '>');
-    case ArgKind::null: return "nullptr";
-    case ArgKind::image: return "an Image";
-    case ArgKind::sampler: return "a Sampler";
-    case ArgKind::svm_buffer: return cat("SvmBuffer<", type.element.name(), '>');
-    case ArgKind::svm_address: return cat("shared virtual memory of ", type.element.name());
-    default: return type.element.name();
-    }
-}
-
-bool elements_match(const Param& param, const ArgType& given) {
-    const ElementType& element = given.element;
-    switch (param.checked()) {
-    case Checked::size: return element.size == param.type.size;
-    case Checked::type:
-        // cl_half is a typedef of a 16-bit integer.
-        return (element.scalar == param.type.scalar ||
-                (param.type.scalar == Scalar::f16 && element.scalar == Scalar::u16 && param.is_pointer())) &&
-               (element.width == param.type.width || (given.three_or_four && param.type.width == 3));
-    default: return true;
-    }
-}
-
-bool kinds_match(const Param& param, ArgKind given) {
-    switch (param.kind) {
-    case ParamKind::unknown: return true;
-    case ParamKind::value: return given == ArgKind::value;
-    case ParamKind::global:
-    case ParamKind::constant: return given == ArgKind::buffer || given == ArgKind::null || is_svm(given);
-    case ParamKind::local: return given == ArgKind::local;
-    case ParamKind::image: return given == ArgKind::image;
-    case ParamKind::sampler: return given == ArgKind::sampler;
-    }
-    return false;
-}
 
 /// The type that OpenCL C has for an image.
 std::string type_name_of(const ImageShape& shape) {
@@ -78,17 +25,11 @@ public:
         : kernel_(kernel), index_(index), param_(kernel.params[index]), arg_(arg), type_(*arg.type) {}
 
     DriverArg run(const ContextState& context) const {
-        if (!type_.unchecked) {
-            if (!kinds_match(param_, type_.kind)) {
-                mismatch();
-            }
-            if (type_.kind == ArgKind::value && type_.element.is_integer() && param_.type.is_integer() &&
-                type_.element != param_.type) {
-                return converted_integer();
-            }
-            if (type_.kind != ArgKind::null && !elements_match(param_, type_)) {
-                mismatch();
-            }
+        if (!arg_fits(param_.kind, param_.type, type_)) {
+            mismatch();
+        }
+        if (needs_conversion(param_.type, type_)) {
+            return converted_integer();
         }
         switch (type_.kind) {
         case ArgKind::value: return value();
@@ -255,6 +196,19 @@ private:
 };
 
 } // namespace
+
+std::string describe(const ArgType& type) {
+    switch (type.kind) {
+    case ArgKind::buffer: return cat("Buffer<", type.element.name(), '>');
+    case ArgKind::local: return cat("Local<", type.element.name(), '>');
+    case ArgKind::null: return "nullptr";
+    case ArgKind::image: return "an Image";
+    case ArgKind::sampler: return "a Sampler";
+    case ArgKind::svm_buffer: return cat("SvmBuffer<", type.element.name(), '>');
+    case ArgKind::svm_address: return cat("shared virtual memory of ", type.element.name());
+    default: return type.element.name();
+    }
+}
 
 DriverArg check_arg(const Signature& kernel, std::size_t index, const Arg& arg, const ContextState& context) {
     return Checker(kernel, index, arg).run(context);

@@ -29,6 +29,24 @@ inline MemoryState& memory_in(const Arg& arg) {
     return static_cast<MemoryState&>(*arg.object);
 }
 
+/// Calls `visit` with a value of the host's type for the integer type `scalar`.
+template <class Visit>
+auto with_integer(Scalar scalar, Visit visit) {
+    switch (scalar) {
+    case Scalar::i8: return visit(std::int8_t{});
+    case Scalar::u8: return visit(std::uint8_t{});
+    case Scalar::i16: return visit(std::int16_t{});
+    case Scalar::u16: return visit(std::uint16_t{});
+    case Scalar::i32: return visit(std::int32_t{});
+    case Scalar::u32: return visit(std::uint32_t{});
+    case Scalar::i64: return visit(std::int64_t{});
+    default: return visit(std::uint64_t{});
+    }
+}
+
+/// "Buffer<float>", "a Sampler"
+std::string describe(const ArgType& type);
+
 /// Throws ArgError if `arg` does not fit parameter `index`, and Error if it is of another context. The
 /// result may point into `arg`.
 DriverArg check_arg(const Signature& kernel, std::size_t index, const Arg& arg, const ContextState& context);

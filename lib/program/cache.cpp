@@ -69,6 +69,10 @@ void store_if_put_off(const ProgramState& program) noexcept {
 }
 
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
+    if ((unit.source->opaque && !unit.spirv) || !cache_enabled() ||
+        !quirks::binaries_are_worth_caching(context.devices.front().backend)) {
+        return build(context, {{unit}});
+    }
     const std::string key = cache_key(context, unit);
     store_put_off([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
     if (const std::optional<std::string> entry = read_cache_entry(key)) {

@@ -98,9 +98,7 @@ Ref<ProgramState> build(ContextState& context, Recipe recipe) {
     }
     resolve_type_names(context, recipe, facts.kernels);
     find_splittable(recipe, facts.kernels);
-    Ref<ProgramState> program = make_program(std::move(attempt.program), context, std::move(facts));
-    program->recipe = std::move(recipe);
-    return program;
+    return make_program(std::move(attempt.program), context, std::move(facts), std::move(recipe));
 }
 
 Ref<ObjectState> compile(ContextState& context, Unit unit) {

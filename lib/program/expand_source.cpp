@@ -54,7 +54,7 @@ std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
 class Expander {
 public:
     explicit Expander(const ProgramSpec& spec)
-        : options_(parse_options(spec.options)), folders_(spec.include_dirs) {
+        : options_(parse_options(spec.options)), folders_(spec.include_dirs), portable_(spec.portable) {
         folders_.insert(folders_.end(), options_.include_dirs.begin(), options_.include_dirs.end());
         out_.options = options_.for_driver;
         out_.opaque = options_.read_files;
@@ -69,7 +69,7 @@ public:
         paste(texts_.emplace_back("<defines>", defines, fs::path()));
         for (const SourcePiece& piece : spec.pieces) {
             paste(piece.text ? texts_.emplace_back(piece.name, *piece.text, fs::path())
-                             : load(native(piece.name)));
+                             : load(native(piece.name), Path(native(piece.name).filename()).string()));
         }
         if (out_.opaque) {
             std::vector<std::string> folders;
@@ -97,15 +97,21 @@ private:
         bool undefined = false;
     };
 
-    const SourceFile& load(const fs::path& path) {
+    const SourceFile& load(const fs::path& path, const std::string& short_name) {
         std::error_code ignored;
         const fs::path canonical = fs::canonical(path, ignored);
         const fs::path key = canonical.empty() ? path : canonical;
         if (const auto found = files_.find(key); found != files_.end()) {
             return found->second;
         }
-        return files_.try_emplace(key, Path(path).string(), read_file(path, source_limit), path.parent_path())
-            .first->second;
+        std::string name = portable_ ? short_name : Path(path).string();
+        if (std::ranges::any_of(files_, [&](const auto& other) { return other.second.name == name; })) {
+            name += cat(" (", files_.size() + 1, ')');
+        }
+        const SourceFile& file =
+            files_.try_emplace(key, name, read_file(path, source_limit), path.parent_path()).first->second;
+        out_.inputs.push_back(Path(path).string());
+        return file;
     }
 
     void emit(std::string_view lines) {
@@ -221,6 +227,7 @@ private:
         try {
             file = &find(target, from);
         } catch (const Error& error) {
+            out_.unresolved.push_back(cat(out_.files[at_.file], ':', at_.line, ": ", error.what()));
             emit("#error " + string_literal(error.what()));
             return;
         }
@@ -291,11 +298,12 @@ private:
             const fs::path path = native(folder) / native(name);
             std::error_code ignored;
             if (fs::is_regular_file(path, ignored)) {
-                return load(path);
+                return load(path, name);
             }
             folder = cat('\'', folder.empty() ? "." : folder, '\'');
         }
-        refuse(CL_INVALID_VALUE, "cannot find the include '", name, "' in ", join(searched, ", "),
+        refuse(CL_INVALID_VALUE, "cannot find the include '", name, '\'',
+               portable_ ? "" : " in " + join(searched, ", "),
                "; add its folder with include_dir, or its text with header");
     }
 
@@ -328,6 +336,7 @@ private:
 
     Options options_;
     std::vector<std::string> folders_;
+    bool portable_;
     std::map<fs::path, SourceFile> files_;
     std::deque<SourceFile> texts_;
     std::map<std::string, const SourceFile*> headers_;

@@ -26,6 +26,9 @@ const char* lasting(const std::string& name) {
 }
 
 KernelLimits limits_on(cl_kernel kernel, const DeviceFacts& facts) {
+    if (kernel == nullptr) {
+        return {.work_group_size = facts.max_work_group_size};
+    }
     cl_device_id device = facts.device.handle();
     return {query<std::size_t>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
             query<std::array<std::size_t, 3>>(clGetKernelWorkGroupInfo, kernel, device,
@@ -76,6 +79,10 @@ Kernel::Kernel(Handle<cl_kernel> handle)
 void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
     located(site, [&] {
         KernelState& kernel = kernel_of(state_);
+        if (kernel.stand_in) {
+            kernel.stand_in->bind(key, std::move(arg));
+            return;
+        }
         const std::size_t index = param_index(kernel.signature, key);
         const bool plain = arg.type != nullptr &&
                            check_arg(kernel.signature, index, arg, *kernel.program->context).takes_any_value;
@@ -90,7 +97,8 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
 }
 
 void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
-    if (auto* kernel = static_cast<KernelState*>(state_.get())) [[likely]] {
+    if (auto* kernel = static_cast<KernelState*>(state_.get());
+        kernel != nullptr && !(key.by_name() && kernel->stand_in)) [[likely]] {
         const std::size_t index =
             key.by_name() ? located(site, [&] { return param_index(kernel->signature, key); }) : key.index();
         const std::scoped_lock lock(kernel->mutex);
@@ -154,6 +162,9 @@ WorkGroupInfo Kernel::work_group_info(const Device& device, Site site) const {
         const std::size_t usual = default_queue_ ? state_of(default_queue_).device_index : 0;
         const std::size_t index = device ? context.index_of(device) : usual;
         const KernelLimits& limits = kernel.limits[index];
+        if (kernel.stand_in) {
+            return WorkGroupInfo{limits.work_group_size, 1, {}, 0, 0};
+        }
         cl_device_id id = context.devices[index].device.handle();
         return WorkGroupInfo{
             limits.work_group_size,

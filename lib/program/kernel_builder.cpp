@@ -42,6 +42,9 @@ Handle<cl_kernel> detail::create_kernel(const ProgramState& program, const std::
 Kernel Kernel::clone(Site site) const {
     return located(site, [&] {
         KernelState& original = kernel_of(state_);
+        if (original.stand_in) {
+            return Kernel(original.stand_in->clone()).set_default_queue(default_queue_, site);
+        }
         std::unique_lock lock(original.mutex);
         std::vector<Arg> bound = original.bound;
         std::vector<Arg> reached = original.reached;

@@ -134,8 +134,10 @@ void KernelOp::reshape(const ArgShape* to) {
 }
 
 void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
-    const std::size_t index =
-        located(site, [&] { return param_index(static_cast<KernelState*>(kernel)->signature, key); });
+    const auto& state = static_cast<const KernelState&>(*kernel);
+    const std::size_t index = located(site, [&] {
+        return state.stand_in ? state.stand_in->index_of(key) : param_index(state.signature, key);
+    });
     std::erase_if(named, [&](const auto& old) { return old.first == index; });
     named.emplace_back(index, std::move(arg));
     settings.given |= LaunchSettings::has_named;

@@ -4,6 +4,7 @@
 #include "program/late_release.hpp"
 #include "program/launch_plan.hpp"
 #include "program/program_state.hpp"
+#include "program/stand_in.hpp"
 
 #include <oclpp/program/kernel.hpp>
 
@@ -56,6 +57,7 @@ struct KernelState final : KernelHead {
     KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known);
     ~KernelState() override;
 
+    /// Null only if there is a `stand_in`.
     Handle<cl_kernel> handle;
     Ref<ProgramState> program;
     const Signature& signature;
@@ -64,6 +66,7 @@ struct KernelState final : KernelHead {
     /// For each of the context's devices.
     std::vector<KernelLimits> limits;
     LaunchSettings defaults;
+    std::unique_ptr<StandIn> stand_in;
 
     /// Like the spare command, it is kept so that a launch need not allocate.
     std::atomic<Operation*> spare_launch = nullptr;

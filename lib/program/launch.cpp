@@ -232,8 +232,11 @@ private:
 } // namespace
 
 Operation* KernelOp::snapshot() const {
-    auto* spare = static_cast<LaunchOp*>(
-        static_cast<KernelState*>(kernel)->spare_launch.exchange(nullptr, std::memory_order_acquire));
+    auto& state = static_cast<KernelState&>(*kernel);
+    if (state.stand_in) {
+        return state.stand_in->snapshot(*this);
+    }
+    auto* spare = static_cast<LaunchOp*>(state.spare_launch.exchange(nullptr, std::memory_order_acquire));
     Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);
     launch->take(*this);
     return launch.release();

@@ -45,27 +45,6 @@ void check_local_size(const Dims& local, const LaunchRequest& request) {
     }
 }
 
-void check_settings(const LaunchRequest& request) {
-    const LaunchSettings& settings = request.settings;
-    if (!has(settings, LaunchSettings::has_extent) || settings.extent.rank() == 0) {
-        refuse(CL_INVALID_GLOBAL_WORK_SIZE,
-               "there is no work size; give one with .for_each(n), .global_work_size(n) or .groups(n)");
-    }
-    if (has(settings, LaunchSettings::has_for_each) &&
-        (has(settings, LaunchSettings::has_local) || request.local_bytes != 0)) {
-        refuse(CL_INVALID_WORK_GROUP_SIZE, "for_each runs independent items, so it cannot have ",
-               request.local_bytes != 0 ? "local memory" : "a local size",
-               "; use global_work_size or groups");
-    }
-    const std::uint64_t local_limit = request.device.local_mem_bytes;
-    if (request.limits.local_bytes > local_limit ||
-        request.local_bytes > local_limit - request.limits.local_bytes) {
-        refuse(CL_OUT_OF_RESOURCES, "local memory: arguments of ", request.local_bytes,
-               " bytes and the kernel's own ", request.limits.local_bytes, " are above the limit of ",
-               request.device.local_mem_bytes, " on device '", request.device.name, '\'');
-    }
-}
-
 NdRange whole_range(const LaunchRequest& request) {
     const LaunchSettings& settings = request.settings;
     NdRange range{.rank = static_cast<cl_uint>(settings.extent.rank()), .global = settings.extent.padded(1)};
@@ -138,6 +117,27 @@ void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRan
 }
 
 } // namespace
+
+void check_settings(const LaunchRequest& request) {
+    const LaunchSettings& settings = request.settings;
+    if (!has(settings, LaunchSettings::has_extent) || settings.extent.rank() == 0) {
+        refuse(CL_INVALID_GLOBAL_WORK_SIZE,
+               "there is no work size; give one with .for_each(n), .global_work_size(n) or .groups(n)");
+    }
+    if (has(settings, LaunchSettings::has_for_each) &&
+        (has(settings, LaunchSettings::has_local) || request.local_bytes != 0)) {
+        refuse(CL_INVALID_WORK_GROUP_SIZE, "for_each runs independent items, so it cannot have ",
+               request.local_bytes != 0 ? "local memory" : "a local size",
+               "; use global_work_size or groups");
+    }
+    const std::uint64_t local_limit = request.device.local_mem_bytes;
+    if (request.limits.local_bytes > local_limit ||
+        request.local_bytes > local_limit - request.limits.local_bytes) {
+        refuse(CL_OUT_OF_RESOURCES, "local memory: arguments of ", request.local_bytes,
+               " bytes and the kernel's own ", request.limits.local_bytes, " are above the limit of ",
+               request.device.local_mem_bytes, " on device '", request.device.name, '\'');
+    }
+}
 
 void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     check_settings(request);

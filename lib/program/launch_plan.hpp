@@ -37,6 +37,9 @@ struct LaunchRequest {
     bool can_split;
 };
 
+/// Throws Error if there is no work size, or the settings or the local memory cannot be had whatever it is.
+void check_settings(const LaunchRequest& request);
+
 /// Replaces `ranges` by the launches that make up the request: none, one, or up to eight for `for_each`.
 /// Throws Error, naming the limit, for sizes that the device would refuse.
 void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges);

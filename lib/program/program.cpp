@@ -52,9 +52,13 @@ const Signature& ProgramState::kernel(std::string_view name) const {
     return *found;
 }
 
-Ref<ProgramState> detail::make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts) {
-    return Registry<ProgramState>::intern(
-        handle.get(), [&] { return make_ref<ProgramState>(std::move(handle), context, std::move(facts)); });
+Ref<ProgramState> detail::make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts,
+                                       Recipe recipe) {
+    return Registry<ProgramState>::intern(handle.get(), [&] {
+        auto program = make_ref<ProgramState>(std::move(handle), context, std::move(facts));
+        program->recipe = std::move(recipe);
+        return program;
+    });
 }
 
 Program::Program(Handle<cl_program> handle)

@@ -1,13 +1,11 @@
 #include "base/files.hpp"
 #include "program/cache.hpp"
-#include "program/cache_store.hpp"
 #include "program/compile.hpp"
 #include "program/lexer.hpp"
 #include "program/options.hpp"
 #include "program/saved_program.hpp"
 #include "program/source_file.hpp"
 #include "program/spirv.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 
@@ -51,12 +49,11 @@ Unit unit_of(const ContextState& context, const ProgramSpec& spec) {
         check_defines(spec);
         return {std::make_shared<const Source>(expand_source(spec))};
     }
-    std::string module = specialised_spirv(
-        spec.il->text ? *spec.il->text : read_file(native(spec.il->name), source_limit), spec.constants);
-    require_spirv(context, module);
-    return {std::make_shared<const Source>(
-                Source{.options = parse_options(spec.options).for_driver, .opaque = true}),
-            std::make_shared<const std::string>(std::move(module))};
+    return spirv_unit(
+        context,
+        specialised_spirv(spec.il->text ? *spec.il->text : read_file(native(spec.il->name), source_limit),
+                          spec.constants),
+        parse_options(spec.options).for_driver);
 }
 
 Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) {
@@ -65,33 +62,37 @@ Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) 
         return load_program(context, *spec.binary);
     }
     const Unit unit = unit_of(context, spec);
-    const bool cached = spec.cache && (unit.spirv || !unit.source->opaque) && cache_enabled() &&
-                        quirks::binaries_are_worth_caching(context.devices.front().backend);
-    return cached ? build_through_cache(context, unit) : build(context, {{unit}});
+    return spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
 }
 
 } // namespace
 
+ProgramSpec detail::checked_spec(const ProgramBuilder& builder) {
+    const ProgramSpec& spec = settings_of(Internals::state(builder));
+    check_defines(spec);
+    return spec;
+}
+
 ProgramBuilder& ProgramBuilder::src(std::string_view text, std::string_view name) & {
     const auto earlier = std::ranges::count_if(
-        edit(spec_).pieces, [](const SourcePiece& piece) { return piece.text.has_value(); });
+        edit(state_).pieces, [](const SourcePiece& piece) { return piece.text.has_value(); });
     const std::string numbered = earlier == 0 ? "<src>" : cat("<src ", earlier + 1, '>');
-    edit(spec_).pieces.push_back({name.empty() ? numbered : std::string(name), std::string(text)});
+    edit(state_).pieces.push_back({name.empty() ? numbered : std::string(name), std::string(text)});
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::src_file(const Path& file) & {
-    edit(spec_).pieces.push_back({file.string(), std::nullopt});
+    edit(state_).pieces.push_back({file.string(), std::nullopt});
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::include_dir(const Path& folder) & {
-    edit(spec_).include_dirs.push_back(folder.string());
+    edit(state_).include_dirs.push_back(folder.string());
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::header(std::string_view name, std::string_view text) & {
-    edit(spec_).headers.emplace_back(name, text);
+    edit(state_).headers.emplace_back(name, text);
     return *this;
 }
 
@@ -103,51 +104,52 @@ ProgramBuilder& ProgramBuilder::define_as(std::string_view name, std::string tex
     }
     text = join(lines, " ");
     std::ranges::replace(text, '\r', ' ');
-    std::erase_if(edit(spec_).defines,
+    std::erase_if(edit(state_).defines,
                   [&](const auto& old) { return leading_word(old.first) == leading_word(name); });
-    edit(spec_).defines.emplace_back(name, std::move(text));
+    edit(state_).defines.emplace_back(name, std::move(text));
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::option(std::string_view text) & {
-    edit(spec_).options.emplace_back(text);
+    edit(state_).options.emplace_back(text);
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::binary(std::span<const std::byte> bytes) & {
-    edit(spec_).binary.emplace(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    edit(state_).binary.emplace(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::il(std::span<const std::byte> module) & {
-    edit(spec_).il = {{}, std::string(reinterpret_cast<const char*>(module.data()), module.size())};
+    edit(state_).il = {{}, std::string(reinterpret_cast<const char*>(module.data()), module.size())};
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::il_file(const Path& file) & {
-    edit(spec_).il = {file.string(), std::nullopt};
+    edit(state_).il = {file.string(), std::nullopt};
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::specialise(const SpecConstant& constant) {
-    std::erase_if(edit(spec_).constants, [&](const SpecConstant& old) { return old.id == constant.id; });
-    edit(spec_).constants.push_back(constant);
+    std::erase_if(edit(state_).constants, [&](const SpecConstant& old) { return old.id == constant.id; });
+    edit(state_).constants.push_back(constant);
     return *this;
 }
 
 ProgramBuilder& ProgramBuilder::cache(bool use) & {
-    edit(spec_).cache = use;
+    edit(state_).cache = use;
     return *this;
 }
 
 Program ProgramBuilder::build(const Context& context, Site site) const {
-    return located(
-        site, [&] { return Internals::make<Program>(build_program(state_of(context), settings_of(spec_))); });
+    return located(site, [&] {
+        return Internals::make<Program>(build_program(state_of(context), settings_of(state_)));
+    });
 }
 
 ProgramObject ProgramBuilder::compile(const Context& context, Site site) const {
     return located(site, [&] {
-        const ProgramSpec& spec = settings_of(spec_);
+        const ProgramSpec& spec = settings_of(state_);
         check_one_kind_of_code(spec);
         if (spec.binary) {
             refuse(CL_INVALID_VALUE,

@@ -51,7 +51,8 @@ struct ObjectState final : Shared {
 };
 
 /// Makes the state, so that wrapping its handle later finds it.
-Ref<ProgramState> make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts);
+Ref<ProgramState> make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts,
+                               Recipe recipe = {});
 
 /// Whether it is one of OpenCL C's own, such as `image2d_t`.
 inline bool is_image_type_name(std::string_view name) {

@@ -1,6 +1,5 @@
 #include "program/saved_program.hpp"
 
-#include "base/archive.hpp"
 #include "base/query.hpp"
 #include "runtime/quirks.hpp"
 
@@ -80,6 +79,21 @@ std::vector<std::string> fetch_binaries(cl_program program) {
 
 } // namespace
 
+void write_signatures(ArchiveWriter& out, const std::vector<Signature>& kernels) {
+    out.number(kernels.size());
+    for (const Signature& kernel : kernels) {
+        write_signature(out, kernel);
+    }
+}
+
+std::vector<Signature> read_signatures(ArchiveReader& in) {
+    std::vector<Signature> kernels;
+    for (std::size_t left = in.count(); left != 0; --left) {
+        kernels.push_back(read_signature(in));
+    }
+    return kernels;
+}
+
 std::string device_identity(const Device& device) {
     return cat('\'', device.name(), "' with driver ", device.driver_version(), " of ",
                device.platform().name());
@@ -90,10 +104,7 @@ std::string save_program(const ProgramState& program, std::string_view key) {
     out.text(key);
     out.text(program.facts.options);
     out.text(program.facts.log);
-    out.number(program.facts.kernels.size());
-    for (const Signature& kernel : program.facts.kernels) {
-        write_signature(out, kernel);
-    }
+    write_signatures(out, program.facts.kernels);
     const auto devices =
         query<std::vector<cl_device_id>>(clGetProgramInfo, program.handle.get(), CL_PROGRAM_DEVICES);
     const std::vector<std::string> binaries = fetch_binaries(program.handle.get());
@@ -113,9 +124,7 @@ Ref<ProgramState> load_program(ContextState& context, std::string_view bytes, st
     ProgramFacts facts;
     facts.options = in.text();
     facts.log = in.text();
-    for (std::size_t left = in.count(); left != 0; --left) {
-        facts.kernels.push_back(read_signature(in));
-    }
+    facts.kernels = read_signatures(in);
     std::vector<std::string> identities;
     std::vector<std::string> binaries;
     for (std::size_t left = in.count(); left != 0; --left) {

@@ -25,7 +25,13 @@ struct ProgramSpec {
     std::optional<SourcePiece> il;
     std::vector<SpecConstant> constants;
     bool cache = true;
+    /// Files go by the names that include them, not by their paths, so the text is the same wherever they
+    /// lie.
+    bool portable = false;
 };
+
+/// What `builder` was told. Throws Error if one of its macros is malformed.
+ProgramSpec checked_spec(const ProgramBuilder& builder);
 
 /// A program's sources as the one text that the driver gets, with its includes in place.
 struct Source {
@@ -40,6 +46,10 @@ struct Source {
     std::vector<std::string> files = {};
     /// Where each line of `text` came from.
     std::vector<Origin> origins = {};
+    /// The paths of the files that were read.
+    std::vector<std::string> inputs = {};
+    /// Why includes became an `#error`, each after its file and line.
+    std::vector<std::string> unresolved = {};
     /// The driver may read files that are not in `text`, so nothing can be concluded from it.
     bool opaque = false;
 };

@@ -190,7 +190,7 @@ std::string specialised_spirv(std::string_view module, const std::vector<SpecCon
     return parsed.bytes();
 }
 
-void require_spirv(const ContextState& context, std::string_view module) {
+Unit spirv_unit(const ContextState& context, std::string module, std::string options) {
     Word word = 0;
     std::memcpy(&word, module.data() + sizeof(Word), sizeof(Word));
     const std::string wanted = cat("SPIR-V_", (word >> 16U) & 0xFFU, '.', (word >> 8U) & 0xFFU);
@@ -205,6 +205,8 @@ void require_spirv(const ContextState& context, std::string_view module) {
                                             : cat(wanted, "; it takes ", join(versions, ", ")));
         }
     }
+    return {std::make_shared<const Source>(Source{.options = std::move(options), .opaque = true}),
+            std::make_shared<const std::string>(std::move(module))};
 }
 
 } // namespace oclpp::detail

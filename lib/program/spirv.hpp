@@ -1,7 +1,6 @@
 #pragma once
 
-#include "program/source.hpp"
-#include "runtime/context_state.hpp"
+#include "program/recipe.hpp"
 
 namespace oclpp::detail {
 
@@ -10,7 +9,7 @@ namespace oclpp::detail {
 /// Throws Error.
 std::string specialised_spirv(std::string_view module, const std::vector<SpecConstant>& constants);
 
-/// Throws Unsupported unless all the context's devices take the version of a module that has been checked.
-void require_spirv(const ContextState& context, std::string_view module);
+/// Of a module that has been checked. Throws Unsupported unless all the context's devices take its version.
+Unit spirv_unit(const ContextState& context, std::string module, std::string options);
 
 } // namespace oclpp::detail

@@ -40,6 +40,10 @@ struct OCLPP_API ElementType {
 
 namespace detail {
 
+/// OpenCL C's names, in the order of Scalar.
+inline constexpr std::array<std::string_view, 11> scalar_names{
+    "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"};
+
 template <class T>
 inline constexpr bool is_vec = false;
 template <class T, std::size_t Width>

@@ -104,30 +104,30 @@ private:
 
 } // namespace detail
 
-/// One launch of a kernel. It does not block. What it doesn't set comes from the kernel: the bound arguments
-/// as they are at `enq`, and the default work sizes. `enq` throws ArgError for a wrong or missing argument.
-class [[nodiscard]] KernelCmd : public Command<KernelCmd, detail::KernelOp>,
-                                public WorkSizeOptions<KernelCmd> {
+/// The options of a launch.
+template <class Derived>
+class LaunchCommand : public Command<Derived, detail::KernelOp>, public WorkSizeOptions<Derived> {
 public:
     /// The first arguments, for this command alone. A second call replaces them.
     template <KernelArg... Args>
-    OCLPP_INLINE KernelCmd& args(const Args&... values) & {
-        op().set_args(values...);
-        return *this;
+    OCLPP_INLINE Derived& args(const Args&... values) & {
+        Derived::template check_args<Args...>();
+        this->op().set_args(values...);
+        return this->self();
     }
     template <KernelArg... Args>
-    OCLPP_INLINE KernelCmd args(const Args&... values) && {
+    OCLPP_INLINE Derived args(const Args&... values) && {
         return std::move(args(values...));
     }
 
     /// One argument by name or index, for this command alone. It takes precedence over `args`.
     template <detail::SingleArg T>
-    KernelCmd& arg(const ParamKey& key, const T& value, Site site = Site::current()) & {
-        op().set_named(key, detail::make_arg(value), site);
-        return *this;
+    Derived& arg(const ParamKey& key, const T& value, Site site = Site::current()) & {
+        this->op().set_named(key, detail::make_arg(value), site);
+        return this->self();
     }
     template <detail::SingleArg T>
-    KernelCmd arg(const ParamKey& key, const T& value, Site site = Site::current()) && {
+    Derived arg(const ParamKey& key, const T& value, Site site = Site::current()) && {
         return std::move(arg(key, value, site));
     }
 
@@ -135,21 +135,34 @@ public:
     /// driver has to be told, and the command keeps it alive and counts as writing it. An allocator is read
     /// at `enq`.
     template <SvmTarget... Targets>
-    KernelCmd& reaches(const Targets&... targets) & {
-        (op().add_reached(detail::target_arg(targets)), ...);
-        return *this;
+    Derived& reaches(const Targets&... targets) & {
+        (this->op().add_reached(detail::target_arg(targets)), ...);
+        return this->self();
     }
     template <SvmTarget... Targets>
-    KernelCmd reaches(const Targets&... targets) && {
+    Derived reaches(const Targets&... targets) && {
         return std::move(reaches(targets...));
     }
 
-private:
-    friend detail::Internals;
-    friend WorkSizeOptions<KernelCmd>;
+protected:
+    OCLPP_INLINE explicit LaunchCommand(detail::KernelOp* operation)
+        : Command<Derived, detail::KernelOp>(operation) {}
 
-    OCLPP_INLINE explicit KernelCmd(detail::KernelOp* operation) : Command(operation) {}
-    OCLPP_INLINE detail::LaunchSettings& settings() { return op().settings; }
+private:
+    friend WorkSizeOptions<Derived>;
+    OCLPP_INLINE detail::LaunchSettings& settings() { return this->op().settings; }
+};
+
+/// One launch of a kernel. It does not block. What it doesn't set comes from the kernel: the bound arguments
+/// as they are at `enq`, and the default work sizes. `enq` throws ArgError for a wrong or missing argument.
+class [[nodiscard]] KernelCmd : public LaunchCommand<KernelCmd> {
+    friend detail::Internals;
+    friend LaunchCommand;
+
+    OCLPP_INLINE explicit KernelCmd(detail::KernelOp* operation) : LaunchCommand(operation) {}
+    /// The signature is known only at run time.
+    template <class... Args>
+    OCLPP_INLINE static void check_args() {}
 };
 
 } // namespace oclpp

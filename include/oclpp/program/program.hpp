@@ -190,10 +190,11 @@ public:
     [[nodiscard]] ProgramObject compile(const Context& context, Site site = Site::current()) const;
 
 private:
+    friend detail::Internals;
     ProgramBuilder& define_as(std::string_view name, std::string text);
     ProgramBuilder& specialise(const detail::SpecConstant& constant);
 
-    detail::Boxed<detail::ProgramSpec> spec_;
+    detail::Boxed<detail::ProgramSpec> state_;
 };
 
 inline ProgramBuilder Program::builder() {

@@ -82,10 +82,10 @@ public:
         return std::move(global_work_offset(first));
     }
 
-private:
-    friend Derived;
+protected:
     WorkSizeOptions() = default;
 
+private:
     OCLPP_INLINE Derived& set(Dims Settings::* field, const Dims& value, unsigned bit,
                               unsigned replaces = 0) {
         auto& derived = static_cast<Derived&>(*this);

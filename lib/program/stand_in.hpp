@@ -1,0 +1,24 @@
+#pragma once
+
+#include <oclpp/program/kernel.hpp>
+
+namespace oclpp::detail {
+
+/// What answers for a kernel that has no code, and so no signature. Offload's test mode makes those.
+class StandIn {
+public:
+    StandIn() = default;
+    StandIn(const StandIn&) = delete;
+    StandIn& operator=(const StandIn&) = delete;
+    virtual ~StandIn() = default;
+
+    /// A number that stands for the parameter from now on.
+    virtual std::size_t index_of(const ParamKey& key) = 0;
+    virtual void bind(const ParamKey& key, Arg arg) = 0;
+    /// One run of `command`.
+    [[nodiscard]] virtual Operation* snapshot(const KernelOp& command) const = 0;
+    /// A kernel of its own, with the same bound arguments.
+    [[nodiscard]] virtual Ref<KernelHead> clone() const = 0;
+};
+
+} // namespace oclpp::detail
