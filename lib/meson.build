@@ -104,6 +104,12 @@ lib_sources = files(
   'flow/chain.cpp',
   'flow/pipeline.cpp',
   'flow/stream.cpp',
+  'offload/bundle.cpp',
+  'offload/bundle_format.cpp',
+  'offload/instance.cpp',
+  'offload/load.cpp',
+  'offload/recorder.cpp',
+  'offload/stand_in.cpp',
 )
 
 public_include = include_directories('../include')
@@ -111,7 +117,8 @@ lib_deps = [opencl_dep, dependency('threads')]
 if not on_windows
   lib_deps += dependency('dl')
 endif
-lib_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
+lib_common_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
+lib_args = lib_common_args
 module_args = []
 if on_windows and get_option('default_library') != 'static'
   lib_args += '-DOCLPP_BUILDING_DLL'
@@ -143,3 +150,4 @@ install_subdir('../include/oclpp', install_dir: get_option('includedir'))
 import('pkgconfig').generate(oclpp_lib, description: 'A C++20 object library for OpenCL', libraries: lib_deps)
 
 subdir('interop')
+subdir('offload/tool')

@@ -49,6 +49,9 @@ script_env = test_env + {
   'OCLPP_TEST_CXX': ' '.join(cpp.cmd_array()),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
+if offload_tool.found()
+  subdir('offload')
+endif
 subdir('kernels')
 subdir('interop')
 
@@ -119,11 +122,12 @@ endif
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
   'headers': ['compiler', true],
+  'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
   'compile_fail': ['compiler', true],
   'docs': ['compiler', has_clhpp],
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
 }
-programs = [kernels_lib] + test_programs
+programs = [kernels_lib, offload_tool] + test_programs
 foreach name, program : samples
   programs += program
 endforeach
@@ -136,7 +140,7 @@ foreach name, script : scripts
       name,
       find_program('python3'),
       args: files('scripts' / name + '_test.py'),
-      env: script_env,
+      env: script_env + spirv_env,
       depends: programs,
       timeout: 1500,
       priority: name == 'consumer' ? 1 : 0,

@@ -1,6 +1,6 @@
 #pragma once
 
-// All of oclpp but the opt-in <oclpp/core.hpp>, <oclpp/gl.hpp> and <oclpp/d3d11.hpp>.
+// All of oclpp but the opt-in <oclpp/core.hpp>, <oclpp/gl.hpp>, <oclpp/d3d11.hpp> and <oclpp/offload.hpp>.
 
 #include <oclpp/base/error_handler.hpp>
 #include <oclpp/flow/chain.hpp>

@@ -102,6 +102,11 @@ inline bool binary_is_best_after_launches(Backend backend) {
     return compiles_for_each_local_size(backend) && environment("POCL_KERNEL_CACHE") == "0";
 }
 
+/// This variable names more launches for a PoCL binary to hold machine code for: here the whole groups and
+/// the tail of a large `for_each` in one dimension. It takes a local size for large grids or for small ones,
+/// not both.
+inline constexpr std::pair binary_shapes{"POCL_BINARY_SPECIALIZE_WG", "1024-1-1-goffs0,1-1-1-smallgrid"};
+
 /// With that cache off, a PoCL binary names the scratch folder that it is unpacked into, and that releasing
 /// the program removes. This is where the name's six random letters are, which each load needs its own of.
 inline std::size_t scratch_name_in_binary(std::string_view binary) {

@@ -10,6 +10,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PRELUDE = """
 #include <oclpp/core.hpp>
 #include <oclpp/gl.hpp>
+#include <oclpp/offload.hpp>
 #include <algorithm>
 #include <iostream>
 using namespace oclpp;
@@ -46,6 +47,7 @@ class Docs(Case):
         self.assertIn((ROOT / "samples/quick_start.cpp").read_text(encoding="utf-8"), readme)
         for language, file in [("meson", "meson.build"), ("ini", "subprojects/oclpp.wrap")]:
             self.assertIn(f"```{language}\n{(ROOT / 'samples/subproject' / file).read_text(encoding='utf-8')}```", readme)
+        self.assertIn(f"```meson\n{(ROOT / 'samples/offload/meson.build').read_text(encoding='utf-8')}```", (ROOT / "docs/offload.md").read_text(encoding="utf-8"))
 
     def test_links(self):
         for page in PAGES:

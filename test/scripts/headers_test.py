@@ -5,7 +5,7 @@ import unittest
 
 from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax
 
-LAYERS = ["base", "runtime", "memory", "program", "flow", "interop"]
+LAYERS = ["base", "runtime", "memory", "program", "flow", "interop", "offload"]
 HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
 
 
@@ -17,7 +17,7 @@ def use_of_every_name():
     assert {"Event", "Dims", "Access", "Stream", "half"} <= names
     templates = set(re.findall(r"(?m)^template .*\n(?:    requires.*\n)?(?:class|struct|using) (?:\[\[nodiscard\]\] )?(\w+)", text))
     uses = "".join(f"using Is{name} = {name};\n" for name in sorted(names - templates))
-    return f"#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\nusing namespace oclpp;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
+    return f"#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
 
 
 class Headers(Case):

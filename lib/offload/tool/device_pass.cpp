@@ -1,0 +1,263 @@
+#include "offload/load.hpp"
+#include "offload/tool/kernel_file.hpp"
+#include "offload/tool/outputs.hpp"
+#include "offload/tool/passes.hpp"
+#include "offload/tool/spirv_tools.hpp"
+#include "program/compile.hpp"
+#include "program/saved_program.hpp"
+#include "runtime/quirks.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+/// Before a driver has threads. The user's own value stands.
+void ask_for_launch_shapes() {
+    const auto [variable, shapes] = quirks::binary_shapes;
+    if (environment(variable).empty()) {
+#ifdef _WIN32
+        _putenv_s(variable, shapes);
+#else
+        setenv(variable, shapes, 1);
+#endif
+    }
+}
+
+/// A context for each platform of the devices that were asked for, else one of the default device.
+std::vector<Context> contexts_for(const DeviceSettings& settings) {
+    const std::vector<Device> present = settings.source_only ? std::vector<Device>() : Device::list();
+    if (present.empty()) {
+        if (!settings.source_only) {
+            note("this machine has no OpenCL device, so the bundle holds no binaries, and the checks of "
+                 "kernels and their arguments are left to run time");
+        }
+        return {};
+    }
+    std::vector<Device> chosen;
+    for (const std::string& spec : settings.devices) {
+        const std::vector<Device> named = spec == "all" ? present : std::vector{Device::select(spec, {})};
+        chosen.insert(chosen.end(), named.begin(), named.end());
+    }
+    if (chosen.empty()) {
+        chosen.push_back(Device::select(Site()));
+    }
+    std::set<std::string> models;
+    std::erase_if(chosen,
+                  [&](const Device& device) { return !models.insert(device_identity(device)).second; });
+    std::vector<Context> contexts;
+    for (const Platform& platform : Platform::list()) {
+        std::vector<Device> its;
+        std::ranges::copy_if(chosen, std::back_inserter(its),
+                             [&](const Device& device) { return device.platform() == platform; });
+        if (!its.empty()) {
+            contexts.push_back(create_context(its));
+        }
+    }
+    return contexts;
+}
+
+class DevicePass {
+public:
+    explicit DevicePass(const DeviceSettings& settings) : settings_(settings) {
+        for (const std::string& path : std::set(settings.files.begin(), settings.files.end())) {
+            files_.emplace_back(path, settings.common);
+        }
+        contexts_ = contexts_for(settings);
+        tools_ = settings.spirv ? SpirvTools::find() : std::nullopt;
+        if (settings.spirv && !tools_) {
+            note("the bundle holds no SPIR-V, which needs clang and llvm-spirv of one release in PATH "
+                 "(Debian: clang-15 llvm-spirv-15)");
+        }
+    }
+
+    DeviceResult run(const Manifest& manifest) {
+        for (const KernelFile& file : files_) {
+            if (file.parameters.empty()) {
+                add_plain(file);
+            }
+        }
+        for (const auto& [name, instance] : manifest) {
+            if (!owners_.contains(name)) {
+                add(home_of(instance), instance);
+            }
+        }
+        DeviceResult result;
+        for (const KernelFile& file : files_) {
+            result.inputs.insert(file.inputs.begin(), file.inputs.end());
+        }
+        // In the order of the instances, which is the same wherever the files lie.
+        for (const auto& [name, owner] : owners_) {
+            if (BundledProgram& program = owner.second->program; program.source) {
+                finish(*owner.first, *owner.second, name);
+                result.programs.push_back(std::exchange(program, {}));
+            }
+        }
+        return result;
+    }
+
+private:
+    struct Draft {
+        BundledProgram program;
+        /// One for each context, or none if it is unchecked.
+        std::vector<Ref<ProgramState>> built;
+    };
+
+    /// Builds a file with these arguments, the first time. Errors start with `label`.
+    Draft& draft(const KernelFile& file, const std::vector<std::string>& arguments,
+                 const std::string& label) {
+        const auto key = std::pair(&file, arguments);
+        if (const auto found = drafts_.find(key); found != drafts_.end()) {
+            return found->second;
+        }
+        Draft made{{arguments}, {}};
+        made.program.source = std::make_shared<const Source>(file.source(arguments, true));
+        const Unit unit{std::make_shared<const Source>(file.source(arguments, false))};
+        try {
+            for (const Context& context : contexts_) {
+                made.built.push_back(build_or_explain(state_of(context), unit, arguments));
+                if (const std::string& log = made.built.back()->facts.log; !log.empty()) {
+                    note(cat(label, ":\n", log));
+                }
+            }
+        } catch (Error& error) {
+            error.prefix(label + ": ");
+            // The device that was to check it is not the one that has to run it.
+            if (dynamic_cast<const Unsupported*>(&error) == nullptr || !settings_.devices.empty()) {
+                throw;
+            }
+            note(cat(error.what(), ", so its checks are left to run time"));
+        }
+        if (!made.built.empty()) {
+            made.program.signatures = made.built.front()->facts.kernels;
+        }
+        for (const std::string& include :
+             made.built.empty() ? unit.source->unresolved : std::vector<std::string>()) {
+            if (warned_.insert(include).second) {
+                note(cat("warning: ", include));
+            }
+        }
+        return drafts_.emplace(key, std::move(made)).first->second;
+    }
+
+    static Ref<ProgramState> build_or_explain(ContextState& context, const Unit& unit,
+                                              const std::vector<std::string>& arguments) {
+        try {
+            return build(context, {{unit}});
+        } catch (const BuildError&) {
+            require_types(context, arguments);
+            throw;
+        }
+    }
+
+    void add_plain(const KernelFile& file) {
+        const Draft& plain = draft(file, {}, file.path);
+        std::set<std::string> kernels = plain.built.empty() ? file.kernels : std::set<std::string>();
+        for (const Signature& kernel : plain.program.signatures) {
+            kernels.insert(kernel.name);
+        }
+        for (const std::string& kernel : kernels) {
+            add(file, {kernel});
+        }
+    }
+
+    void add(const KernelFile& file, const Instance& instance) {
+        const std::string name = to_string(instance);
+        Draft& home = draft(file, instance.arguments, name);
+        if (!home.built.empty() && home.program.signature(instance.kernel) == nullptr) {
+            refuse(CL_INVALID_KERNEL_NAME, name, ": ", file.path,
+                   " has this kernel only in a conditional branch that is not taken");
+        }
+        if (const auto [owner, is_new] = owners_.try_emplace(name, &file, &home); !is_new) {
+            refuse_twins(instance, *owner->second.first, file);
+        }
+        home.program.kernels.push_back(instance.kernel);
+    }
+
+    [[noreturn]] static void refuse_twins(const Instance& instance, const KernelFile& a,
+                                          const KernelFile& b) {
+        refuse(CL_INVALID_KERNEL_NAME, instance, ": both ", a.path, " and ", b.path,
+               " have this kernel; rename one, or give each a bundle of its own");
+    }
+
+    /// Whether a macro makes the kernel. With no driver, all that can be said is that the file has the word.
+    bool makes(const KernelFile& file, const Instance& instance) {
+        if (contexts_.empty()) {
+            return file.words.contains(instance.kernel);
+        }
+        try {
+            return draft(file, instance.arguments, to_string(instance)).program.signature(instance.kernel) !=
+                   nullptr;
+        } catch (const BuildError&) {
+            if (file.words.contains(instance.kernel)) {
+                throw;
+            }
+            return false;
+        }
+    }
+
+    const KernelFile& home_of(const Instance& instance) {
+        const auto spells = [&](const KernelFile& file) { return file.kernels.contains(instance.kernel); };
+        const auto spelled = std::ranges::find_if(files_, spells);
+        const KernelFile* home = nullptr;
+        for (const KernelFile& file : files_) {
+            if (file.parameters.size() == instance.arguments.size() &&
+                (spelled != files_.end() ? spells(file) : makes(file, instance))) {
+                if (home != nullptr) {
+                    refuse_twins(instance, *home, file);
+                }
+                home = &file;
+            }
+        }
+        if (home != nullptr) {
+            return *home;
+        }
+        if (spelled != files_.end()) {
+            refuse(CL_INVALID_KERNEL_NAME, instance, " gives ",
+                   counted(instance.arguments.size(), "parameter"), ", but ", spelled->description());
+        }
+        std::vector<std::string> known;
+        for (const KernelFile& file : files_) {
+            for (const std::string& kernel : file.kernels) {
+                known.push_back(to_string(Instance{kernel, file.parameters}));
+            }
+        }
+        refuse(CL_INVALID_KERNEL_NAME, instance, ": there is no such kernel; the files have ",
+               known.empty() ? "none" : join(known, ", "));
+    }
+
+    /// Adds the binaries and the SPIR-V.
+    void finish(const KernelFile& file, Draft& made, const std::string& label) const {
+        try {
+            if (!settings_.devices.empty()) {
+                for (const Ref<ProgramState>& program : made.built) {
+                    made.program.binaries.push_back(save_program(*program));
+                }
+            }
+            if (tools_) {
+                made.program.spirv = tools_->compile(file.source(made.program.arguments, false));
+            }
+        } catch (Error& error) {
+            error.prefix(label + ": ");
+            throw;
+        }
+    }
+
+    const DeviceSettings& settings_;
+    std::vector<KernelFile> files_;
+    std::vector<Context> contexts_;
+    std::optional<SpirvTools> tools_;
+    std::map<std::pair<const KernelFile*, std::vector<std::string>>, Draft> drafts_;
+    /// Where each instance comes from.
+    std::map<std::string, std::pair<const KernelFile*, Draft*>> owners_;
+    std::set<std::string> warned_;
+};
+
+} // namespace
+
+DeviceResult device_pass(const Manifest& manifest, const DeviceSettings& settings) {
+    ask_for_launch_shapes();
+    return DevicePass(settings).run(manifest);
+}
+
+} // namespace oclpp::detail
