@@ -33,23 +33,74 @@ class Consumers(Case):
         commands = (self.app / "build/compile_commands.json").read_text(encoding="utf-8")
         self.assertNotRegex(commands, r"-Werror|oclpp/(test|samples)/")
 
+        self.check_exports()
+
+        # The same folder, so that the library is not compiled again.
+        shutil.copytree(ROOT / "samples/offload", self.app, dirs_exist_ok=True, ignore=shutil.ignore_patterns("subprojects"), copy_function=shutil.copy)
+        self.succeeds(run("meson", "test", "-C", "build", cwd=self.app))
+        self.succeeds(run("ninja", "-C", "build", cwd=self.app))
+        self.assertEqual(self.succeeds(run(self.app / "build/app")), "host mode, from binary: 33 81\n")
+
+    def check_exports(self):
+        """The test programs, which use all of the interface, link with the shared libraries."""
         library = self.app / "build/subprojects/oclpp"
         graphics = [f"-L{library / 'lib/interop'}", "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"]
+        bundled = [file for name in ["first", "second"] for file in (BUILD / f"test/offload/lib{name}.a.p").glob("*.o")]
         for suite in (BUILD / "test").rglob("*_test.p"):
             if suite.name != "allocation_test.p":
-                self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{library / 'lib'}",
+                self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(bundled if suite.name == "offload_test.p" else []),
+                                  *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{library / 'lib'}",
                                   *(graphics if suite.name == "gl_test.p" else []), f"-L{library / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
 
-    def test_install(self):
+    def install(self):
+        """Gives the prefix, and the environment that finds what is there."""
         self.succeeds(run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", self.folder / "root"))
-        package = next(self.folder.rglob("oclpp.pc"))
         prefix = next(self.folder.glob("root/**/include")).parent
-        flags = self.succeeds(run("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", "oclpp", PKG_CONFIG_PATH=str(package.parent)))
+        packages = next(prefix.rglob("oclpp.pc")).parent
+        for package in packages.glob("*.pc"):
+            package.write_text(re.sub(r"(?m)^prefix=.*", f"prefix={prefix}", package.read_text(encoding="utf-8")), encoding="utf-8")
+        return prefix, {name: f"{first}:{os.environ.get(name, '')}"
+                        for name, first in [("PKG_CONFIG_PATH", packages), ("LD_LIBRARY_PATH", packages.parent), ("PATH", prefix / "bin")]}
+
+    def test_install(self):
+        prefix, env = self.install()
+        flags = self.succeeds(run("pkg-config", "--cflags", "--libs", "oclpp", **env))
         self.succeeds(run(*shlex.split(CXX), "-std=c++20", self.app / "main.cpp", *shlex.split(flags), "-o", self.folder / "installed"))
-        libraries = {"LD_LIBRARY_PATH": f"{package.parents[1]}:{os.environ.get('LD_LIBRARY_PATH', '')}"}
-        self.assertIn("says 42", self.succeeds(run(self.folder / "installed", **libraries)))
+        self.assertIn("says 42", self.succeeds(run(self.folder / "installed", **env)))
         if (BUILD / "samples/cli/oclpp").exists():
-            self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **libraries)))
+            self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **env)))
+
+    def test_offload_from_an_install_with_lto(self):
+        _, env = self.install()
+        project = shutil.copytree(ROOT / "samples/offload", self.folder / "with space", ignore=shutil.ignore_patterns("subprojects"))
+        self.assertLessEqual(len((project / "meson.build").read_text(encoding="utf-8").splitlines()), 20)
+        self.succeeds(run("meson", "setup", "build", "-Db_lto=true", "-Doptimization=1", cwd=project, CXX=CXX, **env))
+
+        def build(file=None, old="", new=""):
+            if file:
+                text = (project / file).read_text(encoding="utf-8")
+                self.assertIn(old, text)
+                (project / file).write_text(text.replace(old, new), encoding="utf-8")
+            return run("ninja", "-C", "build", "app", cwd=project, **env)
+
+        def output():
+            return self.succeeds(run(project / "build/app", **env)).split(": ")[1]
+
+        self.succeeds(build())
+        self.assertEqual(output(), "33 81\n")
+        self.assertIn("no work to do", self.succeeds(build()))
+
+        self.assertNotRegex(self.succeeds(build("square.h", "(x) * (x)", "(x) * (x) + 1")), r"(main|statistics)\.cpp\.o")
+        self.assertEqual(output(), "33 82\n")
+        self.assertRegex(build("axpy.cl", "y[i] +=", "z[i] +=").stdout, r"(?s)FAILED.*axpy<float, 16>: .*axpy\.cl:7:")
+        self.succeeds(build("axpy.cl", "z[i] +=", "y[i] -="))
+        self.succeeds(build("statistics.cpp", "axpy(queue, guesses, truth", "axpy(queue, guesses.as<float4>(), truth.as<float4>(), float4{}); axpy(queue, guesses, truth"))
+        self.assertIn("axpy<float4, 16>\n", (project / "build/app.manifest").read_text(encoding="utf-8"))
+        self.assertIn("no work to do", self.succeeds(build()))
+
+        alone = shutil.move(project / "build/app", self.folder)
+        shutil.rmtree(project)
+        self.assertEqual(self.succeeds(run(alone, cwd="/", **env)), "host mode, from binary: -27 35722\n")
 
 
 unittest.main()
