@@ -95,6 +95,7 @@ lib_sources = files(
   'program/program_builder.cpp',
   'program/program_object.cpp',
   'program/recipe.cpp',
+  'program/saved_format.cpp',
   'program/saved_program.cpp',
   'program/signatures.cpp',
   'program/source_file.cpp',

@@ -19,6 +19,7 @@ support_dep = declare_dependency(
 
 test_env = {
   'OCLPP_CACHE_DIR': meson.current_build_dir() / 'cache',
+  'OCLPP_TEST_STORED': meson.current_source_dir() / 'stored',
   # Two CPU devices, for the tests of contexts that have several.
   'POCL_DEVICES': 'pthread pthread',
   'TSAN_OPTIONS': 'halt_on_error=1 ignore_noninstrumented_modules=1',
@@ -104,6 +105,16 @@ test(
   timeout: 600,
   suite: 'faults',
 )
+if has_layers
+  test(
+    'each_call',
+    executable('each_call', 'faults/each_call_test.cpp', link_with: fault_layer, dependencies: support_dep, override_options: test_options),
+    env: test_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_BUNDLES': meson.current_build_dir() / 'offload'},
+    depends: offload_test,
+    timeout: 1500,
+    suite: 'faults',
+  )
+endif
 if get_option('b_sanitize') == 'none'
   test(
     'allocation',
@@ -114,8 +125,13 @@ if get_option('b_sanitize') == 'none'
   )
 endif
 
+subdir('stress')
 if is_variable('oclpp_command')
   subdir('cli')
+endif
+# These reach the library's insides.
+if get_option('default_library') == 'static'
+  subdir('fuzz')
 endif
 
 # Name: the suite, and whether what it runs has been built.

@@ -17,6 +17,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t depth_limit = 200;
+constexpr std::size_t include_limit = 100000;
+
+[[noreturn]] void refuse_size() {
+    refuse(CL_INVALID_VALUE, "with its includes in place, the program is above the limit of ",
+           source_limit >> 20U, " MiB, ", line_limit, " lines or ", include_limit,
+           " includes; look for headers without include guards");
+}
 
 std::string string_literal(std::string_view text) {
     std::string literal = "\"";
@@ -41,8 +48,7 @@ std::string header_key(std::string name) {
 /// How many times over a file is pasted into itself before that counts as a cycle. Two rounds let a
 /// conditional of any form end a cycle. A file that includes itself directly gets as many more as stay cheap.
 std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
-    const auto fan =
-        std::max<std::ptrdiff_t>(2, std::ranges::count(file.lines, "include", &LogicalLine::directive));
+    const auto fan = std::max<std::ptrdiff_t>(2, file.includes);
     std::ptrdiff_t rounds = 2;
     for (std::ptrdiff_t copies = fan * fan; &file == &from && copies <= 256; copies *= fan) {
         ++rounds;
@@ -87,10 +93,6 @@ public:
     Source take() { return std::move(out_); }
 
 private:
-    /// The conditional branches that a line is in, outermost first. 0 is an include guard, which counts for
-    /// none.
-    using Branches = std::vector<std::size_t>;
-
     struct Macro {
         std::set<const SourceFile*> defined_in;
         std::set<std::string> bodies;
@@ -117,12 +119,17 @@ private:
     void emit(std::string_view lines) {
         out_.text += lines;
         out_.text += '\n';
-        if (out_.text.size() > source_limit) {
-            refuse(CL_INVALID_VALUE, "with its includes in place, the program is above the limit of ",
-                   source_limit >> 20U, " MiB; look for headers without include guards");
-        }
         for (auto count = std::ranges::count(lines, '\n'); count >= 0; --count) {
             out_.origins.push_back({at_.file, at_.line++});
+        }
+        if (out_.text.size() > source_limit || out_.origins.size() > line_limit) {
+            refuse_size();
+        }
+    }
+
+    void count_include() {
+        if (++includes_ > include_limit) {
+            refuse_size();
         }
     }
 
@@ -137,12 +144,11 @@ private:
         if (quirks::names_submitted_source(name) && !contains(name, "/")) {
             name.insert(0, "./");
         }
-        const auto found = std::ranges::find(out_.files, name);
-        if (found != out_.files.end()) {
-            return static_cast<std::size_t>(found - out_.files.begin());
+        const auto [found, added] = file_indices_.try_emplace(name, out_.files.size());
+        if (added) {
+            out_.files.push_back(std::move(name));
         }
-        out_.files.push_back(std::move(name));
-        return out_.files.size() - 1;
+        return found->second;
     }
 
     [[nodiscard]] bool guard_holds(const SourceFile& file) {
@@ -155,18 +161,12 @@ private:
     /// Whether a file that guards itself has certainly been read if the present line is. Leaving it out
     /// then keeps headers that include each other from multiplying.
     bool certainly_included(const SourceFile& file) {
-        Branches here = branches_;
-        std::erase(here, 0);
-        std::vector<Branches>& earlier = included_in_[&file];
-        const bool certain =
-            (file.always_once || guard_holds(file)) &&
-            std::ranges::any_of(earlier, [&](const Branches& there) {
-                return there.size() <= here.size() && std::equal(there.begin(), there.end(), here.begin());
-            });
-        if (!certain) {
-            earlier.push_back(std::move(here));
+        const auto [earlier, first] = included_in_.try_emplace(&file, branches_.back());
+        if (first || !std::ranges::binary_search(branches_, earlier->second)) {
+            earlier->second = branches_.back();
+            return false;
         }
-        return certain;
+        return file.always_once || guard_holds(file);
     }
 
     // NOLINTBEGIN(misc-no-recursion): bounded by depth_limit
@@ -211,6 +211,7 @@ private:
     }
 
     void include(const SourceFile& from, const LogicalLine& line) {
+        count_include();
         std::string_view target = line.rest;
         if (const auto macro = macros_.find(line.rest); macro != macros_.end() &&
                                                         macro->second.bodies.size() == 1 &&
@@ -262,6 +263,7 @@ private:
                 out_.opaque = true;
                 continue;
             }
+            count_include();
             char answer = '1';
             try {
                 find(name, from);
@@ -311,11 +313,12 @@ private:
     bool follow(const SourceFile& file, const LogicalLine& line) {
         const std::string word(leading_word(line.rest));
         if (opens_conditional(line)) {
-            branches_.push_back(&line == file.guard_line && guard_holds(file) ? 0 : ++last_branch_);
-        } else if (continues_conditional(line) && !branches_.empty()) {
+            branches_.push_back(&line == file.guard_line && guard_holds(file) ? branches_.back()
+                                                                              : ++last_branch_);
+        } else if (continues_conditional(line) && branches_.size() > 1) {
             branches_.back() = ++last_branch_;
             return true;
-        } else if (line.directive == "endif" && !branches_.empty()) {
+        } else if (line.directive == "endif" && branches_.size() > 1) {
             branches_.pop_back();
             return true;
         } else if (line.directive == "define") {
@@ -341,9 +344,14 @@ private:
     std::deque<SourceFile> texts_;
     std::map<std::string, const SourceFile*> headers_;
     std::map<std::string, Macro> macros_;
-    std::map<const SourceFile*, std::vector<Branches>> included_in_;
+    std::map<std::string, std::size_t> file_indices_;
+    /// The outermost branch that each file was included in, of those that were open at its last include.
+    std::map<const SourceFile*, std::size_t> included_in_;
     std::vector<const SourceFile*> stack_;
-    Branches branches_;
+    /// The conditional branches that the present line is in, outermost first, numbered as they open. An
+    /// include guard repeats the number of the branch around it.
+    std::vector<std::size_t> branches_{0};
+    std::size_t includes_ = 0;
     std::size_t last_branch_ = 0;
     Source::Origin at_{};
     Source out_;

@@ -7,6 +7,8 @@
 namespace oclpp::detail {
 namespace {
 
+constexpr std::size_t longest_path = 1024;
+
 std::string map_line(std::string_view line, const Source& source) {
     std::string mapped;
     std::size_t copied = 0;
@@ -14,7 +16,9 @@ std::string map_line(std::string_view line, const Source& source) {
          colon = line.find(':', colon + 1)) {
         std::size_t number = 0;
         const auto [end, error] = std::from_chars(line.data() + colon + 1, line.data() + line.size(), number);
-        const std::size_t start = std::max(copied, line.find_last_of(" =", colon) + 1);
+        // A log may quote a line of any length, so the search for the name's start is bounded.
+        const std::size_t from = std::max(copied, colon - std::min(colon, longest_path));
+        const std::size_t start = from + (line.substr(from, colon - from).find_last_of(" =") + 1);
         const std::string_view file = line.substr(start, colon - start);
         if (error == std::errc() && number >= 1 && number <= source.origins.size() &&
             quirks::names_submitted_source(file) &&

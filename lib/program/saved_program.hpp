@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/archive.hpp"
 #include "program/program_state.hpp"
 
 namespace oclpp::detail {
@@ -11,10 +10,6 @@ std::string save_program(const ProgramState& program, std::string_view key = {})
 /// Throws Error if the bytes are damaged, are for other devices or drivers, or, if one is given, have
 /// another key. The driver sees none of them before that is settled, since drivers abort on bad binaries.
 Ref<ProgramState> load_program(ContextState& context, std::string_view bytes, std::string_view key = {});
-
-/// Their number, then each, as saved programs and offload bundles hold them.
-void write_signatures(ArchiveWriter& out, const std::vector<Signature>& kernels);
-std::vector<Signature> read_signatures(ArchiveReader& in);
 
 /// What a binary is tied to: the device's model and the driver's version.
 std::string device_identity(const Device& device);

@@ -1,10 +1,23 @@
 #include "program/source_file.hpp"
 
-#include "base/text.hpp"
+#include "base/check.hpp"
 #include "base/unicode.hpp"
+
+#include <algorithm>
 
 namespace oclpp::detail {
 namespace {
+
+std::string checked_text(std::string_view bytes, const std::string& name) {
+    if (bytes.size() > source_limit) {
+        refuse(CL_INVALID_VALUE, '\'', name, "' is larger than the limit of ", source_limit >> 20U, " MiB");
+    }
+    std::string text = decode_text(bytes, name) + '\n';
+    if (static_cast<std::size_t>(std::ranges::count(text, '\n')) > line_limit) {
+        refuse(CL_INVALID_VALUE, '\'', name, "' is longer than the limit of ", line_limit, " lines");
+    }
+    return text;
+}
 
 /// X, for `#ifndef X` and `#if !defined(X)`.
 std::string_view macro_tested_absent(const LogicalLine& line) {
@@ -31,8 +44,8 @@ bool is_pragma_once(const LogicalLine& line) {
 }
 
 SourceFile::SourceFile(std::string file_name, std::string_view bytes, std::filesystem::path in_folder)
-    : name(std::move(file_name)), folder(std::move(in_folder)), text(decode_text(bytes, name) + '\n'),
-      lines(logical_lines(text)) {
+    : name(std::move(file_name)), folder(std::move(in_folder)), text(checked_text(bytes, name)),
+      lines(logical_lines(text)), includes(std::ranges::count(lines, "include", &LogicalLine::directive)) {
     std::vector<const LogicalLine*> content;
     // The outermost conditional's first #else or #endif.
     const LogicalLine* first_close = nullptr;

@@ -8,8 +8,6 @@ if has_clhpp and not on_windows
   endforeach
 endif
 
-emulation_deps = [opencl_dep.partial_dependency(compile_args: true), dependency('threads')]
-
 # Under Wine, this says whether the opencl.dll that stands in this folder is used. With no debugger, a crash
 # ends the test at once.
 system_opencl = {'WINEDLLOVERRIDES': 'opencl=b;winedbg.exe='}
@@ -41,13 +39,12 @@ if 'gl' in module_deps
       timeout: 600,
       suite: 'graphics',
     )
-    if cpp.has_header('CL/cl_layer.h', dependencies: opencl_dep)
+    if has_layers
       layer = shared_module(
         'gl_sharing_layer',
         '../support/gl_sharing_layer.cpp',
         '../support/sharing_emulation.cpp',
-        include_directories: '..',
-        dependencies: emulation_deps + gl_deps,
+        dependencies: [layer_dep] + gl_deps,
         override_options: test_options,
       )
       test(
@@ -81,7 +78,7 @@ if 'd3d11' in module_deps
       entries,
       name_prefix: '',
       include_directories: '..',
-      dependencies: emulation_deps,
+      dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
       override_options: test_options,
     )
     foreach suffix : ['KHR', 'NV']

@@ -34,7 +34,7 @@ test_programs += offload_test
 test(
   'offload',
   offload_test,
-  env: test_env + {'OCLPP_TEST_BUNDLES': meson.current_build_dir(), 'OCLPP_TEST_STORED': meson.current_source_dir() / 'stored'},
+  env: test_env + {'OCLPP_TEST_BUNDLES': meson.current_build_dir()},
   timeout: 600,
   suite: 'device',
 )

@@ -58,6 +58,12 @@ TEST_CASE_FIXTURE(Cached,
     CHECK_FAILS(program(1).binary(saved).build(context), "not from both");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a stored binary of format version 1 is read to its last device") {
+    const std::string stored = read_whole(fs::path(variable("OCLPP_TEST_STORED")) / "version1.binary");
+    CHECK_FAILS(Program::builder().binary(std::as_bytes(std::span(stored))).build(context),
+                "built for 'first' with driver 1 of Stored and 'second' with driver 2 of Stored, not for");
+}
+
 TEST_CASE_FIXTURE(Cached, "the cache hits for the same program, and misses when anything differs") {
     if (unavailable()) {
         return;

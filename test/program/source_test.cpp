@@ -146,6 +146,17 @@ TEST_CASE_FIXTURE(Sources, "headers that all include each other don't multiply")
     CHECK(result(main_file(includes + std::string(writes_value)).define("VALUE", "h29")) == Ints{29});
 }
 
+TEST_CASE_FIXTURE(Sources, "a source above a limit is refused before the driver sees it") {
+    CHECK_FAILS(Program::builder().src(std::string((64 << 20) + 1, ' ')).build(context), "limit of 64 MiB");
+    CHECK_FAILS(Program::builder().src(std::string(4000001, '\n')).build(context), "limit of 4000000 lines");
+    auto doubling = Program::builder().src("#include <0.h>");
+    for (int level = 0; level < 40; ++level) {
+        const std::string next = "#include <" + std::to_string(level + 1) + ".h>\n";
+        doubling.header(std::to_string(level) + ".h", next + next);
+    }
+    CHECK_FAILS(doubling.header("40.h", "").build(context), "100000 includes", "include guards");
+}
+
 TEST_CASE_FIXTURE(Sources, "logs name the user's own file and line") {
     folder.write("good.h", "// 1\n// 2\n// 3\n");
     folder.write("bad.h", "#pragma once\n\nint broken(void) { return in_header; }\n");

@@ -1,9 +1,9 @@
 // A loader layer that emulates cl_khr_gl_sharing over any driver, for EGL. Like a real driver it reaches the
 // objects through an OpenGL context of its own, so it sees only the work that the program has had finished,
 // and a release is over only when its event is.
+#include "support/layer.hpp"
 #include "support/sharing_emulation.hpp"
 
-#include <CL/cl_layer.h>
 #include <EGL/egl.h>
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
@@ -20,8 +20,6 @@ namespace {
 using emulation::fail;
 using emulation::Object;
 using emulation::real;
-
-cl_icd_dispatch table{};
 
 /// Runs `body` on a thread of its own, in an OpenGL context that shares with that of `context`.
 void with_gl(cl_context context, const std::function<void()>& body) {
@@ -215,26 +213,8 @@ cl_int context_info(const cl_context_properties* properties, cl_gl_context_info 
 
 } // namespace
 
-cl_int clGetLayerInfo(cl_layer_info param_name, std::size_t param_value_size, void* param_value,
-                      std::size_t* param_value_size_ret) {
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || (param_value != nullptr && param_value_size < sizeof version)) {
-        return CL_INVALID_VALUE;
-    }
-    if (param_value != nullptr) {
-        std::memcpy(param_value, &version, sizeof version);
-    }
-    if (param_value_size_ret != nullptr) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
-                   const cl_icd_dispatch** layer_dispatch_ret) {
-    *num_entries_ret = std::min<cl_uint>(num_entries, sizeof table / sizeof(void*));
-    std::memcpy(&real, target_dispatch, *num_entries_ret * sizeof(void*));
-    table = real;
+void install_layer(cl_icd_dispatch& table) {
+    real = table;
     emulation::install(table, {.extension = "cl_khr_gl_sharing",
                                .properties = {CL_GL_CONTEXT_KHR, CL_EGL_DISPLAY_KHR},
                                .find =
@@ -252,6 +232,4 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     table.clCreateFromGLRenderbuffer = from_renderbuffer;
     table.clEnqueueAcquireGLObjects = emulation::acquire;
     table.clEnqueueReleaseGLObjects = emulation::release;
-    *layer_dispatch_ret = &table;
-    return CL_SUCCESS;
 }

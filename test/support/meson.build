@@ -2,3 +2,27 @@
 null_driver = shared_module('null_driver', 'null_driver.cpp', dependencies: opencl_dep.partial_dependency(compile_args: true))
 null_vendor = configure_file(input: 'null.icd.in', output: 'null.icd', configuration: {'library': null_driver.full_path()})
 null_env = {'OCL_ICD_VENDORS': meson.current_build_dir(), 'OCL_ICD_FILENAMES': null_driver.full_path(), 'OCLPP_DEVICE': 'null', 'OCLPP_CACHE': '0'}
+
+# Loader layers, which need the headers' folder for the list of functions.
+opencl_folder = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
+has_layers = import('fs').exists(opencl_folder / 'CL/cl_layer.h')
+if has_layers
+  layer_dep = declare_dependency(
+    sources: files('layer.cpp'),
+    include_directories: '..',
+    compile_args: '-DCL_TARGET_OPENCL_VERSION=300',
+    dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
+  )
+  entries = {}
+  foreach name, majors : {'all': '123', 'newer': '23'}
+    entries += {
+      name: custom_target(
+        output: name + '_entries.inc',
+        command: [find_program('opencl_entries.py'), opencl_folder, 'ENTRY({})', majors],
+        capture: true,
+      ),
+    }
+  endforeach
+  fault_layer = shared_library('fault_layer', 'fault_layer.cpp', entries['all'], dependencies: layer_dep, override_options: 'optimization=0')
+  shared_module('opencl_1_2_layer', 'opencl_1_2_layer.cpp', entries['newer'], dependencies: layer_dep, override_options: 'optimization=0')
+endif

@@ -1,0 +1,87 @@
+// Programs that end with the library's objects or work still about. Usage: at_exit CASE [PLUGIN]
+#include "stress/some_work.hpp"
+
+#include <dlfcn.h>
+
+#include <iostream>
+#include <map>
+#include <thread>
+
+using namespace oclpp;
+using test::SomeWork;
+
+namespace {
+
+/// Made before the library's first call, and so destroyed after all that it and the driver set up.
+std::optional<SomeWork> early;
+
+bool in_statics() {
+    static const SomeWork late;
+    return early.emplace().run() && late.run();
+}
+
+bool in_thread_locals() {
+    const auto run = [] {
+        thread_local const SomeWork work;
+        return work.run();
+    };
+    bool right = false;
+    std::thread([&] { right = run(); }).join();
+    return right && run();
+}
+
+bool in_plugin(const char* path) {
+    bool right = true;
+    for (const bool close : {true, true, false}) {
+        void* plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        if (plugin == nullptr) {
+            std::cerr << dlerror() << '\n';
+            return false;
+        }
+        right = right && reinterpret_cast<bool (*)()>(dlsym(plugin, "run_in_plugin"))();
+        if (close) {
+            dlclose(plugin);
+        }
+    }
+    return right;
+}
+
+/// Launches that the driver has yet to compile, transfers that own their data, continuations, and held
+/// commands.
+void leave_queued(const SomeWork& work) {
+    static const UserEvent& never = *new UserEvent(work.pq.context());
+    set_staging(work.pq.context(), {.mode = StagingMode::always});
+    for (std::size_t size = 2; size <= 8; size *= 2) {
+        work.add.cmd().global_work_size(64).local_work_size(size).enq();
+    }
+    for (int round = 0; round < 100; ++round) {
+        (void)work.data.write(std::vector<int>(64, round)).enq_async();
+        (void)work.data.read_vec_async().then([work](const std::vector<int>&) { work.add.enq(); });
+    }
+    work.data.fill(1).ewait(never).enq();
+}
+
+/// It starts none of the library's threads, and leaves while the driver is at work.
+bool only_launched() {
+    const SomeWork work;
+    for (std::size_t size = 1; size <= 64; size *= 2) {
+        work.add.cmd().global_work_size(64).local_work_size(size).enq();
+    }
+    work.pq.queue().flush();
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    return true;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const std::map<std::string_view, Callback<bool()>> cases{
+        {"statics", in_statics},
+        {"thread_locals", in_thread_locals},
+        {"plugin", [&] { return argc == 3 && in_plugin(argv[2]); }},
+        {"launched", only_launched},
+        {"queued", [] { return leave_queued(SomeWork()), true; }},
+        {"queued_in_static", [] { return leave_queued(early.emplace()), true; }},
+    };
+    return argc >= 2 && cases.at(argv[1])() ? 0 : 1;
+}
