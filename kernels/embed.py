@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Writes a header that holds NAME.cl as the string NAME_source. Usage: embed.py NAME.cl HEADER"""
+"""Writes the given files as C++ initialisers, each a name and a text. Usage: embed.py OUTPUT FILE..."""
 import pathlib
 import sys
 
-source, header = map(pathlib.Path, sys.argv[1:])
-text = source.read_text(encoding="utf-8")
-header.write_text(f'#pragma once\nconstexpr const char* {source.stem}_source = R"oclpp({text})oclpp";\n', encoding="utf-8")
+output, *files = map(pathlib.Path, sys.argv[1:])
+output.write_text("".join(f'{{"{file.name}", R"oclpp({file.read_text(encoding="utf-8")})oclpp"}},\n' for file in files), encoding="utf-8")

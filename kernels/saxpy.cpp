@@ -1,6 +1,7 @@
 #include <oclpp/kernels/saxpy.hpp>
 
-#include "saxpy.cl.hpp"
+#include "checks.hpp"
+#include "launch.hpp"
 
 namespace oclpp::kernels {
 namespace {
@@ -11,23 +12,17 @@ bool is_aligned(const Buffer<float>& buffer) {
 
 } // namespace
 
-Saxpy::Saxpy(const Queue& queue, Site site) {
-    const Program program = Program::builder().src(saxpy_source, "saxpy.cl").build(queue.context(), site);
-    auto builder = Kernel::builder().program(program).queue(queue);
-    aligned_ = builder.name("saxpy").build(site);
-    unaligned_ = builder.name("saxpy_unaligned").build(site);
-}
+Saxpy::Saxpy(const Queue& queue, Site site)
+    : aligned_(instance<"saxpy">(queue, site)), unaligned_(instance<"saxpy_unaligned">(queue, site)) {}
 
 KernelCmd Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
+    const Checks check("saxpy", site);
+    check.same_len({"y", y}, {"x", x});
+    check.same_or_apart({"y", y}, {"x", x});
+
     const std::uint64_t n = y.len();
-    if (x.len() != n) {
-        throw Error(CL_INVALID_VALUE,
-                    "saxpy needs buffers of one length, but y has " + std::to_string(n) +
-                        " elements and x has " + std::to_string(x.len()),
-                    site);
-    }
     if (is_aligned(y) && is_aligned(x)) {
-        return aligned_.cmd().args(y, x, a, n).for_each((n + 3) / 4);
+        return aligned_.cmd().args(y, x, a, n).for_each(tiles_in(n, 4));
     }
     return unaligned_.cmd().args(y, x, a).for_each(n);
 }

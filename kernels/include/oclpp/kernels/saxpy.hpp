@@ -5,12 +5,13 @@
 namespace oclpp::kernels {
 
 /// `y = a * x + y`, for any length.
-class OCLPP_API Saxpy {
+class OCLPP_MODULE_API Saxpy {
 public:
     /// Builds the kernel, with `queue` as its default.
     explicit Saxpy(const Queue& queue, Site site = Site::current());
 
-    /// A command, to enqueue or to put in a chain. Throws Error if the lengths differ.
+    /// A command, to enqueue or to put in a chain. `y` may be `x`. Throws Error if the two overlap in any
+    /// other way, or their lengths differ.
     [[nodiscard]] KernelCmd operator()(const Buffer<float>& y, const Buffer<float>& x, float a,
                                        Site site = Site::current()) const;
 

@@ -1,0 +1,103 @@
+#include "checks.hpp"
+
+#include <cmath>
+
+namespace oclpp::kernels {
+namespace {
+
+/// A range of bytes in a root buffer, or in the host's memory if that is null.
+struct Extent {
+    cl_mem root;
+    std::size_t first;
+    std::size_t end;
+
+    friend bool operator==(const Extent&, const Extent&) = default;
+};
+
+Extent extent_of(const Memory& buffer) {
+    if (const auto host = reinterpret_cast<std::uintptr_t>(buffer.mem_info<MemInfo::host_ptr>()); host != 0) {
+        return {nullptr, host, host + buffer.size_bytes()};
+    }
+    cl_mem parent = buffer.mem_info<MemInfo::associated_memobject>();
+    const std::size_t first = buffer.mem_info<MemInfo::offset>();
+    return {parent != nullptr ? parent : buffer.handle(), first, first + buffer.size_bytes()};
+}
+
+bool overlap(const Extent& a, const Extent& b) {
+    return a.root == b.root && std::max(a.first, b.first) < std::min(a.end, b.end);
+}
+
+} // namespace
+
+void Checks::exists(const Named& buffer) const {
+    if (!buffer.memory) {
+        refuse("needs a buffer for ", buffer.name, ", but got an empty handle");
+    }
+}
+
+void Checks::has_len(const Named& buffer, std::size_t len) const {
+    exists(buffer);
+    if (buffer.len != len) {
+        refuse("needs ", buffer.name, " to have length ", len, ", but it has ", buffer.len);
+    }
+}
+
+void Checks::is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const {
+    exists(buffer);
+    // By division, since the product may overflow.
+    if (rows == 0 ? buffer.len != 0 : buffer.len % rows != 0 || buffer.len / rows != columns) {
+        refuse("needs ", buffer.name, " to hold ", rows, " rows of ", columns, ", but its length is ",
+               buffer.len);
+    }
+}
+
+void Checks::same_len(const Named& a, const Named& b) const {
+    exists(a);
+    exists(b);
+    if (a.len != b.len) {
+        refuse("needs buffers of one length, but ", a.name, " has ", a.len, " elements and ", b.name, " has ",
+               b.len);
+    }
+}
+
+void Checks::apart(const Named& a, const Named& b) const {
+    exists(a);
+    exists(b);
+    if (overlap(extent_of(a.memory), extent_of(b.memory))) {
+        refuse("can't work in place, but ", a.name, " and ", b.name, " overlap; give ", a.name,
+               " memory of its own");
+    }
+}
+
+void Checks::same_or_apart(const Named& a, const Named& b) const {
+    exists(a);
+    exists(b);
+    const Extent of_a = extent_of(a.memory);
+    const Extent of_b = extent_of(b.memory);
+    if (of_a != of_b && overlap(of_a, of_b)) {
+        refuse("needs ", a.name, " and ", b.name,
+               " to be the same memory or to share none, but they overlap in part");
+    }
+}
+
+void Checks::finite(std::string_view name, float value) const {
+    if (!std::isfinite(value)) {
+        refuse("needs a finite ", name, ", but got ", value);
+    }
+}
+
+void Checks::can_compute(const ElementType& element, const Device& device) const {
+    if (element.scalar == Scalar::f64 && !device.supports_double()) {
+        lacks(device, "double precision");
+    }
+}
+
+void Checks::lacks(const Device& device, std::string_view feature) const {
+    std::ostringstream message;
+    message << kernel_ << " needs " << feature << ", which device '" << device.name() << "' lacks";
+    Unsupported error(message.str());
+    error.locate(site_);
+    throw std::move(error);
+}
+
+} // namespace oclpp::kernels

@@ -1,0 +1,76 @@
+// All that differs between NVIDIA's GPUs, where PTX is 1, and the drivers that stand in for them in tests.
+// The whole group must call the warp functions, since their stand-ins have barriers.
+#pragma once
+
+#include "inline.h"
+
+#define WARP 32
+
+#if PTX
+
+// A volatile access is indivisible and goes to the cache that all groups share, at less cost than an atomic.
+#define PEEK32(word) (*(volatile global uint*)(word))
+#define PEEK64(word) (*(volatile global ulong*)(word))
+#define POST32(word, value) (*(volatile global uint*)(word) = (value))
+#define POST64(word, value) (*(volatile global ulong*)(word) = (value))
+
+// A barrier for one warp.
+INLINE void warp_barrier(void) {
+    __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+}
+
+// A bit for each work-item of the warp that has the same `byte`.
+INLINE uint warp_match(uint byte, local uchar* unused) {
+    uint peers = ~0U;
+#pragma unroll
+    for (uint bit = 1; bit < 256; bit *= 2) {
+        uint set;
+        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                         : "=r"(set)
+                         : "r"(byte & bit));
+        peers &= (byte & bit) != 0 ? set : ~set;
+    }
+    return peers;
+}
+
+#else
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+#define PEEK32(word) atomic_add(word, 0U)
+#define PEEK64(word) atom_add(word, 0UL)
+#define POST32(word, value) atomic_xchg(word, value)
+#define POST64(word, value) atom_xchg(word, value)
+
+INLINE void warp_barrier(void) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// `bytes` has room for one from each work-item. There must be a warp_barrier between two calls.
+INLINE uint warp_match(uint byte, local uchar* bytes) {
+    const uint id = get_local_id(0);
+    bytes[id] = byte;
+    warp_barrier();
+    uint peers = 0;
+    for (uint lane = 0; lane < WARP; ++lane) {
+        peers |= (uint)(bytes[id / WARP * WARP + lane] == byte) << lane;
+    }
+    return peers;
+}
+
+#endif
+
+// Numbers the groups in the order in which they start, from a counter that starts at zero. So a group that
+// waits for lower numbers waits only for groups that are running or done.
+INLINE uint take_ticket(global uint* counter, local uint* ticket) {
+    if (get_local_id(0) == 0) {
+        *ticket = atomic_inc(counter);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *ticket;
+}
+
+// What a group has posted for the later ones: nothing yet, the sum of its own tile, or that of all up to it.
+#define NOTHING 0U
+#define OWN_SUM 1U
+#define FULL_SUM 2U

@@ -1,0 +1,45 @@
+#include <oclpp/kernels/histogram.hpp>
+
+#include "checks.hpp"
+#include "launch.hpp"
+
+namespace oclpp::kernels {
+namespace {
+
+constexpr std::size_t cpu_tile_len = std::size_t{512} * 1024;
+constexpr std::size_t gpu_copies = 32;
+constexpr std::size_t gpu_loads = 4;
+constexpr std::size_t gpu_groups_per_unit = 12;
+/// A group counts in 32 bits.
+constexpr std::size_t gpu_most_bytes_per_group = std::size_t{1} << 31U;
+
+} // namespace
+
+Histogram::Histogram(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()) {
+    if (tuning_ == Tuning::cpu) {
+        kernel_ = instance<"histogram_cpu", constant<cpu_tile_len>>(queue, site);
+    } else {
+        kernel_ = instance<"histogram_gpu", constant<gpu_copies>, constant<gpu_loads>>(queue, site);
+    }
+}
+
+Chain Histogram::operator()(const Buffer<std::uint64_t>& counts, const Buffer<std::uint8_t>& bytes,
+                            Site site) const {
+    const Checks check("histogram", site);
+    check.has_len({"counts", counts}, bins);
+    check.apart({"counts", counts}, {"bytes", bytes});
+
+    const std::size_t n = bytes.len();
+    const std::size_t enough =
+        std::max(compute_units_ * gpu_groups_per_unit, tiles_in(n, gpu_most_bytes_per_group));
+    const std::size_t groups = tuning_ == Tuning::cpu
+                                   ? tiles_in(n, cpu_tile_len)
+                                   : std::min(tiles_in(n, gpu_group * gpu_loads * 16), enough);
+    // The fill is to run where the kernel does, whatever the caller's default queue.
+    return Chain()
+        .then(Buffer(counts).set_default_queue(kernel_.default_queue(), site).fill(0))
+        .then(in_groups(kernel_, groups, tuning_).args(counts, bytes, n));
+}
+
+} // namespace oclpp::kernels

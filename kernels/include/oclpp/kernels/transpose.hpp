@@ -1,0 +1,26 @@
+#pragma once
+
+#include <oclpp/kernels/number.hpp>
+#include <oclpp/kernels/tuning.hpp>
+#include <oclpp/program/kernel.hpp>
+
+namespace oclpp::kernels {
+
+/// Turns the rows of a matrix into columns, for any sizes. Elements keep their bits.
+template <Number T>
+class OCLPP_MODULE_API Transpose {
+public:
+    /// Builds the kernel, with `queue` as its default.
+    explicit Transpose(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
+
+    /// A command for `y[column * rows + row] = x[row * columns + column]`. Throws Error if a length is not
+    /// `rows * columns`, or the buffers overlap.
+    [[nodiscard]] KernelCmd operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows,
+                                       std::size_t columns, Site site = Site::current()) const;
+
+private:
+    Tuning tuning_;
+    Kernel kernel_;
+};
+
+} // namespace oclpp::kernels

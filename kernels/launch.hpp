@@ -1,0 +1,42 @@
+#pragma once
+
+// What the host code of several kernels has in common.
+
+#include "instance.hpp"
+
+#include <oclpp/kernels/tuning.hpp>
+
+namespace oclpp::kernels {
+
+/// The work-items in a group of the kernels for GPUs.
+constexpr std::size_t gpu_group = 256;
+
+constexpr std::size_t group_size(Tuning tuning) {
+    return tuning == Tuning::cpu ? 1 : gpu_group;
+}
+
+/// How many tiles of `tile_len` it takes to cover `len`.
+constexpr std::size_t tiles_in(std::size_t len, std::size_t tile_len) {
+    return (len / tile_len) + (len % tile_len != 0 ? 1 : 0);
+}
+
+inline KernelCmd in_groups(const Kernel& kernel, std::size_t groups, Tuning tuning) {
+    return kernel.cmd().groups(groups).local_work_size(group_size(tuning));
+}
+
+/// Whether the kernels for `Tuning::nvidia` get the real warp instructions.
+inline bool takes_ptx(const Device& device) {
+    return device.platform().backend() == Backend::nvidia;
+}
+
+/// What a kernel adds a `T` as. Signed overflow is undefined, and unsigned addition gives the same bits.
+template <class T>
+using Addend =
+    typename std::conditional_t<std::integral<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
+
+} // namespace oclpp::kernels
+
+/// Applies a macro to each Number.
+#define OCLPP_FOR_EACH_NUMBER(apply)                                                                         \
+    apply(std::int8_t) apply(std::uint8_t) apply(std::int16_t) apply(std::uint16_t) apply(std::int32_t)      \
+        apply(std::uint32_t) apply(std::int64_t) apply(std::uint64_t) apply(float) apply(double)

@@ -1,0 +1,31 @@
+#include <oclpp/kernels/nbody.hpp>
+
+#include "checks.hpp"
+#include "launch.hpp"
+
+namespace oclpp::kernels {
+
+NBody::NBody(const Queue& queue, Site site)
+    : accelerate_(instance<"nbody_accelerate">(queue, site)), move_(instance<"nbody_move">(queue, site)) {}
+
+Chain NBody::operator()(const Buffer<float4>& positions, const Buffer<float4>& velocities,
+                        const NBodyStep& step, Site site) const {
+    const Checks check("n-body", site);
+    check.same_len({"velocities", velocities}, {"positions", positions});
+    check.apart({"velocities", velocities}, {"positions", positions});
+    check.finite("dt", step.dt);
+    check.finite("softening", step.softening);
+    check.finite("gravity", step.gravity);
+
+    const std::size_t n = positions.len();
+    const std::size_t group = std::min(gpu_group, accelerate_.work_group_info().max_size);
+    return Chain()
+        .then(accelerate_.cmd()
+                  .args(velocities, positions, n, step.softening * step.softening, step.gravity * step.dt,
+                        Local<float4>(group))
+                  .groups(tiles_in(n, group))
+                  .local_work_size(group))
+        .then(move_.cmd().args(positions, velocities, step.dt).for_each(n));
+}
+
+} // namespace oclpp::kernels

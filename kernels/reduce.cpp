@@ -1,0 +1,87 @@
+#include <oclpp/kernels/reduce.hpp>
+
+#include "checks.hpp"
+#include "launch.hpp"
+
+#include <limits>
+
+namespace oclpp::kernels {
+namespace {
+
+constexpr std::size_t gpu_loads = 4;
+constexpr std::size_t gpu_groups_per_unit = 32;
+constexpr std::size_t cpu_most_parts = 1024;
+constexpr std::size_t cpu_least_part_bytes = std::size_t{128} * 1024;
+
+/// The type that the kernels compute a `Result` in.
+template <class Result, Reduction Kind>
+using Working = std::conditional_t<Kind == Reduction::sum, Addend<Result>, Result>;
+
+template <class R>
+R identity(Reduction kind) {
+    using Limits = std::numeric_limits<R>;
+    switch (kind) {
+    case Reduction::minimum: return Limits::has_infinity ? Limits::infinity() : (Limits::max)();
+    case Reduction::maximum:
+        return Limits::has_infinity ? static_cast<R>(-Limits::infinity()) : Limits::lowest();
+    default: return 0;
+    }
+}
+
+std::size_t count_parts(std::size_t bytes, Tuning tuning, std::size_t compute_units) {
+    const std::size_t parts =
+        tuning == Tuning::cpu
+            ? std::min(tiles_in(bytes, cpu_least_part_bytes), cpu_most_parts)
+            : std::min(tiles_in(bytes, gpu_group * gpu_loads * 16), compute_units * gpu_groups_per_unit);
+    return std::max<std::size_t>(parts, 1);
+}
+
+} // namespace
+
+template <Number T, Reduction Kind>
+Reduce<T, Kind>::Reduce(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()),
+      scratch_(queue) {
+    Checks("reduce", site).can_compute(element_type<T>(), queue.device());
+    using R = Working<Result, Kind>;
+    using KindNumber = constant<static_cast<int>(Kind)>;
+    using Floating = constant<int{std::floating_point<T>}>;
+    if (tuning_ == Tuning::cpu) {
+        parts_ = instance<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
+        finish_ = instance<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
+    } else {
+        using Group = constant<gpu_group>;
+        using Loads = constant<gpu_loads>;
+        parts_ = instance<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+        finish_ = instance<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+    }
+}
+
+template <Number T, Reduction Kind>
+Chain Reduce<T, Kind>::operator()(const Buffer<Result>& result, const Buffer<T>& x, Site site) const {
+    const Checks check("reduce", site);
+    check.has_len({"result", result}, 1);
+    check.exists({"x", x});
+
+    using R = Working<Result, Kind>;
+    const R start = identity<R>(Kind);
+    const Buffer<R> parts = scratch_.get<R>(count_parts(x.size_bytes(), tuning_, compute_units_), site);
+    return Chain()
+        .then(in_groups(parts_, parts.len(), tuning_).args(parts, x, x.len(), start))
+        .then(in_groups(finish_, 1, tuning_).args(result.template as<R>(site), parts, parts.len(), start));
+}
+
+template <Number T, Reduction Kind>
+auto Reduce<T, Kind>::of(const Buffer<T>& x, Site site) const -> Result {
+    const Buffer<Result> result = scratch_.get<Result>(1, site);
+    (*this)(result, x, site).enq(site);
+    return result.read_vec({}, site).front();
+}
+
+#define OCLPP_INSTANTIATE(T)                                                                                 \
+    template class Reduce<T, Reduction::sum>;                                                                \
+    template class Reduce<T, Reduction::minimum>;                                                            \
+    template class Reduce<T, Reduction::maximum>;
+OCLPP_FOR_EACH_NUMBER(OCLPP_INSTANTIATE)
+
+} // namespace oclpp::kernels

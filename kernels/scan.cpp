@@ -1,0 +1,73 @@
+#include <oclpp/kernels/scan.hpp>
+
+#include "checks.hpp"
+#include "launch.hpp"
+
+namespace oclpp::kernels {
+namespace {
+
+constexpr std::size_t cpu_tile_len = 16384;
+/// How many packs of 16 bytes a work-item has.
+constexpr std::size_t gpu_rows = 4;
+constexpr std::size_t nvidia_rows = 8;
+
+template <class T>
+constexpr std::size_t tile_len(Tuning tuning) {
+    const std::size_t rows = tuning == Tuning::nvidia ? nvidia_rows : gpu_rows;
+    return tuning == Tuning::cpu ? cpu_tile_len : rows * gpu_group * 16 / sizeof(T);
+}
+
+} // namespace
+
+template <Number T>
+Scan<T>::Scan(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue) {
+    Checks("scan", site).can_compute(element_type<T>(), queue.device());
+    using A = Addend<T>;
+    using Group = constant<gpu_group>;
+    if (tuning_ == Tuning::cpu) {
+        sum_tiles_ = instance<"sum_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
+        scan_tiles_ = instance<"scan_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
+    } else if (tuning_ == Tuning::gpu) {
+        sum_tiles_ = instance<"sum_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
+        scan_tiles_ = instance<"scan_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
+    } else if (takes_ptx(queue.device())) {
+        scan_tiles_ = instance<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<1>>(queue, site);
+    } else {
+        scan_tiles_ = instance<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<0>>(queue, site);
+    }
+}
+
+template <Number T>
+// NOLINTNEXTLINE(misc-no-recursion): each level has thousands of times fewer elements
+Chain Scan<T>::steps(const Buffer<T>& y, const Buffer<T>& x, bool is_exclusive, Site site) const {
+    const Checks check("scan", site);
+    check.same_len({"y", y}, {"x", x});
+    check.same_or_apart({"y", y}, {"x", x});
+
+    using A = Addend<T>;
+    const Buffer<A> from = x.template as<A>(site);
+    const std::size_t tiles = tiles_in(x.len(), tile_len<T>(tuning_));
+    const auto scan_tiles = [&](const auto& helper) {
+        return in_groups(scan_tiles_, tiles, tuning_)
+            .args(y.template as<A>(site), from, x.len(), helper, is_exclusive ? 1U : 0U);
+    };
+
+    if (tuning_ == Tuning::nvidia) {
+        const Buffer<ulong> board = scratch_.get<ulong>(1 + (tiles * tiles_in(sizeof(T), 4)), site);
+        return Chain().then(board.fill(0)).then(scan_tiles(board));
+    }
+    if (tiles <= 1) {
+        return Chain().then(scan_tiles(nullptr));
+    }
+    const Buffer<T> carries = scratch_.get<T>(tiles, site);
+    return Chain()
+        .then(in_groups(sum_tiles_, tiles, tuning_).args(carries.template as<A>(), from, x.len()))
+        .then(steps(carries, carries, true, site))
+        .then(scan_tiles(carries.template as<A>()));
+}
+
+#define OCLPP_INSTANTIATE(T) template class Scan<T>;
+OCLPP_FOR_EACH_NUMBER(OCLPP_INSTANTIATE)
+
+} // namespace oclpp::kernels

@@ -1,0 +1,47 @@
+#include <oclpp/kernels/transpose.hpp>
+
+#include "checks.hpp"
+#include "launch.hpp"
+
+namespace oclpp::kernels {
+namespace {
+
+constexpr std::size_t cpu_tile = 64;
+/// The larger one would not fit into 32 KiB of local memory with elements of 8 bytes.
+template <class T>
+constexpr std::size_t gpu_tile = sizeof(T) <= 4 ? 64 : 32;
+
+/// The unsigned integer of `T`'s size.
+template <class T>
+using Bits = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uchar, ushort>,
+                                std::conditional_t<sizeof(T) == 4, uint, ulong>>;
+
+} // namespace
+
+template <Number T>
+Transpose<T>::Transpose(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)) {
+    if (tuning_ == Tuning::cpu) {
+        kernel_ = instance<"transpose_cpu", Bits<T>, constant<cpu_tile>>(queue, site);
+    } else {
+        kernel_ = instance<"transpose_gpu", Bits<T>, constant<gpu_group>, constant<gpu_tile<T>>>(queue, site);
+    }
+}
+
+template <Number T>
+KernelCmd Transpose<T>::operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows,
+                                   std::size_t columns, Site site) const {
+    const Checks check("transpose", site);
+    check.is_matrix({"x", x}, rows, columns);
+    check.same_len({"y", y}, {"x", x});
+    check.apart({"y", y}, {"x", x});
+
+    const std::size_t tile = tuning_ == Tuning::cpu ? cpu_tile : gpu_tile<T>;
+    return in_groups(kernel_, tiles_in(rows, tile) * tiles_in(columns, tile), tuning_)
+        .args(y.template as<Bits<T>>(site), x.template as<Bits<T>>(site), rows, columns);
+}
+
+#define OCLPP_INSTANTIATE(T) template class Transpose<T>;
+OCLPP_FOR_EACH_NUMBER(OCLPP_INSTANTIATE)
+
+} // namespace oclpp::kernels

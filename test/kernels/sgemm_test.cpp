@@ -1,0 +1,91 @@
+#include "fixture.hpp"
+
+#include <oclpp/kernels/sgemm.hpp>
+
+namespace oclpp::test {
+namespace {
+
+using kernels::Product;
+
+Floats on_host(Floats c, const Floats& a, const Floats& b, const Product& product) {
+    const auto [m, n, k, alpha, beta] = product;
+    for (std::size_t i = 0; i < m * n; ++i) {
+        const float* of_a = a.data() + (i / n * k);
+        const float* of_b = b.data() + (i % n);
+        float sum = 0;
+        for (std::size_t term = 0; term < k; ++term) {
+            sum += of_a[term] * of_b[term * n];
+        }
+        c[i] = (alpha * sum) + (beta * c[i]);
+    }
+    return c;
+}
+
+struct OnSgemm : OnKernels {
+    template <class Body>
+    void for_sgemms(Body body) const {
+        for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) { body(kernels::Sgemm(queue, tuning)); });
+    }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(OnSgemm, "sgemm is right for any sizes") {
+    for (const Product& product :
+         cases<Product>({{0, 3, 2}, {3, 0, 2}, {3, 2, 0, 2, 3}, {7, 132, 20, 2, -3}, {131, 5, 9, 1, 1}},
+                        {{1, 1, 1},
+                         {1, 1, 1009},
+                         {128, 128, 8},
+                         {256, 256, 64},
+                         {6, 16, 256},
+                         {197, 131, 263, -0.5F, 2},
+                         {389, 260, 12, 1, 1}})) {
+        INFO(product.m, " by ", product.n, " by ", product.k);
+        const Floats a = random_terms<float>(product.m * product.k, 1);
+        const Floats b = random_terms<float>(product.k * product.n, 2);
+        const Floats c = random_terms<float>(product.m * product.n, 3);
+        const Floats expected = on_host(c, a, b, product);
+        for_sgemms([&](const kernels::Sgemm& sgemm) {
+            const Fenced result(queue, c);
+            sgemm(result.buffer, buffer(a), buffer(b), product).enq();
+            CHECK(result.read() == expected);
+        });
+    }
+}
+
+TEST_CASE_FIXTURE(OnSgemm, "sgemm takes unaligned host memory, and one matrix as both factors") {
+    const Product product{.m = 16, .n = 16, .k = 16, .beta = 1};
+    const Floats a = random_terms<float>(256);
+    for_sgemms([&](const kernels::Sgemm& sgemm) {
+        const Unaligned factor(queue, a);
+        const Unaligned c(queue, a);
+        sgemm(c.buffer, factor.buffer, factor.buffer, product).enq();
+        CHECK(c.buffer.read_vec() == on_host(a, a, a, product));
+    });
+}
+
+TEST_CASE_FIXTURE(OnSgemm, "sgemm ignores what has the factor zero, and keeps an infinity in its row") {
+    for_sgemms([&](const kernels::Sgemm& sgemm) {
+        const Buffer<float> c = buffer(Floats(2, not_a_number));
+        sgemm(c, buffer(Floats{2, infinity}), buffer(Floats{3}), {.m = 2, .n = 1, .k = 1}).enq();
+        CHECK(c.read_vec() == Floats{6, infinity});
+        sgemm(c, buffer(Floats(2, not_a_number)), buffer(Floats{3}),
+              {.m = 2, .n = 1, .k = 1, .alpha = 0, .beta = 2})
+            .enq();
+        CHECK(c.read_vec() == Floats{12, infinity});
+    });
+}
+
+TEST_CASE_FIXTURE(OnSgemm, "sgemm refuses wrong lengths, and working in place") {
+    const kernels::Sgemm sgemm(queue);
+    const Buffer<float> four = buffer(Floats(4));
+    const Buffer<float> none = buffer(Floats());
+    CHECK_FAILS(sgemm(buffer(Floats(6)), four, four, {2, 3, 2}),
+                "sgemm needs b to hold 2 rows of 3, but its length is 4");
+    CHECK_FAILS(sgemm(four, buffer(Floats(4)), four, {2, 2, 2}), "c and b overlap");
+    constexpr std::size_t wraps_when_squared = std::size_t{1} << 32U;
+    CHECK_FAILS(sgemm(none, none, none, {wraps_when_squared, wraps_when_squared, 0}),
+                "needs c to hold 4294967296 rows");
+}
+
+} // namespace oclpp::test
