@@ -48,8 +48,8 @@ GaussianBlur::GaussianBlur(const Queue& queue, Site site)
     if (!queue.device().supports_images()) {
         Checks("Gaussian blur", site).lacks(queue.device(), "images");
     }
-    rows_ = instance<"blur_rows">(queue, site);
-    columns_ = instance<"blur_columns">(queue, site);
+    rows_ = offload::kernel<"blur_rows">(queue, site);
+    columns_ = offload::kernel<"blur_columns">(queue, site);
 }
 
 Chain GaussianBlur::operator()(const Image<>& to, const Image<>& from, float sigma, Site site) const {

@@ -18,9 +18,9 @@ constexpr std::size_t gpu_most_bytes_per_group = std::size_t{1} << 31U;
 Histogram::Histogram(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()) {
     if (tuning_ == Tuning::cpu) {
-        kernel_ = instance<"histogram_cpu", constant<cpu_tile_len>>(queue, site);
+        kernel_ = offload::kernel<"histogram_cpu", constant<cpu_tile_len>>(queue, site);
     } else {
-        kernel_ = instance<"histogram_gpu", constant<gpu_copies>, constant<gpu_loads>>(queue, site);
+        kernel_ = offload::kernel<"histogram_gpu", constant<gpu_copies>, constant<gpu_loads>>(queue, site);
     }
 }
 

@@ -2,11 +2,14 @@
 
 // What the host code of several kernels has in common.
 
-#include "instance.hpp"
-
 #include <oclpp/kernels/tuning.hpp>
+#include <oclpp/offload.hpp>
+
+#include <algorithm>
 
 namespace oclpp::kernels {
+
+using offload::constant;
 
 /// The work-items in a group of the kernels for GPUs.
 constexpr std::size_t gpu_group = 256;

@@ -5,7 +5,7 @@
 
 namespace oclpp::kernels {
 
-Mandelbrot::Mandelbrot(const Queue& queue, Site site) : kernel_(instance<"mandelbrot">(queue, site)) {}
+Mandelbrot::Mandelbrot(const Queue& queue, Site site) : kernel_(offload::kernel<"mandelbrot">(queue, site)) {}
 
 KernelCmd Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
                                  Site site) const {

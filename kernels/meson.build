@@ -1,61 +1,75 @@
-kernel_sources = custom_target(
+if not offload_tool.found()
+  warning('oclpp-kernels and all that uses it are left out, since they need oclpp-offload.')
+  kernels_lib = disabler()
+  kernels_dep = disabler()
+  subdir_done()
+endif
+
+kernels_include = include_directories('include')
+kernels_settings = {'include_directories': kernels_include, 'dependencies': oclpp_dep}
+
+# A bundle has all plain kernels anyway, so only the users of generic ones are compiled for the metadata pass.
+generic_users = files('histogram.cpp', 'radix_sort.cpp', 'reduce.cpp', 'scan.cpp', 'sgemm.cpp', 'transpose.cpp')
+kernels_manifest = custom_target(
+  input: static_library(
+    'metadata',
+    generic_users,
+    cpp_args: module_args + '-fno-lto',
+    override_options: ['cpp_std=c++20', 'optimization=0', 'debug=false', 'b_sanitize=none'],
+    kwargs: kernels_settings,
+  ),
+  output: 'oclpp_kernels.manifest',
+  command: [offload_tool, 'metadata', '@INPUT@', '-o', '@OUTPUT@'],
+)
+
+# Sources alone, so that the build needs no driver and the library suits any device.
+kernels_bundle = custom_target(
   input: [
+    kernels_manifest,
     'cl/gaussian_blur.cl',
-    'cl/group_scan.h',
-    'cl/histogram.h',
     'cl/histogram_cpu.cl',
     'cl/histogram_gpu.cl',
-    'cl/inline.h',
     'cl/mandelbrot.cl',
     'cl/nbody.cl',
-    'cl/nvidia.h',
-    'cl/pack.h',
     'cl/reduce_cpu.cl',
     'cl/reduce_gpu.cl',
-    'cl/reduction.h',
     'cl/saxpy.cl',
     'cl/scan_cpu.cl',
     'cl/scan_gpu.cl',
     'cl/scan_nvidia.cl',
-    'cl/scan_tile.h',
     'cl/sgemm_cpu.cl',
     'cl/sgemm_gpu.cl',
     'cl/sort_cpu.cl',
-    'cl/sort_digit.h',
     'cl/sort_gpu.cl',
     'cl/sort_nvidia.cl',
-    'cl/sort_tile.h',
     'cl/transpose_cpu.cl',
     'cl/transpose_gpu.cl',
-    'cl/vector_of.h',
   ],
-  output: 'sources.inc',
-  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
+  output: 'oclpp_kernels.bundle',
+  depfile: 'oclpp_kernels.d',
+  command: [offload_tool, 'device', '@INPUT@', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '--source-only'],
 )
-kernels_include = include_directories('include')
+kernels_code = custom_target(
+  input: kernels_bundle,
+  output: ['oclpp_kernels.offload.hpp', 'oclpp_kernels.offload.cpp'],
+  command: [offload_tool, 'host', '@INPUT@', '-o', '@OUTDIR@'],
+)
 
 kernels_lib = library(
   'oclpp-kernels',
   'checks.cpp',
   'gaussian_blur.cpp',
-  'histogram.cpp',
-  'instance.cpp',
   'mandelbrot.cpp',
   'nbody.cpp',
-  'radix_sort.cpp',
-  'reduce.cpp',
   'saxpy.cpp',
-  'scan.cpp',
-  'sgemm.cpp',
-  'transpose.cpp',
   'tuning.cpp',
-  kernel_sources,
-  cpp_args: module_args,
-  include_directories: kernels_include,
-  dependencies: oclpp_dep,
+  generic_users,
+  kernels_code,
+  cpp_args: module_args + '-DOCLPP_OFFLOAD_BUNDLE=oclpp_kernels',
   override_options: ['cpp_std=c++20'],
   version: meson.project_version(),
   install: true,
+  kwargs: kernels_settings,
 )
 
 kernels_dep = declare_dependency(link_with: kernels_lib, include_directories: kernels_include, dependencies: oclpp_dep)

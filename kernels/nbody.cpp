@@ -6,7 +6,8 @@
 namespace oclpp::kernels {
 
 NBody::NBody(const Queue& queue, Site site)
-    : accelerate_(instance<"nbody_accelerate">(queue, site)), move_(instance<"nbody_move">(queue, site)) {}
+    : accelerate_(offload::kernel<"nbody_accelerate">(queue, site)),
+      move_(offload::kernel<"nbody_move">(queue, site)) {}
 
 Chain NBody::operator()(const Buffer<float4>& positions, const Buffer<float4>& velocities,
                         const NBodyStep& step, Site site) const {

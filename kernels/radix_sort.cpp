@@ -30,20 +30,21 @@ uint2 flips_for(Scalar key_type) {
 } // namespace
 
 RadixSort::RadixSort(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue), scan_(queue, tuning_, site) {
+    : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue, queue.device().global_mem_bytes() / 8),
+      scan_(queue, tuning_, site) {
     if (tuning_ == Tuning::cpu) {
-        count_ = instance<"sort_count_cpu", constant<cpu_tile_len>>(queue, site);
-        scatter_ = instance<"sort_scatter_cpu", constant<cpu_tile_len>>(queue, site);
+        count_ = offload::kernel<"sort_count_cpu", constant<cpu_tile_len>>(queue, site);
+        scatter_ = offload::kernel<"sort_scatter_cpu", constant<cpu_tile_len>>(queue, site);
         return;
     }
-    count_ = instance<"sort_count_gpu", constant<gpu_items>>(queue, site);
-    scatter_ = instance<"sort_scatter_gpu", constant<gpu_items>>(queue, site);
+    count_ = offload::kernel<"sort_count_gpu", constant<gpu_items>>(queue, site);
+    scatter_ = offload::kernel<"sort_scatter_gpu", constant<gpu_items>>(queue, site);
     if (tuning_ == Tuning::nvidia && takes_ptx(queue.device())) {
-        count_all_ = instance<"sort_count_all", constant<nvidia_items>, constant<1>>(queue, site);
-        sweep_ = instance<"sort_sweep", constant<nvidia_items>, constant<1>>(queue, site);
+        count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<1>>(queue, site);
+        sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<1>>(queue, site);
     } else if (tuning_ == Tuning::nvidia) {
-        count_all_ = instance<"sort_count_all", constant<nvidia_items>, constant<0>>(queue, site);
-        sweep_ = instance<"sort_sweep", constant<nvidia_items>, constant<0>>(queue, site);
+        count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<0>>(queue, site);
+        sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<0>>(queue, site);
     }
 }
 

@@ -47,13 +47,13 @@ Reduce<T, Kind>::Reduce(const Queue& queue, Tuning tuning, Site site)
     using KindNumber = constant<static_cast<int>(Kind)>;
     using Floating = constant<int{std::floating_point<T>}>;
     if (tuning_ == Tuning::cpu) {
-        parts_ = instance<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
-        finish_ = instance<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
+        parts_ = offload::kernel<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
+        finish_ = offload::kernel<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
     } else {
         using Group = constant<gpu_group>;
         using Loads = constant<gpu_loads>;
-        parts_ = instance<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
-        finish_ = instance<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+        parts_ = offload::kernel<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+        finish_ = offload::kernel<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
     }
 }
 

@@ -13,7 +13,8 @@ bool is_aligned(const Buffer<float>& buffer) {
 } // namespace
 
 Saxpy::Saxpy(const Queue& queue, Site site)
-    : aligned_(instance<"saxpy">(queue, site)), unaligned_(instance<"saxpy_unaligned">(queue, site)) {}
+    : aligned_(offload::kernel<"saxpy">(queue, site)),
+      unaligned_(offload::kernel<"saxpy_unaligned">(queue, site)) {}
 
 KernelCmd Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
     const Checks check("saxpy", site);

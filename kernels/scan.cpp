@@ -26,15 +26,17 @@ Scan<T>::Scan(const Queue& queue, Tuning tuning, Site site)
     using A = Addend<T>;
     using Group = constant<gpu_group>;
     if (tuning_ == Tuning::cpu) {
-        sum_tiles_ = instance<"sum_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
-        scan_tiles_ = instance<"scan_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
+        sum_tiles_ = offload::kernel<"sum_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
+        scan_tiles_ = offload::kernel<"scan_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
     } else if (tuning_ == Tuning::gpu) {
-        sum_tiles_ = instance<"sum_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
-        scan_tiles_ = instance<"scan_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
+        sum_tiles_ = offload::kernel<"sum_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
+        scan_tiles_ = offload::kernel<"scan_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
     } else if (takes_ptx(queue.device())) {
-        scan_tiles_ = instance<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<1>>(queue, site);
+        scan_tiles_ =
+            offload::kernel<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<1>>(queue, site);
     } else {
-        scan_tiles_ = instance<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<0>>(queue, site);
+        scan_tiles_ =
+            offload::kernel<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<0>>(queue, site);
     }
 }
 

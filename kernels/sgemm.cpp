@@ -18,11 +18,10 @@ constexpr std::size_t gpu_depth = 8;
 
 Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site) : tuning_(resolve(tuning, queue.device(), site)) {
     if (tuning_ == Tuning::cpu) {
-        kernel_ =
-            instance<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>, constant<cpu_depth>>(
-                queue, site);
+        kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
+                                  constant<cpu_depth>>(queue, site);
     } else {
-        kernel_ = instance<"sgemm_gpu", constant<gpu_depth>>(queue, site);
+        kernel_ = offload::kernel<"sgemm_gpu", constant<gpu_depth>>(queue, site);
     }
 }
 

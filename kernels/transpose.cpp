@@ -22,9 +22,10 @@ template <Number T>
 Transpose<T>::Transpose(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)) {
     if (tuning_ == Tuning::cpu) {
-        kernel_ = instance<"transpose_cpu", Bits<T>, constant<cpu_tile>>(queue, site);
+        kernel_ = offload::kernel<"transpose_cpu", Bits<T>, constant<cpu_tile>>(queue, site);
     } else {
-        kernel_ = instance<"transpose_gpu", Bits<T>, constant<gpu_group>, constant<gpu_tile<T>>>(queue, site);
+        kernel_ = offload::kernel<"transpose_gpu", Bits<T>, constant<gpu_group>, constant<gpu_tile<T>>>(queue,
+                                                                                                        site);
     }
 }
 
