@@ -1,7 +1,5 @@
 #include "measure/measure.hpp"
 
-#include <oclpp/kernels/saxpy.hpp>
-
 namespace oclpp::measure {
 namespace {
 
@@ -46,15 +44,6 @@ std::size_t prime_below(std::size_t limit) {
 }
 
 } // namespace
-
-void saxpy(const Bench& bench) {
-    const Vectors v(bench.queue);
-    const kernels::Saxpy kernel(bench.queue);
-    const auto times =
-        race({repeated(bench.queue, kernel(v.y, v.x, 0.5F)), repeated(bench.queue, v.x.copy(v.y))});
-    bench.report({"saxpy " + size_name(v.x.size_bytes()), "GB/s", rate(3 * v.n, times[0]), "device copy",
-                  rate(2 * v.n, times[1])});
-}
 
 void for_each(const Bench& bench) {
     const Vectors v(bench.queue);

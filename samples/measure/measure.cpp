@@ -8,9 +8,18 @@
 namespace oclpp::measure {
 
 std::vector<Benchmark> benchmarks(const std::vector<std::string>& names) {
-    const std::vector<Benchmark> all{{"saxpy", saxpy},         {"for_each", for_each}, {"launch", launch},
-                                     {"transfers", transfers}, {"sizes", sizes},       {"pipeline", pipeline},
-                                     {"pool", pool},           {"waiting", waiting},   {"cache", cache}};
+    std::vector<Benchmark> all;
+    for (const Sample& sample : samples()) {
+        all.push_back({sample.name, [&sample](const Bench& bench) { contest(bench, sample); }});
+    }
+    all.insert(all.end(), {{"for_each", for_each},
+                           {"launch", launch},
+                           {"transfers", transfers},
+                           {"sizes", sizes},
+                           {"pipeline", pipeline},
+                           {"pool", pool},
+                           {"waiting", waiting},
+                           {"cache", cache}});
     std::vector<Benchmark> chosen;
     for (const std::string& name : names) {
         const auto found = std::ranges::find(all, name, &Benchmark::name);
@@ -28,8 +37,8 @@ std::vector<Benchmark> benchmarks(const std::vector<std::string>& names) {
 
 std::string to_string(const Figure& figure) {
     std::ostringstream line;
-    line << std::fixed << std::setprecision(2) << std::left << std::setw(28) << figure.name << std::right
-         << std::setw(10) << figure.value << ' ' << std::left << std::setw(5) << figure.unit
+    line << std::fixed << std::setprecision(2) << std::left << std::setw(36) << figure.name << std::right
+         << std::setw(10) << figure.value << ' ' << std::left << std::setw(8) << figure.unit
          << std::setprecision(3) << figure.ratio() << std::setprecision(2) << " of " << figure.baseline_name
          << " (" << figure.baseline << ')';
     for (const auto& [name, value] : figure.others) {
@@ -44,20 +53,31 @@ double seconds_of(const Callback<void()>& job) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::vector<double> race(const std::vector<Callback<void()>>& jobs, double budget) {
-    std::ranges::for_each(jobs, seconds_of);
+std::vector<std::vector<double>> race_runs(const std::vector<Callback<void()>>& jobs, double budget,
+                                           const Callback<void()>& prepare) {
+    const auto run = [&](const Callback<void()>& job) {
+        if (prepare) {
+            prepare();
+        }
+        return seconds_of(job);
+    };
+    std::ranges::for_each(jobs, run);
     std::vector<std::vector<double>> times(jobs.size());
     for (std::size_t round = 0; round < 3 || budget > 0; ++round) {
         for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
             // Each goes first in turn, so that none always finds the caches as one other left them.
             const std::size_t job = (turn + round) % jobs.size();
-            budget -= times[job].emplace_back(seconds_of(jobs[job]));
+            budget -= times[job].emplace_back(run(jobs[job]));
         }
     }
+    std::ranges::for_each(times, std::ranges::sort);
+    return times;
+}
+
+std::vector<double> race(const std::vector<Callback<void()>>& jobs, double budget) {
     std::vector<double> medians;
-    for (std::vector<double>& own : times) {
-        std::ranges::sort(own);
-        medians.push_back(own[own.size() / 2]);
+    for (const std::vector<double>& runs : race_runs(jobs, budget)) {
+        medians.push_back(runs[runs.size() / 2]);
     }
     return medians;
 }

@@ -1,6 +1,9 @@
 #pragma once
 
-// Measurements of a device, each beside its baseline. Contestants take turns, and the median counts.
+// Measurements of a device, each beside its baseline. Contestants take turns, and the median counts, or for
+// the sample kernels the fastest run.
+
+#include "measure/sample.hpp"
 
 #include <oclpp/oclpp.hpp>
 
@@ -30,21 +33,44 @@ struct Peer {
     Callback<void(cl_command_queue, cl_kernel, cl_mem, int count)> launch;
 };
 
+/// Another library's counterparts of the sample kernels; those that it lacks are empty. Outputs come first,
+/// as in ours, and the buffers' sizes give the lengths.
+struct KernelPeer {
+    using Pair = Callback<void(cl_command_queue, cl_mem, cl_mem)>;
+
+    std::string name;
+    Callback<void(cl_command_queue, cl_mem y, cl_mem x, float a)> saxpy = {};
+    /// Of floats.
+    Pair sum = {}, minimum = {}, maximum = {};
+    /// Of uints.
+    Pair inclusive_scan = {}, exclusive_scan = {}, sort_pairs = {};
+    Callback<void(cl_command_queue, cl_mem keys)> sort = {};
+    /// Of square matrices of floats.
+    Callback<void(cl_command_queue, cl_mem c, cl_mem a, cl_mem b, std::size_t side)> sgemm = {};
+    Callback<void(cl_command_queue, cl_mem y, cl_mem x, std::size_t side)> transpose = {};
+};
+
 struct Bench {
     Queue queue;
     std::vector<Peer> peers;
     Callback<void(const Figure&)> report;
+    std::vector<KernelPeer> kernel_peers = {};
+    /// The first gives a sample kernel's figure, and the others stand beside it.
+    std::vector<kernels::Tuning> tunings = {kernels::Tuning::automatic};
 };
 
 struct Benchmark {
     std::string_view name;
-    void (*run)(const Bench&);
+    Callback<void(const Bench&)> run;
 };
 /// Those named, or all. Throws std::invalid_argument, with the list, for an unknown name.
 std::vector<Benchmark> benchmarks(const std::vector<std::string>& names);
 
-/// The median seconds of each job, after one run that warms it up. They run in turns for about `budget`
-/// seconds, and at least three times.
+/// The seconds of each job's runs, sorted, after one that warms it up. They run in turns for about `budget`
+/// seconds, and at least three times. `prepare` runs before each, and is not timed.
+std::vector<std::vector<double>> race_runs(const std::vector<Callback<void()>>& jobs, double budget,
+                                           const Callback<void()>& prepare = {});
+/// The medians of those.
 std::vector<double> race(const std::vector<Callback<void()>>& jobs, double budget = 1.0);
 double seconds_of(const Callback<void()>& job);
 /// Throws Error unless a call of the C API succeeded.
@@ -56,7 +82,9 @@ std::vector<float> random_floats(std::size_t count, std::uint32_t seed);
 /// "64 KiB"
 std::string size_name(std::size_t bytes);
 
-void saxpy(const Bench& bench);
+/// A sample kernel beside its peers. Throws std::runtime_error if its result is wrong; a wrong rival is
+/// marked.
+void contest(const Bench& bench, const Sample& sample);
 void for_each(const Bench& bench);
 void launch(const Bench& bench);
 void transfers(const Bench& bench);

@@ -6,6 +6,16 @@ program = executable('kernels_test', sources, dependencies: [support_dep, kernel
 test_programs += program
 test('kernels', program, env: test_env, timeout: 600, suite: 'device')
 
+if is_variable('measure_dep')
+  test(
+    'measure',
+    executable('measure_suite', 'judge_test.cpp', 'sample_test.cpp', dependencies: [support_dep, measure_dep], override_options: test_options),
+    env: test_env,
+    timeout: 600,
+    suite: 'device',
+  )
+endif
+
 # Oclgrind is preloaded, which a sanitizer's runtime doesn't allow.
 oclgrind = find_program('oclgrind', required: false)
 if oclgrind.found() and not on_windows and get_option('b_sanitize') == 'none'

@@ -1,0 +1,81 @@
+// The sample kernels as benchmarks: each tuning that is asked for, and each peer, verified and then raced.
+#include "measure/limit.hpp"
+
+namespace oclpp::measure {
+namespace {
+
+/// One figure for each value of a setting, if the sample has one that changes the work.
+struct Variants {
+    std::string_view setting;
+    std::vector<std::string_view> values;
+};
+
+Variants variants_of(std::string_view sample) {
+    const std::map<std::string_view, Variants> all{{"reduce", {"op", {"sum", "min", "max"}}},
+                                                   {"scan", {"kind", {"inclusive", "exclusive"}}},
+                                                   {"sort", {"generate", {"keys", "pairs"}}},
+                                                   {"histogram", {"generate", {"uniform", "constant"}}}};
+    return all.contains(sample) ? all.at(sample) : Variants{};
+}
+
+/// Names and jobs, with ours first.
+using Ways = std::vector<std::pair<std::string, Job>>;
+
+Ways ways_for(const Bench& bench, const Sample& sample, const Trial& trial) {
+    Ways ways;
+    for (const kernels::Tuning wanted : bench.tunings) {
+        const kernels::Tuning tuning = algorithm_for(sample, wanted, bench.queue.device());
+        if (const std::string name = "Tuning::" + to_string(tuning);
+            std::ranges::count(ways, name, &Ways::value_type::first) == 0) {
+            ways.emplace_back(name, trial.build(tuning));
+        }
+    }
+    for (const KernelPeer& peer : bench.kernel_peers) {
+        if (const Job job = trial.of_peer ? trial.of_peer(peer) : Job()) {
+            ways.emplace_back(peer.name, job);
+        }
+    }
+    return ways;
+}
+
+void run_contest(const Bench& bench, const Sample& sample, const Request& request, const std::string& name) {
+    Task task(sample, bench.queue, request);
+    const Trial trial = sample.prepare(task);
+    Ways ways = ways_for(bench, sample, trial);
+    std::vector<Job> jobs;
+    for (auto& [way, job] : ways) {
+        if (const std::string mismatch = trial.judge(job).mismatch; !mismatch.empty()) {
+            if (jobs.empty()) {
+                throw std::runtime_error(text(name, " gave a wrong result: ", mismatch));
+            }
+            way += text(" (WRONG: ", mismatch, ')');
+        }
+        jobs.push_back(job);
+    }
+
+    const Timing timing = time_beside_limit(bench.queue, trial, jobs, 1.5);
+    Figure figure{text(name, ", ", trial.size), std::string(trial.unit.name),
+                  trial.rate(timing.seconds.front()), timing.limit_name, timing.limit};
+    for (std::size_t way = 1; way < ways.size(); ++way) {
+        figure.others.emplace_back(ways[way].first, trial.rate(timing.seconds[way]));
+    }
+    bench.report(figure);
+}
+
+} // namespace
+
+void contest(const Bench& bench, const Sample& sample) {
+    if (sample.name == "blur" && !bench.queue.device().supports_images()) {
+        return;
+    }
+    const auto [setting, values] = variants_of(sample.name);
+    if (values.empty()) {
+        run_contest(bench, sample, {}, std::string(sample.name));
+    }
+    for (const std::string_view value : values) {
+        run_contest(bench, sample, {.settings = {{std::string(setting), std::string(value)}}},
+                    text(sample.name, ' ', value));
+    }
+}
+
+} // namespace oclpp::measure
