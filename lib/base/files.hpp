@@ -8,10 +8,10 @@
 
 namespace oclpp::detail {
 
-std::filesystem::path native(const Path& path);
+OCLPP_API std::filesystem::path native(const Path& path);
 
 /// A file's bytes. Throws Error, with the system's reason, if it can't be read or is above `limit` bytes.
-std::string read_file(const std::filesystem::path& path, std::size_t limit);
+OCLPP_API std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
 /// Writes beside `path` and renames, so that readers see the old file or the new one, whole. Throws Error.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, bool owner_only = false);

@@ -1,17 +1,23 @@
 #include "arguments.hpp"
 
-#include "commands.hpp"
+#include "image_use.hpp"
 #include "numbers.hpp"
+#include "sampler_argument.hpp"
+
+#include <oclpp/program/image_args.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
-// The types are known only at run time, so everything goes as unchecked bytes, made to the signature's
+// The types are known only at run time, so values and buffers go as unchecked bytes, made to the signature's
 // measure.
 
 namespace oclpp::cli {
 namespace {
+
+constexpr std::string_view like = "like:";
 
 template <std::size_t Size = 128>
 void bind_bytes(const Kernel& kernel, const std::string& name, std::span<const std::byte> bytes) {
@@ -24,106 +30,182 @@ void bind_bytes(const Kernel& kernel, const std::string& name, std::span<const s
     }
 }
 
-/// Bytes stand in for the elements of a `void*`.
-ElementType elements_of(const Param& param) {
-    return param.type.size != 0 ? param.type : element_type<uchar>();
+ImageKind kind_of(const Param& param) {
+    for (const ImageKind kind : {ImageKind::image1d, ImageKind::image1d_buffer, ImageKind::image1d_array,
+                                 ImageKind::image2d, ImageKind::image2d_array, ImageKind::image3d}) {
+        if (param.type_name == to_string(kind) + "_t") {
+            return kind;
+        }
+    }
+    throw UsageError(
+        fmt::format("--arg {}: a {} cannot be given on the command line", param.name, param.type_name));
 }
 
-std::size_t bytes_of(const Param& param, std::size_t len, std::uint64_t limit) {
-    if (len > limit / elements_of(param).size) {
-        throw Error(CL_INVALID_BUFFER_SIZE,
-                    fmt::format("--arg {}: {} elements are above the device's limit of {} bytes", param.name,
-                                len, limit));
-    }
-    return len * elements_of(param).size;
+bool is_array(const Param& param) {
+    return param.kind == ParamKind::global || param.kind == ParamKind::constant ||
+           param.kind == ParamKind::image;
 }
 
-Buffer<std::byte> make_buffer(const Queue& queue, const Param& param, std::string_view generator,
-                              std::size_t len, unsigned seed) {
-    const std::size_t bytes = bytes_of(param, len, queue.device().max_alloc_bytes());
-    if (generator == "zeros") {
-        return Buffer<std::byte>::builder().queue(queue).len(bytes).fill_val({}).build({});
-    }
-    const ElementType type = elements_of(param);
-    if (type.scalar == Scalar::other) {
-        throw UsageError(
-            fmt::format("--arg {}: elements of type {} can only be zeros:N", param.name, param.type_name));
-    }
-    return Buffer<std::byte>::from_slice(
-        queue, generator == "iota" ? counting_values(type, len) : random_values(type, len, seed), {});
-}
+class ArgumentReader {
+public:
+    ArgumentReader(const Kernel& kernel, const Options& options)
+        : kernel_(kernel), options_(options), params_(kernel.params()),
+          values_(by_name(options.args, "--arg")), formats_(by_name(options.formats, "--format")) {}
 
-std::optional<Buffer<std::byte>> bind_one(const Kernel& kernel, const Param& param, std::string_view value,
-                                          unsigned seed) {
-    const std::string what = "--arg " + param.name;
-    const std::size_t colon = value.find(':');
-    const std::string_view generator = colon == std::string_view::npos ? "" : value.substr(0, colon);
-    const auto len = [&] { return parse_count(value.substr(colon + 1), what); };
-    const Queue& queue = kernel.default_queue();
+    DeviceArrays read() {
+        std::vector<std::string> names;
+        for (const Param& param : params_) {
+            if (!values_.contains(param.name)) {
+                refuse(fmt::format("--arg is missing for '{}'", param.name));
+            }
+            if (formats_.contains(param.name) && param.kind != ParamKind::image) {
+                refuse(fmt::format("--format: '{}' is no image", param.name));
+            }
+            names.push_back(param.name);
+            if (!is_array(param)) {
+                bind_plain(param, values_[param.name]);
+            }
+        }
+        check_hints(options_, names);
+        // Those that are like another come after the others.
+        for (const bool second_round : {false, true}) {
+            for (unsigned i = 0; i < params_.size(); ++i) {
+                const std::string& value = values_[params_[i].name];
+                if (is_array(params_[i]) && value.starts_with(like) == second_round) {
+                    arrays_.emplace(params_[i].name, describe(params_[i], value, i + 1));
+                }
+            }
+        }
+        return std::move(arrays_);
+    }
 
-    if (param.kind == ParamKind::value && param.type.scalar != Scalar::other) {
-        bind_bytes(kernel, param.name, parse_value(value, param.type, what));
-        return std::nullopt;
+private:
+    [[noreturn]] void refuse(std::string_view problem) const {
+        throw UsageError(fmt::format("{}; the kernel is {}", problem, kernel_.signature()));
     }
-    if (param.kind == ParamKind::local && generator == "local") {
-        kernel.set_arg(param.name,
-                       unchecked(Local<std::byte>(bytes_of(param, len(), queue.device().local_mem_bytes()))),
-                       {});
-        return std::nullopt;
+
+    [[nodiscard]] std::map<std::string, std::string> by_name(const std::vector<std::string>& assignments,
+                                                             std::string_view option) const {
+        std::map<std::string, std::string> values;
+        for (const std::string& assignment : assignments) {
+            if (assignment.find('=') == std::string::npos) {
+                refuse(fmt::format("{} takes NAME=VALUE, not '{}'", option, assignment));
+            }
+            const auto [name, value] = split_assignment(assignment, option);
+            if (std::ranges::find(params_, name, &Param::name) == params_.end()) {
+                refuse(fmt::format("there is no argument '{}'", name));
+            }
+            if (!values.emplace(name, value).second) {
+                refuse(fmt::format("there are two values for '{}'", name));
+            }
+        }
+        return values;
     }
-    if (!param.is_pointer()) {
-        throw UsageError(fmt::format("{}: a {} cannot be given on the command line", what, param.type_name));
+
+    void bind_plain(const Param& param, std::string_view value) const {
+        const std::string what = "--arg " + param.name;
+        const Queue& queue = kernel_.default_queue();
+        if (param.kind == ParamKind::value && param.type.scalar != Scalar::other) {
+            bind_bytes(kernel_, param.name, parse_value(value, param.type, what));
+        } else if (param.kind == ParamKind::sampler) {
+            kernel_.set_arg(param.name, parse_sampler(queue.context(), value, what), {});
+        } else if (param.kind != ParamKind::local) {
+            throw UsageError(
+                fmt::format("{}: a {} cannot be given on the command line", what, param.type_name));
+        } else if (!value.starts_with("local:")) {
+            refuse(fmt::format("{}: {} takes local:N, not '{}'", what, param.declared_type(), value));
+        } else {
+            const std::size_t len = parse_count(value.substr(value.find(':') + 1), what);
+            const std::size_t size = std::max<std::size_t>(param.type.size, 1);
+            if (const std::uint64_t limit = queue.device().local_mem_bytes(); len > limit / size) {
+                throw Error(CL_OUT_OF_RESOURCES,
+                            fmt::format("{}: {} elements are above the device's limit of {} bytes", what, len,
+                                        limit));
+            }
+            kernel_.set_arg(param.name, unchecked(Local<std::byte>(len * size)), {});
+        }
     }
-    if (param.kind == ParamKind::local ||
-        (generator != "zeros" && generator != "iota" && generator != "random")) {
-        throw UsageError(
-            fmt::format("{}: {} takes {}, not '{}'", what, param.declared_type(),
-                        param.kind == ParamKind::local ? "local:N" : "zeros:N, iota:N or random:N", value));
+
+    [[nodiscard]] DeviceArray describe(const Param& param, const std::string& value, unsigned seed) const {
+        const DeviceArray* model = nullptr;
+        if (value.starts_with(like)) {
+            const auto found = arrays_.find(value.substr(like.size()));
+            if (found == arrays_.end()) {
+                refuse(fmt::format("--arg {}: '{}' names no buffer or image with a size of its own",
+                                   param.name, value));
+            }
+            model = &found->second;
+        }
+        const std::optional<Source> source =
+            model != nullptr ? zeros_like(*model) : Source::parse(param.name, value, options_, seed);
+        if (!source) {
+            refuse(fmt::format("--arg {}: {} takes {}; not '{}'", param.name, param.declared_type(),
+                               known_sources(), value));
+        }
+        DeviceArray array = param.kind == ParamKind::image ? describe_as_image(param, *source, model)
+                                                           : describe_buffer(param.name, param.type, *source);
+        array.white = model != nullptr ? model->white : array.white;
+        return array;
     }
-    auto buffer = make_buffer(queue, param, generator, len(), seed);
-    kernel.set_arg(param.name, unchecked(buffer), {});
-    return buffer;
-}
+
+    static Source zeros_like(const DeviceArray& model) {
+        Source source;
+        source.shape = model.layout ? shape_of(model.layout->extent) : model.shape;
+        if (const std::size_t width = model.type.scalar == Scalar::other ? model.type.size : model.type.width;
+            width > 1 && !model.layout) {
+            source.shape.back() /= width;
+            source.shape.resize(source.shape.size() -
+                                (source.shape.size() > 1 && source.shape.back() == 1 ? 1 : 0));
+        }
+        return source;
+    }
+
+    [[nodiscard]] DeviceArray describe_as_image(const Param& param, const Source& source,
+                                                const DeviceArray* model) const {
+        std::optional<Sampled> use;
+        // A pipe has already given its text to the compiler.
+        if (std::filesystem::is_regular_file(options_.target)) {
+            const data::Input file = data::Input::open(options_.target);
+            use = image_use(file.bytes(0, file.size), kernel_.name(), param.name);
+        }
+        const auto suits = [&](const ImageFormat& format) { return !use || *use == sampled_of(format); };
+        std::optional<ImageFormat> format;
+        if (const auto given = formats_.find(param.name); given != formats_.end()) {
+            format = parse_format(given->second);
+            if (!suits(*format)) {
+                throw UsageError(
+                    fmt::format("--format {}: {} does not suit the kernel's read_image or write_image",
+                                param.name, to_string(*format)));
+            }
+        } else if (model != nullptr && model->layout && suits(model->layout->format)) {
+            format = model->layout->format;
+        }
+        return describe_image(param.name, kind_of(param), source, use.value_or(Sampled::floats), format);
+    }
+
+    const Kernel& kernel_;
+    const Options& options_;
+    std::vector<Param> params_;
+    std::map<std::string, std::string> values_;
+    std::map<std::string, std::string> formats_;
+    DeviceArrays arrays_;
+};
 
 } // namespace
 
-std::pair<std::string, std::string> split_assignment(const std::string& text, std::string_view option) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos) {
-        throw UsageError(fmt::format("{} takes NAME=VALUE, not '{}'", option, text));
-    }
-    return {text.substr(0, equals), text.substr(equals + 1)};
+DeviceArrays read_arguments(const Kernel& kernel, const Options& options) {
+    return ArgumentReader(kernel, options).read();
 }
 
-std::map<std::string, NamedBuffer> bind_arguments(const Kernel& kernel,
-                                                  const std::vector<std::string>& assignments) {
-    const std::vector<Param> params = kernel.params();
-    const auto refuse = [&](std::string_view problem, const std::string& name) {
-        throw UsageError(fmt::format("{} '{}'; the kernel is {}", problem, name, kernel.signature()));
-    };
-    std::map<std::string, std::string> values;
-    for (const std::string& assignment : assignments) {
-        const auto [name, value] = split_assignment(assignment, "--arg");
-        if (std::ranges::find(params, name, &Param::name) == params.end()) {
-            refuse("there is no argument", name);
-        }
-        if (!values.emplace(name, value).second) {
-            refuse("there are two values for", name);
+void bind_arrays(const Kernel& kernel, DeviceArrays& arrays) {
+    for (auto& [name, array] : arrays) {
+        array.allocate(kernel.default_queue());
+        if (array.layout) {
+            kernel.set_arg(name, array.image, {});
+        } else {
+            kernel.set_arg(name, unchecked(array.buffer), {});
         }
     }
-    for (const Param& param : params) {
-        if (!values.contains(param.name)) {
-            refuse("--arg is missing for", param.name);
-        }
-    }
-    std::map<std::string, NamedBuffer> buffers;
-    unsigned seed = 0;
-    for (const Param& param : params) {
-        if (const auto buffer = bind_one(kernel, param, values[param.name], ++seed)) {
-            buffers[param.name] = {*buffer, elements_of(param)};
-        }
-    }
-    return buffers;
 }
 
 } // namespace oclpp::cli

@@ -1,22 +1,18 @@
 #pragma once
 
-#include <oclpp/program/kernel.hpp>
+#include "device_array.hpp"
+#include "options.hpp"
 
-#include <map>
+#include <oclpp/program/kernel.hpp>
 
 namespace oclpp::cli {
 
-struct NamedBuffer {
-    Buffer<std::byte> bytes;
-    ElementType type;
-};
+/// Takes each --arg as the type that the kernel's signature gives it. It binds all but buffers and images,
+/// and returns those, described but not yet allocated. Throws UsageError, with the signature, if one is
+/// wrong, repeated or missing.
+DeviceArrays read_arguments(const Kernel& kernel, const Options& options);
 
-/// Binds each "NAME=VALUE" as the type that the kernel's signature gives it, and returns the buffers by name.
-/// Throws UsageError, with the signature, if one is wrong, repeated or missing.
-std::map<std::string, NamedBuffer> bind_arguments(const Kernel& kernel,
-                                                  const std::vector<std::string>& assignments);
-
-/// The two sides of "NAME=VALUE". Throws UsageError, naming `option`, if there is no "=".
-std::pair<std::string, std::string> split_assignment(const std::string& text, std::string_view option);
+/// Allocates them, and binds them.
+void bind_arrays(const Kernel& kernel, DeviceArrays& arrays);
 
 } // namespace oclpp::cli

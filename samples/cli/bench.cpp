@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "json.hpp"
 #include "measure/measure.hpp"
+#include "session.hpp"
 
 namespace oclpp::cli {
 

@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <oclpp/program/cache.hpp>
+
 #include <fmt/core.h>
 
 namespace oclpp::cli {

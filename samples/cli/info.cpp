@@ -1,6 +1,8 @@
 #include "commands.hpp"
 #include "json.hpp"
 
+#include <oclpp/runtime/device.hpp>
+
 #include <cstdlib>
 
 namespace oclpp::cli {

@@ -1,7 +1,10 @@
 #include "commands.hpp"
 
+#include <oclpp/base/config.hpp>
+
 #include <CLI/CLI.hpp>
 
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
@@ -53,13 +56,42 @@ void add_build_options(CLI::App& command, Options& options) {
     add_device(command, options);
 }
 
+void add_data_options(CLI::App& command, Options& options) {
+    const auto add = [&](const char* name, std::vector<std::string>& list, const char* type,
+                         const char* help) {
+        return command.add_option(name, list, help)->type_name(type)->group("Data");
+    };
+    add("--arg", options.args, "NAME=VALUE", "A kernel's argument, or a sample's setting");
+    add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
+    add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line");
+    add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
+        ->allow_extra_args(false);
+    add("--separator", options.separators, "[NAME=]WHICH",
+        "In text: comma, semicolon, tab, space, pipe or none")
+        ->allow_extra_args(false);
+    add("--decimal", options.decimals, "[NAME=]MARK", "In text: point or comma")->allow_extra_args(false);
+    add("--lines", options.lines, "[NAME=]FIRST-[LAST]", "In text: the lines that hold the numbers")
+        ->allow_extra_args(false);
+}
+
+constexpr const char* run_footer = R"(A VALUE is
+  for a scalar    0.5, 0x10, or 1,2,3 for a vector
+  for memory      a .npy, .csv, .tsv, .txt, .bin or .png file; FILE.csv:COLUMN;
+                  zeros:N, iota:N or random:N, where N may be 2^20 or 640x480;
+                  like:NAME for zeros in the shape of another argument
+  for local       local:N
+  for a sampler   words such as nearest, or linear,normalized,repeat
+
+Examples:
+  oclpp run saxpy --n 2^26 --device gpu
+  oclpp run scale.cl --arg data=iota:8 --arg factor=0.5 --out data=-
+  oclpp run scale.cl --arg data=x.npy factor=2 --out data=y.npy --repeat 20
+  oclpp run flip.cl --arg from=photo.png to=like:from how=nearest --out to=flipped.png)";
+
 void add_run_options(CLI::App& command, Options& options) {
     command.add_option("target", options.target, "A sample's name, or a .cl file")->required();
     command.add_option("kernel", options.kernel, "The kernel, if the file has several");
-    command.add_option("--n", options.n, "A sample's number of elements: 1000000 or 2^20")->type_name("N");
-    command.add_option("--arg", options.args, "A number, zeros:N, iota:N, random:N or local:N")
-        ->type_name("NAME=VALUE");
-    command.add_option("--out", options.outs, "Print a buffer, one value a line")->type_name("NAME=-");
+    command.add_option("--n", options.n, "A sample's size: 1000000, 2^20 or 640x480")->type_name("N");
     auto* each =
         command
             .add_option("--for-each", options.for_each, "Independent items; by default the buffers' length")
@@ -68,10 +100,13 @@ void add_run_options(CLI::App& command, Options& options) {
         ->type_name("X,Y,Z")
         ->excludes(each);
     command.add_option("--local", options.local, "The local work size")->type_name("X,Y,Z")->excludes(each);
+    command.add_option("--repeat", options.repeat, "Time so many runs, each on the same inputs")
+        ->type_name("N");
+    command.add_option("--trace", options.trace, "Write a timeline, which Perfetto opens")->type_name("FILE");
     add_build_options(command, options);
     add_json(command, options);
-    command.footer("Examples:\n  oclpp run saxpy --n 2^26 --device gpu\n"
-                   "  oclpp run scale.cl --arg data=iota:8 --arg factor=0.5 --out data=-");
+    add_data_options(command, options);
+    command.footer(run_footer);
 }
 
 int execute(int argc, char** argv) {
@@ -94,13 +129,17 @@ int execute(int argc, char** argv) {
     add_device(benching, options);
     add_json(benching, options);
     add("cache", "Show the program cache", cache).add_flag("--clear", options.clear, "Remove its entries");
+    checking.footer("Example:\n  oclpp check kernels.cl -I include -D WIDTH=16");
+    // Last, since subcommands would inherit it.
+    app.footer("Examples:\n  oclpp list\n  oclpp run mandelbrot --out set.png\n"
+               "  oclpp run scale.cl --arg data=x.npy --arg factor=2 --out data=y.npy\n  oclpp run --help");
 
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : wrong_usage;
     }
-    if (std::fflush(stdout) != 0) {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         throw std::runtime_error("cannot write to standard output");
     }
     return 0;
@@ -111,6 +150,10 @@ int execute(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace oclpp::cli;
+#ifdef SIGXFSZ
+    // A write beyond the limit for files then fails like any other, and the half-written file is removed.
+    (void)std::signal(SIGXFSZ, SIG_IGN);
+#endif
     try {
         return execute(argc, argv);
     } catch (const std::bad_alloc&) {

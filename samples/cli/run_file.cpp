@@ -1,11 +1,14 @@
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "json.hpp"
 #include "numbers.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
+#include "report.hpp"
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
+#include <chrono>
 
 namespace oclpp::cli {
 namespace {
@@ -20,7 +23,10 @@ Program build(const Options& options, const Context& context) {
             split_assignment(define.find('=') == std::string::npos ? define + "=1" : define, "-D");
         builder.define(name, value);
     }
-    Program program = builder.build(context, {});
+    Program program = [&] {
+        const Progress progress("building " + options.target);
+        return builder.build(context, {});
+    }();
     if (const std::string log = program.build_log(); !log.empty()) {
         fmt::print(stderr, "{}\n", log);
     }
@@ -40,51 +46,83 @@ std::string choose_kernel(const Options& options, const Program& program) {
     return options.kernel.empty() ? names.front() : options.kernel;
 }
 
-/// The length that all the buffers share; any other guess could run a kernel out of bounds.
-std::size_t common_len(const std::map<std::string, NamedBuffer>& buffers) {
-    std::set<std::size_t> lens;
-    for (const auto& [name, buffer] : buffers) {
-        lens.insert(buffer.bytes.len() / buffer.type.size);
+/// The extent that all the images share or, without any, the length that all the buffers share. Any other
+/// guess could run a kernel out of bounds.
+Dims common_size(const DeviceArrays& arrays) {
+    std::vector<Dims> extents;
+    std::vector<Dims> lens;
+    for (const auto& [name, array] : arrays) {
+        if (array.layout) {
+            extents.push_back(array.layout->extent);
+        } else {
+            lens.emplace_back(array.len());
+        }
     }
-    if (lens.size() != 1) {
-        throw UsageError("give the work size with --for-each N or --global X,Y; the buffers have no one "
-                         "length to take it from");
+    const std::vector<Dims>& sizes = extents.empty() ? lens : extents;
+    if (sizes.empty() || std::ranges::count(sizes, sizes.front()) != std::ssize(sizes)) {
+        throw UsageError(
+            fmt::format("give the work size with --for-each N or --global X,Y; the {} to take it from",
+                        extents.empty() ? "buffers have no one length" : "images have no one size"));
     }
-    return *lens.begin();
+    return sizes.front();
 }
 
-KernelCmd sized(const Kernel& kernel, const Options& options,
-                const std::map<std::string, NamedBuffer>& buffers) {
+KernelCmd sized(const Kernel& kernel, const Options& options, const DeviceArrays& arrays) {
     KernelCmd command = kernel.cmd();
     if (options.global.empty() && options.local.empty()) {
-        return command.for_each(options.for_each.empty() ? common_len(buffers)
+        return command.for_each(options.for_each.empty() ? common_size(arrays)
                                                          : parse_dims(options.for_each, "--for-each"));
     }
     if (!options.local.empty()) {
         command.local_work_size(parse_dims(options.local, "--local"));
     }
-    return command.global_work_size(options.global.empty() ? common_len(buffers)
+    return command.global_work_size(options.global.empty() ? common_size(arrays)
                                                            : parse_dims(options.global, "--global"));
 }
 
-std::vector<NamedBuffer> outputs(const Options& options, const Kernel& kernel,
-                                 const std::map<std::string, NamedBuffer>& buffers) {
-    std::vector<NamedBuffer> chosen;
+Outputs outputs_of(const Options& options, const Kernel& kernel, const DeviceArrays& arrays) {
+    Outputs outputs;
     for (const std::string& out : options.outs) {
         const auto [name, place] = split_assignment(out, "--out");
-        if (!buffers.contains(name)) {
+        if (!arrays.contains(name)) {
             throw UsageError(
                 fmt::format("--out: there is no buffer '{}'; the kernel is {}", name, kernel.signature()));
         }
-        if (place != "-") {
-            throw UsageError(fmt::format(
-                "--out {0}: only standard output can be written; use --out {0}=- and redirect it", name));
-        }
-        if (chosen.emplace_back(buffers.at(name)).type.scalar == Scalar::other) {
-            throw UsageError(fmt::format("--out {}: structs cannot be printed", name));
+        outputs.add(name, place);
+        outputs.check(arrays.at(name));
+    }
+    return outputs;
+}
+
+/// Room for a copy of all that a run may change and the next may read.
+DeviceArrays backups_of(const Kernel& kernel, const DeviceArrays& arrays) {
+    DeviceArrays backups;
+    for (const Param& param : kernel.params()) {
+        if (arrays.contains(param.name) && !param.is_const && !param.is_write_only) {
+            backups.emplace(param.name, arrays.at(param.name).alike(param.name));
         }
     }
-    return chosen;
+    return backups;
+}
+
+Timing time_runs(const Kernel& kernel, KernelCmd command, std::size_t runs, const DeviceArrays& arrays,
+                 DeviceArrays backups) {
+    for (auto& [name, backup] : backups) {
+        backup.allocate(kernel.default_queue());
+        arrays.at(name).copy_to(backup);
+    }
+    Progress progress("running " + kernel.name(), runs == 1 ? 0 : runs);
+    const Event done;
+    command.enew(done);
+    std::vector<double> seconds;
+    for (std::size_t run = 0; run < runs; ++run, progress.advance()) {
+        for (const auto& [name, backup] : backups) {
+            backup.copy_to(arrays.at(name));
+        }
+        command.enq({});
+        seconds.push_back(std::chrono::duration<double>(done.duration({})).count());
+    }
+    return Timing(std::move(seconds));
 }
 
 } // namespace
@@ -103,27 +141,33 @@ void run_file(const Options& options) {
     if (!options.n.empty()) {
         throw UsageError("--n is for samples; give a file's work size with --for-each");
     }
+    if (!options.ins.empty()) {
+        throw UsageError("--in is for samples; give a kernel its data with --arg NAME=FILE");
+    }
+    const std::size_t runs = repeat_count(options).value_or(1);
+    Timeline timeline(options);
     const Queue queue = open_queue(options, true);
     const Program program = build(options, queue.context());
     const Kernel kernel =
         Kernel::builder().program(program).name(choose_kernel(options, program)).queue(queue).build({});
-    const auto buffers = bind_arguments(kernel, options.args);
-    const std::vector<NamedBuffer> printed = outputs(options, kernel, buffers);
 
-    const Event done;
-    sized(kernel, options, buffers).enew(done).enq({});
-    const double seconds = std::chrono::duration<double>(done.duration({})).count();
-    for (const NamedBuffer& buffer : printed) {
-        print_values(buffer.bytes.read_vec({}, {}), buffer.type);
+    DeviceArrays arrays = read_arguments(kernel, options);
+    const Outputs outputs = outputs_of(options, kernel, arrays);
+    const KernelCmd command = sized(kernel, options, arrays);
+    const DeviceArrays backups = runs == 1 ? DeviceArrays() : backups_of(kernel, arrays);
+    check_room(queue.device(), {&arrays, &backups});
+
+    bind_arrays(kernel, arrays);
+    KernelReport report{
+        kernel.name(), queue.device().name(), time_runs(kernel, command, runs, arrays, backups), {}};
+    outputs.write(arrays);
+    timeline.save();
+    for (const auto& [name, array] : arrays) {
+        if (array.layout) {
+            report.images.emplace_back(name, to_string(array.layout->format));
+        }
     }
-    std::FILE* report = printed.empty() ? stdout : stderr;
-    if (options.json) {
-        print_json({{"kernel", kernel.name()}, {"device", queue.device().name()}, {"seconds", seconds}},
-                   report);
-    } else {
-        fmt::print(report, "{} ran on {} in {:.3f} ms\n", kernel.name(), queue.device().name(),
-                   seconds * 1e3);
-    }
+    print_report(report, options.json, outputs.report_stream());
 }
 
 } // namespace oclpp::cli

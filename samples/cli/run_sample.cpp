@@ -2,6 +2,7 @@
 #include "json.hpp"
 #include "measure/measure.hpp"
 #include "numbers.hpp"
+#include "session.hpp"
 
 #include <oclpp/kernels/saxpy.hpp>
 
@@ -67,7 +68,8 @@ void list(const Options& /*options*/) {
 
 void run_sample(const Options& options) {
     if (!(options.kernel + options.for_each + options.global + options.local).empty() ||
-        options.args.size() + options.outs.size() + options.defines.size() + options.include_dirs.size() !=
+        options.ins.size() + options.args.size() + options.outs.size() + options.defines.size() +
+                options.include_dirs.size() !=
             0) {
         throw UsageError("a sample takes only --n, --device and --json");
     }

@@ -1,0 +1,31 @@
+data_deps = [oclpp_dep, fmt_dep, png_dep]
+# The library's own helpers for text and files are not among its public headers.
+data_include = include_directories('..', '../../../lib')
+
+data_dep = declare_dependency(
+  link_with: static_library(
+    'data',
+    'array.cpp',
+    'convert.cpp',
+    'file.cpp',
+    'input.cpp',
+    'npy.cpp',
+    'npy_header.cpp',
+    'output.cpp',
+    'png_read.cpp',
+    'png_write.cpp',
+    'table_columns.cpp',
+    'table_layout.cpp',
+    'table_number.cpp',
+    'table_read.cpp',
+    'table_rows.cpp',
+    'table_survey.cpp',
+    'table_write.cpp',
+    include_directories: data_include,
+    dependencies: data_deps,
+    # Files run to gigabytes, whatever the kind of build.
+    override_options: ['cpp_std=c++20', 'optimization=2'],
+  ),
+  include_directories: data_include,
+  dependencies: data_deps,
+)

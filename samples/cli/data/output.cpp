@@ -1,0 +1,95 @@
+#include "data/output.hpp"
+
+#include "base/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+namespace oclpp::data {
+namespace fs = std::filesystem;
+
+struct OutputFile::State {
+    std::string name;
+    fs::path place;
+    /// Empty if there is nothing to rename or to remove.
+    fs::path aside;
+    std::ofstream stream;
+
+    void check(std::error_code error) const {
+        if (error) {
+            throw DataError(fmt::format("cannot write '{}': {}", name, error.message()));
+        }
+    }
+    void check(const std::ios& used) const {
+        check({used ? 0 : (errno != 0 ? errno : EIO), std::generic_category()}); // NOLINT(*-nested-*)
+    }
+};
+
+OutputFile::OutputFile(const std::string& path) : state_(std::make_unique<State>()) {
+    State& state = *state_;
+    state.name = path;
+    state.place = detail::native(path);
+    std::error_code ignored;
+    const fs::file_status old = fs::status(state.place, ignored);
+    if (fs::is_regular_file(old)) {
+        // A rename would replace even a file that is protected from writing.
+        state.check(std::ofstream(state.place, std::ios::app));
+    }
+    if (fs::is_regular_file(old) || !fs::exists(old)) {
+        for (int links = 0; links < 40 && fs::is_symlink(state.place, ignored); ++links) {
+            state.place = state.place.parent_path() / fs::read_symlink(state.place);
+        }
+        std::random_device random;
+        state.aside = state.place.parent_path() / fmt::format("oclpp-{:08x}{:08x}.tmp", random(), random());
+    }
+    state.stream.open(state.aside.empty() ? state.place : state.aside, std::ios::binary);
+    state.check(state.stream);
+    if (fs::is_regular_file(old)) {
+        fs::permissions(state.aside, old.permissions(), ignored);
+    }
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept = default;
+
+OutputFile::~OutputFile() {
+    if (state_ && !state_->aside.empty()) {
+        state_->stream.close();
+        std::error_code ignored;
+        fs::remove(state_->aside, ignored);
+    }
+}
+
+void OutputFile::check(const std::string& path) {
+    // Opening a pipe and closing it would tell its reader that all has been written.
+    if (std::error_code ignored; !fs::is_fifo(detail::native(path), ignored)) {
+        const OutputFile trial(path);
+    }
+}
+
+void OutputFile::write(std::string_view bytes) {
+    errno = 0;
+    state_->check(state_->stream.write(bytes.data(), std::ssize(bytes)));
+}
+
+void OutputFile::close() {
+    if (state_->stream.is_open()) {
+        errno = 0;
+        state_->stream.close();
+    }
+    state_->check(state_->stream);
+}
+
+void OutputFile::commit() {
+    close();
+    if (!state_->aside.empty()) {
+        std::error_code error;
+        fs::rename(state_->aside, state_->place, error);
+        state_->check(error);
+        state_->aside.clear();
+    }
+}
+
+} // namespace oclpp::data

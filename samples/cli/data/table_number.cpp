@@ -1,0 +1,189 @@
+#include "data/table_number.hpp"
+
+#include "base/text.hpp"
+#include "data/convert.hpp"
+#include "data/scalars.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+namespace oclpp::data {
+namespace {
+
+using detail::is_digit;
+
+std::string_view take_digits(std::string_view& text) {
+    const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+bool take(std::string_view& text, std::string_view start) {
+    const bool found = text.starts_with(start);
+    text.remove_prefix(found ? start.size() : 0);
+    return found;
+}
+
+/// No-break (in UTF-8 and Latin-1), narrow no-break, thin and plain spaces.
+constexpr std::array<std::string_view, 5> unicode_spaces{"\xC2\xA0", "\xA0", "\xE2\x80\xAF", "\xE2\x80\x89",
+                                                         " "};
+
+bool take_space(std::string_view& text) {
+    return std::ranges::any_of(unicode_spaces, [&](std::string_view space) { return take(text, space); });
+}
+
+template <class T>
+Parsed parse_whole_text(std::string_view text, T& value) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (end != text.data() + text.size() || error == std::errc::invalid_argument) {
+        return Parsed::no_number;
+    }
+    return error == std::errc() ? Parsed::ok : Parsed::out_of_range;
+}
+
+/// Reads "12.0" or "1.2e1" digit by digit, since a double holds too few of them.
+Parsed parse_magnitude(std::string_view text, std::uint64_t& value) {
+    const std::string_view whole = take_digits(text);
+    const std::string_view fraction = take(text, ".") ? take_digits(text) : "";
+    int exponent = 0;
+    Parsed state = text.empty() ? Parsed::ok : Parsed::no_number;
+    if (take(text, "e") || take(text, "E")) {
+        state =
+            parse_whole_text(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0), exponent);
+    }
+    if (state != Parsed::ok || whole.size() + fraction.size() == 0) {
+        return state == Parsed::ok ? Parsed::no_number : state;
+    }
+    std::ptrdiff_t places = std::ssize(whole) + exponent;
+    const auto push = [&](char c) {
+        const auto digit = static_cast<unsigned>(c - '0');
+        if (places-- <= 0) {
+            state = digit != 0 && state == Parsed::ok ? Parsed::not_whole : state;
+        } else if (value > (std::numeric_limits<std::uint64_t>::max() - digit) / 10) {
+            state = Parsed::out_of_range;
+        } else {
+            value = (value * 10) + digit;
+        }
+    };
+    std::ranges::for_each(whole, push);
+    std::ranges::for_each(fraction, push);
+    while (places > 0 && value != 0 && state == Parsed::ok) {
+        push('0');
+    }
+    return state;
+}
+
+template <class T>
+Parsed parse(std::string_view text, std::byte* out) {
+    std::conditional_t<std::same_as<T, half>, double, T> value{};
+    Parsed state = parse_whole_text(text, value);
+    if constexpr (std::same_as<T, half>) {
+        half rounded{};
+        state = state != Parsed::ok || narrow_to_half(value, rounded) ? state : Parsed::out_of_range;
+        store(rounded, out);
+    } else {
+        if constexpr (std::integral<T>) {
+            if (state == Parsed::no_number) {
+                const bool negative = take(text, "-");
+                std::uint64_t magnitude = 0;
+                state = parse_magnitude(text, magnitude);
+                const std::uint64_t most = negative
+                                               ? 0 - static_cast<std::uint64_t>(std::numeric_limits<T>::min())
+                                               : static_cast<std::uint64_t>(std::numeric_limits<T>::max());
+                state = state == Parsed::ok && magnitude > most ? Parsed::out_of_range : state;
+                value = static_cast<T>(negative ? 0 - magnitude : magnitude);
+            }
+        }
+        store(value, out);
+    }
+    return state;
+}
+
+/// Moves the digits before the decimal mark to `out`, and returns false if they are grouped wrongly.
+bool take_grouped(std::string_view& text, char mark, std::string& out) {
+    const std::string_view first = take_digits(text);
+    out += first;
+    std::string_view used;
+    while (!text.empty() && text[0] != mark) {
+        std::string_view rest = text;
+        if (!take(rest, mark == '.' ? "," : ".") && !take(rest, "'") && !take(rest, "\xE2\x80\x99") &&
+            !take_space(rest)) {
+            break;
+        }
+        const std::string_view grouping = text.substr(0, text.size() - rest.size());
+        const std::string_view group = take_digits(rest);
+        if (group.empty()) {
+            break;
+        }
+        if (group.size() != 3 || first.empty() || first.size() > 3 || first[0] == '0' ||
+            (!used.empty() && used != grouping)) {
+            return false;
+        }
+        used = grouping;
+        out += group;
+        text = rest;
+    }
+    // Nobody groups thousands before an exponent, so the point of 1.234e5 is a decimal mark.
+    return used.empty() || text.find_first_of("eEdD") == std::string_view::npos;
+}
+
+} // namespace
+
+NumberParser parser_for(Scalar scalar) {
+    return with_scalar(scalar, []<class T>(T) -> NumberParser { return parse<T>; });
+}
+
+std::optional<std::string_view> respelled(std::string_view cell, char mark, std::string& scratch) {
+    scratch.clear();
+    while (!cell.empty() && !is_digit(cell[0]) && take_space(cell)) {
+    }
+    if (take(cell, "-") || take(cell, "\xE2\x88\x92")) {
+        scratch += '-';
+    } else {
+        take(cell, "+");
+    }
+    const std::size_t sign = scratch.size();
+    if (cell.find_first_of("nNiI") == 0) {
+        double special = 0;
+        return parse_whole_text(cell, special) == Parsed::ok
+                   ? std::optional<std::string_view>(scratch += cell)
+                   : std::nullopt;
+    }
+    if (!take_grouped(cell, mark, scratch)) {
+        return std::nullopt;
+    }
+    // C allows "1." and ".5", but a comma at either end of a number is a separator.
+    if (cell.starts_with(mark) &&
+        (mark == '.' || (scratch.size() > sign && cell.size() > 1 && is_digit(cell[1])))) {
+        cell.remove_prefix(1);
+        scratch.append(".").append(take_digits(cell));
+    }
+    bool complete = std::ranges::any_of(scratch, is_digit);
+    // Fortran writes D for the exponent of a double.
+    if (cell.size() > 1 && (cell[0] == 'e' || cell[0] == 'E' || (cell[0] == 'D' && !is_digit(cell[1])))) {
+        cell.remove_prefix(1);
+        const bool negative = !take(cell, "+") && (take(cell, "-") || take(cell, "\xE2\x88\x92"));
+        const std::string_view exponent = take_digits(cell);
+        scratch.append(negative ? "e-" : "e").append(exponent);
+        complete = complete && !exponent.empty();
+    }
+    while (!cell.empty() && take_space(cell)) {
+    }
+    return complete && cell.empty() ? std::optional<std::string_view>(scratch) : std::nullopt;
+}
+
+Spelling::Spelling(std::string_view cell) {
+    std::string scratch;
+    with_point = respelled(cell, '.', scratch).has_value();
+    with_comma = respelled(cell, ',', scratch).has_value();
+}
+
+std::optional<char> Spelling::mark() const {
+    if (with_point == with_comma) {
+        return std::nullopt;
+    }
+    return with_point ? '.' : ',';
+}
+
+} // namespace oclpp::data

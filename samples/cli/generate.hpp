@@ -1,0 +1,16 @@
+#pragma once
+
+// Made-up numbers. Each is the same in every run.
+
+#include "data/array.hpp"
+
+namespace oclpp::cli {
+
+/// 0, 1, 2, ...
+data::Array counting_array(Scalar scalar, data::Shape shape);
+/// Floats in [0, 1), and integers over their whole range.
+data::Array random_array(Scalar scalar, data::Shape shape, unsigned seed);
+/// What `next` gives, call by call. It must fit `scalar`.
+data::Array computed_array(Scalar scalar, data::Shape shape, std::function<double()> next);
+
+} // namespace oclpp::cli

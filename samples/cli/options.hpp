@@ -1,0 +1,39 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace oclpp::cli {
+
+/// Gives exit status 2. Any other exception gives 1.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// What the command line said; empty where it said nothing.
+struct Options {
+    std::string target;
+    std::string kernel;
+    std::string device;
+    std::string n;
+    std::string for_each;
+    std::string global;
+    std::string local;
+    std::string repeat;
+    std::string trace;
+    std::vector<std::string> args;
+    std::vector<std::string> ins;
+    std::vector<std::string> outs;
+    std::vector<std::string> formats;
+    std::vector<std::string> separators;
+    std::vector<std::string> decimals;
+    std::vector<std::string> lines;
+    std::vector<std::string> include_dirs;
+    std::vector<std::string> defines;
+    std::vector<std::string> names;
+    bool json = false;
+    bool clear = false;
+};
+
+} // namespace oclpp::cli

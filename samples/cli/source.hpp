@@ -1,0 +1,40 @@
+#pragma once
+
+#include "data/file.hpp"
+#include "options.hpp"
+
+#include <oclpp/base/dims.hpp>
+
+namespace oclpp::cli {
+
+/// Where the contents of a buffer or an image come from: a VALUE of the command line.
+struct Source {
+    enum class Kind : std::uint8_t { zeros, iota, random, file };
+
+    /// Nothing if `value` is none of these. Throws UsageError if a size, or a hint for text, is malformed.
+    static std::optional<Source> parse(const std::string& name, const std::string& value,
+                                       const Options& options, unsigned seed);
+
+    /// The numbers, for elements of `width` components; 0 is for the scalars of a matrix. A file keeps its
+    /// own type, if it has one. For zeros there is no reader.
+    [[nodiscard]] data::Array open(Scalar scalar, std::size_t width) const;
+    [[nodiscard]] bool is(data::Format format) const { return kind == Kind::file && file.format == format; }
+
+    Kind kind = Kind::zeros;
+    /// Of generated data, in elements.
+    data::Shape shape;
+    unsigned seed = 0;
+    data::FileName file;
+    data::TableHints hints;
+};
+
+/// For messages.
+std::string known_sources();
+
+/// The shape of an array of this size, in which X is the last axis.
+data::Shape shape_of(const Dims& dims);
+
+/// Throws UsageError if --separator, --decimal or --lines is malformed, or is for none of `names`.
+void check_hints(const Options& options, const std::vector<std::string>& names);
+
+} // namespace oclpp::cli
