@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "json.hpp"
 #include "measure/measure.hpp"
+#include "progress.hpp"
 #include "session.hpp"
 
 namespace oclpp::cli {
@@ -12,6 +13,8 @@ void bench(const Options& options) {
     } catch (const std::invalid_argument& error) {
         throw UsageError(error.what());
     }
+    std::string label;
+    std::optional<Progress> progress;
     Json figures = Json::array();
     const auto report = [&](const measure::Figure& figure) {
         Json others = Json::object();
@@ -26,17 +29,23 @@ void bench(const Options& options) {
                            {"ratio", figure.ratio()},
                            {"others", others}});
         if (!options.json) {
+            progress.reset();
             fmt::print("{}\n", to_string(figure));
             (void)std::fflush(stdout);
+            progress.emplace(label);
         }
     };
-    const measure::Bench bench{open_queue(options), {}, report};
+    const measure::Bench bench{
+        .queue = open_queue(options), .peers = {}, .report = report, .tunings = {tuning_of(options)}};
     if (!options.json) {
         fmt::print("{}\n", bench.queue.device().name());
     }
     for (const measure::Benchmark& benchmark : chosen) {
+        label = fmt::format("measuring {}", benchmark.name);
+        progress.emplace(label);
         benchmark.run(bench);
     }
+    progress.reset();
     if (options.json) {
         print_json({{"device", bench.queue.device().name()}, {"figures", figures}});
     }

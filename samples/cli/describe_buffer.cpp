@@ -56,7 +56,7 @@ DeviceArray describe_buffer(std::string name, ElementType type, const Source& so
     }
     data::Array numbers = source.open(type.scalar, type.width);
     if (is_untyped) {
-        type = {numbers.scalar, 1, data::size_of(numbers.scalar)};
+        type = data::type_of(numbers.scalar);
     }
     return describe_buffer(std::move(name), type, std::move(numbers));
 }

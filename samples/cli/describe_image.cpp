@@ -77,9 +77,9 @@ DeviceArray describe_image(std::string name, ImageKind kind, const Source& sourc
                            std::optional<ImageFormat> format) {
     const std::size_t rank = rank_of(kind);
     const std::size_t wanted = format ? channel_count(*format) : 4;
-    const bool is_table = source.kind == Source::Kind::file && source.file.format >= data::Format::csv;
-    data::Array numbers = source.open(
-        (format ? channel_of(*format) : channel_for(sampled, Scalar::other)).scalar, is_table ? 0 : wanted);
+    data::Array numbers =
+        source.open((format ? channel_of(*format) : channel_for(sampled, Scalar::other)).scalar,
+                    source.is_table() ? 0 : wanted);
 
     const std::size_t given = numbers.shape.size() == rank + 1 ? numbers.shape.back() : 1;
     const std::size_t stored = given == 3 ? 4 : given;

@@ -48,6 +48,11 @@ void add_json(CLI::App& command, Options& options) {
     command.add_flag("--json", options.json, "Report as JSON");
 }
 
+void add_tuning(CLI::App& command, Options& options) {
+    command.add_option("--tuning", options.tuning, "A sample's algorithm: automatic, cpu, gpu or nvidia")
+        ->type_name("WHICH");
+}
+
 void add_build_options(CLI::App& command, Options& options) {
     command.add_option("-I", options.include_dirs, "A folder to search for includes")
         ->type_name("DIR")
@@ -66,6 +71,8 @@ void add_data_options(CLI::App& command, Options& options) {
     add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line");
     add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
         ->allow_extra_args(false);
+    add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")
+        ->allow_extra_args(false);
     add("--separator", options.separators, "[NAME=]WHICH",
         "In text: comma, semicolon, tab, space, pipe or none")
         ->allow_extra_args(false);
@@ -82,8 +89,13 @@ constexpr const char* run_footer = R"(A VALUE is
   for local       local:N
   for a sampler   words such as nearest, or linear,normalized,repeat
 
+'oclpp list SAMPLE' shows a sample's inputs, settings and outputs.
+
 Examples:
   oclpp run saxpy --n 2^26 --device gpu
+  oclpp run reduce --in sales.csv:price --arg op=max
+  oclpp run sgemm --in a.npy --in b.npy --out c.npy
+  oclpp run blur --in photo.png --arg sigma=5 --out soft.png
   oclpp run scale.cl --arg data=iota:8 --arg factor=0.5 --out data=-
   oclpp run scale.cl --arg data=x.npy factor=2 --out data=y.npy --repeat 20
   oclpp run flip.cl --arg from=photo.png to=like:from how=nearest --out to=flipped.png)";
@@ -91,7 +103,8 @@ Examples:
 void add_run_options(CLI::App& command, Options& options) {
     command.add_option("target", options.target, "A sample's name, or a .cl file")->required();
     command.add_option("kernel", options.kernel, "The kernel, if the file has several");
-    command.add_option("--n", options.n, "A sample's size: 1000000, 2^20 or 640x480")->type_name("N");
+    command.add_option("--n", options.n, "A sample's size, such as 1000 or 2^20")->type_name("N");
+    add_tuning(command, options);
     auto* each =
         command
             .add_option("--for-each", options.for_each, "Independent items; by default the buffers' length")
@@ -100,7 +113,7 @@ void add_run_options(CLI::App& command, Options& options) {
         ->type_name("X,Y,Z")
         ->excludes(each);
     command.add_option("--local", options.local, "The local work size")->type_name("X,Y,Z")->excludes(each);
-    command.add_option("--repeat", options.repeat, "Time so many runs, each on the same inputs")
+    command.add_option("--repeat", options.repeat, "Time so many runs of a file, each on the same inputs")
         ->type_name("N");
     command.add_option("--trace", options.trace, "Write a timeline, which Perfetto opens")->type_name("FILE");
     add_build_options(command, options);
@@ -118,7 +131,8 @@ int execute(int argc, char** argv) {
         return *app.add_subcommand(name, help)->callback([&options, action] { action(options); });
     };
     add_json(add("info", "Platforms and devices; which is the default, and why", info), options);
-    add("list", "The sample kernels", list);
+    add("list", "The sample kernels, or what some of them take", list)
+        .add_option("names", options.names, "The samples to describe");
     add_run_options(add("run", "Run a sample and verify it, or run a kernel from a file", run), options);
     CLI::App& checking =
         add("check", "Build a file, then print its kernels' signatures or the errors", check);
@@ -127,7 +141,9 @@ int execute(int argc, char** argv) {
     CLI::App& benching = add("bench", "What this device can do, beside the plain C API", bench);
     benching.add_option("names", options.names, "The benchmarks to run; all by default");
     add_device(benching, options);
+    add_tuning(benching, options);
     add_json(benching, options);
+    benching.footer("Example:\n  oclpp bench sgemm sort transfers --device gpu");
     add("cache", "Show the program cache", cache).add_flag("--clear", options.clear, "Remove its entries");
     checking.footer("Example:\n  oclpp check kernels.cl -I include -D WIDTH=16");
     // Last, since subcommands would inherit it.

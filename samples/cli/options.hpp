@@ -22,10 +22,12 @@ struct Options {
     std::string local;
     std::string repeat;
     std::string trace;
+    std::string tuning;
     std::vector<std::string> args;
     std::vector<std::string> ins;
     std::vector<std::string> outs;
     std::vector<std::string> formats;
+    std::vector<std::string> types;
     std::vector<std::string> separators;
     std::vector<std::string> decimals;
     std::vector<std::string> lines;

@@ -4,6 +4,7 @@
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "session.hpp"
 
 #include <fmt/format.h>
 
@@ -144,7 +145,13 @@ void run_file(const Options& options) {
     if (!options.ins.empty()) {
         throw UsageError("--in is for samples; give a kernel its data with --arg NAME=FILE");
     }
-    const std::size_t runs = repeat_count(options).value_or(1);
+    if (!options.tuning.empty() || !options.types.empty()) {
+        throw UsageError("--tuning and --type are for samples");
+    }
+    const std::size_t runs = options.repeat.empty() ? 1 : parse_count(options.repeat, "--repeat");
+    if (runs == 0) {
+        throw UsageError("--repeat: it takes at least one run");
+    }
     Timeline timeline(options);
     const Queue queue = open_queue(options, true);
     const Program program = build(options, queue.context());

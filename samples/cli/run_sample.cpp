@@ -1,100 +1,122 @@
 #include "commands.hpp"
-#include "json.hpp"
-#include "measure/measure.hpp"
+#include "data/scalars.hpp"
 #include "numbers.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
+#include "report.hpp"
+#include "sample_inputs.hpp"
+#include "sample_words.hpp"
 #include "session.hpp"
 
-#include <oclpp/kernels/saxpy.hpp>
-
-#include <cmath>
+#include <fmt/core.h>
 
 namespace oclpp::cli {
 namespace {
 
-struct Outcome {
-    double seconds = 0;
-    /// Read and written on the device.
-    std::size_t bytes = 0;
-    /// Empty if the result is right.
-    std::string mismatch;
-};
-
-Outcome run_saxpy(const Queue& queue, std::size_t n) {
-    constexpr float a = 2.5F;
-    // First, so that a length that the device can't hold is refused before the host allocates it.
-    const auto device_x = Buffer<float>::with_capacity(queue, n, {});
-    const auto device_y = Buffer<float>::with_capacity(queue, n, {});
-    const std::vector<float> x = measure::random_floats(n, 1);
-    const std::vector<float> y = measure::random_floats(n, 2);
-    std::vector<float> result(n);
-    const KernelCmd saxpy = kernels::Saxpy(queue)(device_y, device_x, a);
-    Chain().then(device_x.write(x)).then(device_y.write(y)).then(saxpy).then(device_y.read(result)).enq({});
-
-    Outcome outcome{.seconds = 0, .bytes = 3 * n * sizeof(float), .mismatch = {}};
-    for (std::size_t i = 0; i < n && outcome.mismatch.empty(); ++i) {
-        const double expected = (double{a} * x[i]) + y[i];
-        // Two roundings of values below 4, or one if the device fuses them.
-        if (!(std::abs(result[i] - expected) <= 5e-7)) {
-            outcome.mismatch = fmt::format("y[{}] is {}, not {}", i, result[i], expected);
+/// All but the inputs.
+measure::Request request_of(const Options& options) {
+    if (!options.kernel.empty()) {
+        throw UsageError(
+            fmt::format("'{}' follows no option; give a sample its data with --in", options.kernel));
+    }
+    if (!(options.for_each + options.global + options.local + options.repeat).empty() ||
+        options.formats.size() + options.defines.size() + options.include_dirs.size() != 0) {
+        throw UsageError("--for-each, --global, --local, --repeat, --format, -I and -D are for .cl files");
+    }
+    measure::Request request{.tuning = tuning_of(options)};
+    if (!options.n.empty()) {
+        request.n = parse_count(options.n, "--n");
+    }
+    for (const std::string& word : options.args) {
+        if (const auto setting = split_assignment(word, "--arg"); !request.settings.insert(setting).second) {
+            throw UsageError(fmt::format("--arg: there are two values for '{}'", setting.first));
         }
     }
-    outcome.seconds = measure::race({[&] {
-                                        saxpy.enq({});
-                                        queue.finish();
-                                    }},
-                                    0.2)[0];
-    return outcome;
+    return request;
 }
 
-struct Sample {
-    std::string_view name;
-    std::string_view description;
-    Outcome (*run)(const Queue&, std::size_t n);
-};
+measure::Outcome run_with_progress(const measure::Sample& sample, const Queue& queue,
+                                   measure::Request request) {
+    std::optional<Progress> progress;
+    request.on_stage = [&](std::string_view stage) {
+        progress.emplace(fmt::format("{} {}", stage, sample.name));
+    };
+    try {
+        return measure::run_sample(sample, queue, request);
+    } catch (const std::invalid_argument& error) {
+        throw UsageError(fmt::format("{} (see 'oclpp list {}')", error.what(), sample.name));
+    }
+}
 
-constexpr std::array<Sample, 1> samples{{{"saxpy", "y = a * x + y over floats", run_saxpy}}};
+DeviceArray array_of(const std::string& name, const measure::Data& numbers) {
+    return {
+        .name = name, .type = data::type_of(numbers.scalar), .shape = numbers.shape, .buffer = numbers.bytes};
+}
+
+DeviceArrays results_of(const measure::Sample& sample, const measure::Outcome& outcome,
+                        const Outputs& outputs) {
+    DeviceArrays arrays;
+    for (const std::string& name : output_names(sample)) {
+        if (outcome.outputs.contains(name)) {
+            arrays.emplace(name, array_of(name, outcome.outputs.at(name)));
+        } else if (outputs.wants(name) && name == "picture") {
+            arrays.emplace(name, array_of(name, outcome.picture()));
+        } else if (outputs.wants(name)) {
+            throw UsageError(fmt::format("--out: this run of {0} gives no '{1}' (see 'oclpp list {0}')",
+                                         sample.name, name));
+        }
+    }
+    return arrays;
+}
+
+/// The output "result" as text, if there is one.
+std::string one_result(const DeviceArrays& arrays) {
+    std::string text;
+    if (arrays.contains("result")) {
+        data::write_table(arrays.at("result").numbers(), 1, data::spaces,
+                          [&](std::string_view line) { text += line; });
+    }
+    return text.substr(0, text.find('\n'));
+}
 
 } // namespace
 
 bool is_sample(std::string_view name) {
-    return std::ranges::find(samples, name, &Sample::name) != samples.end();
-}
-
-void list(const Options& /*options*/) {
-    for (const Sample& sample : samples) {
-        fmt::print("{:<10}{}\n", sample.name, sample.description);
-    }
+    return measure::find_sample(name) != nullptr;
 }
 
 void run_sample(const Options& options) {
-    if (!(options.kernel + options.for_each + options.global + options.local).empty() ||
-        options.ins.size() + options.args.size() + options.outs.size() + options.defines.size() +
-                options.include_dirs.size() !=
-            0) {
-        throw UsageError("a sample takes only --n, --device and --json");
+    const measure::Sample& sample = *measure::find_sample(options.target);
+    measure::Request request = request_of(options);
+    Outputs outputs;
+    for (const auto& [name, place] : assigned(options.outs, output_names(sample), "--out")) {
+        outputs.add(name, place);
     }
-
+    Timeline timeline(options);
     const Queue queue = open_queue(options);
-    const Device device = queue.device();
-    const std::size_t usual_bytes = std::size_t{1} << (device.type() == DeviceType::cpu ? 26U : 28U);
-    const std::size_t n = options.n.empty() ? measure::fitting_bytes(device, usual_bytes, 2) / sizeof(float)
-                                            : parse_count(options.n, "--n");
+    SampleReport report{options.target, queue.device().name()};
 
-    const Outcome outcome = std::ranges::find(samples, options.target, &Sample::name)->run(queue, n);
-    const double rate = outcome.bytes == 0 ? 0 : static_cast<double>(outcome.bytes) / outcome.seconds / 1e9;
-    if (options.json) {
-        print_json({{"sample", options.target},
-                    {"device", device.name()},
-                    {"n", n},
-                    {"verified", outcome.mismatch.empty()},
-                    {"seconds", outcome.seconds},
-                    {"gigabytes_per_second", rate}});
-    } else if (outcome.mismatch.empty()) {
-        fmt::print("{} of {} elements on {}: verified, {:.3f} ms, {:.1f} GB/s\n", options.target, n,
-                   device.name(), outcome.seconds * 1e3, rate);
+    DeviceArrays inputs = read_inputs(sample, options, queue.device());
+    check_room(queue.device(), {&inputs});
+    for (auto& [name, array] : inputs) {
+        array.allocate(queue);
+        request.inputs[name] = {array.type.scalar, array.shape, array.buffer};
+        report.inputs.emplace_back(name, array.type.name());
     }
-    if (!outcome.mismatch.empty()) {
-        throw std::runtime_error(fmt::format("{} gave a wrong result: {}", options.target, outcome.mismatch));
+    report.outcome = run_with_progress(sample, queue, std::move(request));
+
+    const std::string& mismatch = report.outcome.verdict.mismatch;
+    if (mismatch.empty()) {
+        const DeviceArrays results = results_of(sample, report.outcome, outputs);
+        report.result = one_result(results);
+        outputs.write(results);
+        timeline.save();
+    }
+    if (mismatch.empty() || options.json) {
+        print_report(report, options.json, outputs.report_stream());
+    }
+    if (!mismatch.empty()) {
+        throw std::runtime_error(fmt::format("{} gave a wrong result: {}", sample.name, mismatch));
     }
 }
 

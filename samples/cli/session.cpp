@@ -1,9 +1,7 @@
 #include "session.hpp"
 
 #include "data/output.hpp"
-#include "numbers.hpp"
-
-#include <algorithm>
+#include "measure/sample.hpp"
 
 namespace oclpp::cli {
 
@@ -12,6 +10,14 @@ Queue open_queue(const Options& options, bool profiling) {
         .context(Context::builder().device(Device::select(options.device, {})).build({}))
         .profiling(profiling)
         .build({});
+}
+
+kernels::Tuning tuning_of(const Options& options) {
+    try {
+        return options.tuning.empty() ? kernels::Tuning::automatic : measure::tuning_named(options.tuning);
+    } catch (const std::invalid_argument& error) {
+        throw UsageError(error.what());
+    }
 }
 
 Timeline::Timeline(const Options& options) : path_(options.trace) {
@@ -29,22 +35,6 @@ void Timeline::save() {
         file.write(trace_->json());
         file.commit();
     }
-}
-
-std::optional<std::size_t> repeat_count(const Options& options) {
-    if (options.repeat.empty()) {
-        return std::nullopt;
-    }
-    const std::size_t count = parse_count(options.repeat, "--repeat");
-    if (count == 0) {
-        throw UsageError("--repeat: it takes at least one run");
-    }
-    return count;
-}
-
-Timing::Timing(std::vector<double> seconds) : runs(seconds.size()), fastest(std::ranges::min(seconds)) {
-    std::ranges::sort(seconds);
-    median = (seconds[(runs - 1) / 2] + seconds[runs / 2]) / 2;
 }
 
 } // namespace oclpp::cli

@@ -2,6 +2,7 @@
 
 #include "options.hpp"
 
+#include <oclpp/kernels/tuning.hpp>
 #include <oclpp/runtime/queue.hpp>
 #include <oclpp/runtime/trace.hpp>
 
@@ -11,6 +12,9 @@ namespace oclpp::cli {
 
 /// On the device that --device names.
 Queue open_queue(const Options& options, bool profiling = false);
+
+/// What --tuning names. Throws UsageError.
+kernels::Tuning tuning_of(const Options& options);
 
 /// Records commands while it lives, if --trace asks for that.
 class Timeline {
@@ -23,18 +27,6 @@ public:
 private:
     std::string path_;
     std::optional<Trace> trace_;
-};
-
-/// The number that --repeat gives, if it does.
-std::optional<std::size_t> repeat_count(const Options& options);
-
-/// The seconds that some runs took.
-struct Timing {
-    explicit Timing(std::vector<double> seconds);
-
-    std::size_t runs;
-    double median;
-    double fastest;
 };
 
 } // namespace oclpp::cli

@@ -11,18 +11,6 @@
 namespace oclpp::cli {
 namespace {
 
-/// The value that an option has for `name`: its own, else the one that is for all.
-std::optional<std::string> value_for(const std::vector<std::string>& values, const std::string& name) {
-    std::optional<std::string> for_all;
-    for (const std::string& value : values) {
-        if (value.starts_with(name + "=")) {
-            return value.substr(name.size() + 1);
-        }
-        for_all = value.find('=') == std::string::npos ? value : for_all;
-    }
-    return for_all;
-}
-
 /// A character by its name, or as itself.
 char character(const std::string& text, std::string_view option, const std::vector<std::string_view>& names,
                std::string_view characters) {
@@ -96,7 +84,7 @@ data::Array Source::open(Scalar scalar, std::size_t width) const {
     case Kind::random: return random_array(scalar, numbers, seed);
     default: break;
     }
-    const Progress progress("reading " + file.path);
+    const Progress progress("reading " + (file.path == "-" ? "standard input" : file.path));
     return data::open_array(file, {scalar, width, hints}, note);
 }
 
@@ -112,8 +100,19 @@ data::Shape shape_of(const Dims& dims) {
     return shape;
 }
 
+std::optional<std::string> value_for(const std::vector<std::string>& values, const std::string& name) {
+    std::optional<std::string> for_all;
+    for (const std::string& value : values) {
+        if (value.starts_with(name + "=")) {
+            return value.substr(name.size() + 1);
+        }
+        for_all = value.find('=') == std::string::npos ? value : for_all;
+    }
+    return for_all;
+}
+
 void check_hints(const Options& options, const std::vector<std::string>& names) {
-    for (const auto* values : {&options.separators, &options.decimals, &options.lines}) {
+    for (const auto* values : {&options.separators, &options.decimals, &options.lines, &options.types}) {
         for (const std::string& value : *values) {
             const std::string name = value.substr(0, value.find('='));
             if (name != value && std::ranges::count(names, name) == 0) {

@@ -19,6 +19,7 @@ struct Source {
     /// own type, if it has one. For zeros there is no reader.
     [[nodiscard]] data::Array open(Scalar scalar, std::size_t width) const;
     [[nodiscard]] bool is(data::Format format) const { return kind == Kind::file && file.format == format; }
+    [[nodiscard]] bool is_table() const { return kind == Kind::file && file.format >= data::Format::csv; }
 
     Kind kind = Kind::zeros;
     /// Of generated data, in elements.
@@ -34,7 +35,11 @@ std::string known_sources();
 /// The shape of an array of this size, in which X is the last axis.
 data::Shape shape_of(const Dims& dims);
 
-/// Throws UsageError if --separator, --decimal or --lines is malformed, or is for none of `names`.
+/// What an option of the form [NAME=]VALUE has for `name`: its own value, else the one that is for all.
+std::optional<std::string> value_for(const std::vector<std::string>& values, const std::string& name);
+
+/// Throws UsageError if --separator, --decimal or --lines is malformed, or if one of them or --type is for
+/// none of `names`.
 void check_hints(const Options& options, const std::vector<std::string>& names);
 
 } // namespace oclpp::cli

@@ -22,13 +22,21 @@ foreach candidate : [find_program('/usr/bin/python3', required: false), python]
   endif
 endforeach
 
-foreach name : ['cli', 'cli_files', 'cli_images', 'cli_numpy']
+command_env = script_env + {'PYTHONPATH': meson.current_source_dir()}
+command_needs = [oclpp_command]
+if has_layers
+  idle_layer = shared_module('idle_layer', 'idle_layer.cpp', dependencies: layer_dep, override_options: test_options)
+  command_env += {'OCLPP_TEST_IDLE_LAYER': idle_layer.full_path()}
+  command_needs += idle_layer
+endif
+
+foreach name : ['cli', 'cli_files', 'cli_images', 'cli_numpy', 'cli_samples']
   test(
     name,
     name == 'cli_numpy' ? numpy_python : python,
     args: files('../scripts' / name + '_test.py'),
-    env: script_env + {'PYTHONPATH': meson.current_source_dir()},
-    depends: oclpp_command,
+    env: command_env,
+    depends: command_needs,
     timeout: 1500,
     suite: 'programs',
   )

@@ -3,7 +3,8 @@ import concurrent.futures
 import json
 import unittest
 
-from harness import BUILD, Case, run
+from command import OCLPP
+from harness import Case, run
 
 KERNELS = """
 kernel void scale(global float* data, float factor) { data[get_global_id(0)] *= factor; }
@@ -17,20 +18,19 @@ kernel void total(global const uint* in, local uint* scratch, global ulong* out)
 
 
 def oclpp(*words, **env):
-    return run(BUILD / "samples/cli/oclpp", *words, **env)
+    return run(OCLPP, *words, **env)
 
 
 class Command(Case):
     def launch(self, kernel, args, *more):
         return oclpp("run", self.write("k.cl", KERNELS), kernel, *(f"--arg={arg}" for arg in args.split()), *more)
 
-    def test_info_and_list(self):
+    def test_info(self):
         info = json.loads(self.succeeds(oclpp("info", "--json", OCLPP_DEVICE="0")))
         self.assertEqual(info["default"]["reason"], "OCLPP_DEVICE is '0'")
         devices = [device for platform in info["platforms"] for device in platform["devices"]]
         self.assertEqual(devices[0]["name"], info["default"]["name"])
         self.assertIn(devices[0]["name"], self.succeeds(oclpp("info")))
-        self.assertIn("saxpy", self.succeeds(oclpp("list")))
 
     def test_no_driver(self):
         self.fails(oclpp("run", "saxpy", OCL_ICD_VENDORS=str(self.folder), OCL_ICD_FILENAMES=""), 1,
@@ -40,7 +40,7 @@ class Command(Case):
         for text, n in [("0", 0), ("10007", 10007), ("2^10", 1024)]:
             report = json.loads(self.succeeds(oclpp("run", "saxpy", "--n", text, "--json")))
             self.assertEqual((report["n"], report["verified"]), (n, True))
-        self.assertRegex(self.succeeds(oclpp("run", "saxpy", "--n", "1000")), r"verified, .* GB/s")
+        self.assertRegex(self.succeeds(oclpp("run", "saxpy", "--n", "1000")), r"verified\n.* GB/s, [\d.]+% of the limit")
         self.fails(oclpp("run", "saxpy", "--n", "2^50"), 1, "above the limit")
         self.fails(oclpp("run", "saxpy", "--device", "abacus"), 1, "no device matches 'abacus'", "0 (")
 
@@ -48,7 +48,6 @@ class Command(Case):
         self.fails(oclpp(), 2, "subcommand")
         self.fails(oclpp("run", "saxpi"), 2, "oclpp list")
         self.fails(oclpp("run", "saxpy", "--n=-5"), 2, "--n: '-5'")
-        self.fails(oclpp("run", "saxpy", "--arg", "a=1"), 2, "only --n")
         self.fails(oclpp("bench", "speed"), 2, "no benchmark 'speed'", "launch")
 
     def test_check(self):
@@ -109,7 +108,7 @@ class Command(Case):
         [entry] = (self.folder / "cache").iterdir()
         blocks = entry.stat().st_size // 512 - 1
         entry.unlink()
-        limited = ["sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh", BUILD / "samples/cli/oclpp"]
+        limited = ["sh", "-c", f'trap "" XFSZ; ulimit -f {blocks}; exec "$@"', "sh", OCLPP]
         self.assertIn("scale(", self.succeeds(run(*limited, "check", file, **env)))
         self.assertEqual(list((self.folder / "cache").iterdir()), [])
 

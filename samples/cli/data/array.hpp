@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -57,6 +58,13 @@ void write_raw(const Array& array, const Sink& sink);
 
 /// Gives `bytes`, which must outlive it.
 Reader reader_of(std::span<const std::byte> bytes);
+/// Gives `numbers`, and keeps them alive.
+template <class T>
+Reader reader_owning(std::shared_ptr<std::vector<T>> numbers) {
+    return [numbers, read = reader_of(std::as_bytes(std::span(*numbers)))](std::span<std::byte> out) {
+        read(out);
+    };
+}
 
 /// With `fourth` after every three numbers, as 3-vectors and RGB pixels are on a device. The last axis must
 /// be a multiple of three.

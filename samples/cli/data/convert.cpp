@@ -54,8 +54,7 @@ std::size_t narrow_all(const std::vector<From>& values, Scalar to, std::byte* ou
         place = fmt::format("{}{}{}", index % source.shape[axis], place.empty() ? "" : ", ", place);
     }
     const auto both_names = [](Scalar scalar) {
-        const bool is_signed = with_scalar(scalar, []<class T>(T) { return std::is_signed_v<T>; });
-        const char* integer = is_signed ? "int" : "uint";
+        const char* integer = is_signed(scalar) ? "int" : "uint";
         return fmt::format("{} ({}{})", name_of(scalar), is_float(scalar) ? "float" : integer,
                            8 * size_of(scalar));
     };

@@ -39,9 +39,17 @@ inline bool is_float(Scalar scalar) {
     return scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
 }
 
+inline bool is_signed(Scalar scalar) {
+    return with_scalar(scalar, []<class T>(T) { return std::is_signed_v<Plain<T>>; });
+}
+
+inline ElementType type_of(Scalar scalar) {
+    return {scalar, 1, size_of(scalar)};
+}
+
 /// As in OpenCL C.
 inline std::string name_of(Scalar scalar) {
-    return ElementType{scalar, 1, size_of(scalar)}.name();
+    return type_of(scalar).name();
 }
 
 /// The `T` at `index` of bytes that need not be aligned.

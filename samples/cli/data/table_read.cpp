@@ -308,8 +308,7 @@ Array read_table(const Input& input, const TableRequest& request, const Notes& n
     take_separator_line(text, settled.hints);
     const auto numbers = std::make_shared<std::vector<std::byte>>();
     Shape shape = TableReader(text, settled, input.name, notes).read(*numbers);
-    return {input.name, request.scalar, std::move(shape),
-            [numbers, read = reader_of(*numbers)](std::span<std::byte> out) { read(out); }};
+    return {input.name, request.scalar, std::move(shape), reader_owning(numbers)};
 }
 
 } // namespace oclpp::data

@@ -1,0 +1,112 @@
+#include "sample_inputs.hpp"
+
+#include "base/text.hpp"
+#include "data/scalars.hpp"
+#include "describe.hpp"
+#include "sample_words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+namespace oclpp::cli {
+namespace {
+
+bool takes(const measure::Input& input, Scalar scalar) {
+    return std::ranges::count(input.scalars, scalar) != 0;
+}
+
+/// These take all the columns of a table. The others take one, which may have to be chosen.
+bool takes_matrices(const measure::Sample& sample) {
+    constexpr std::array<std::string_view, 4> names{"sgemm", "transpose", "blur", "nbody"};
+    return std::ranges::count(names, sample.name) != 0;
+}
+
+std::optional<Scalar> asked_type(const measure::Input& input, const Options& options) {
+    const std::optional<std::string> asked = value_for(options.types, std::string(input.name));
+    if (!asked) {
+        return std::nullopt;
+    }
+    std::vector<std::string> names;
+    for (const Scalar scalar : input.scalars) {
+        if (names.emplace_back(data::name_of(scalar)) == *asked) {
+            return scalar;
+        }
+    }
+    throw UsageError(
+        fmt::format("--type: {} takes {}; not '{}'", input.name, detail::join(names, ", "), *asked));
+}
+
+/// For an input that has no doubles. A float would round large integers, so it is the last choice.
+Scalar type_that_holds(data::Array& doubles) {
+    const auto numbers = std::make_shared<std::vector<double>>(doubles.count());
+    doubles.read(std::as_writable_bytes(std::span(*numbers)));
+    doubles.read = data::reader_owning(numbers);
+    const auto whole_within = [&](double least, double end) {
+        return std::ranges::all_of(*numbers, [&](double number) {
+            return number >= least && number < end && number == std::trunc(number);
+        });
+    };
+    if (whole_within(-0x1p31, 0x1p31)) {
+        return Scalar::i32;
+    }
+    return whole_within(0, 0x1p32) ? Scalar::u32 : Scalar::f32;
+}
+
+/// For numbers that come with a type.
+Scalar nearest_type(const measure::Input& input, Scalar own) {
+    if (takes(input, own)) {
+        return own;
+    }
+    const Scalar integer = data::is_signed(own) ? Scalar::i32 : Scalar::u32;
+    return !data::is_float(own) && takes(input, integer) ? integer : input.scalars.front();
+}
+
+DeviceArray describe_input(const measure::Sample& sample, const measure::Input& input, const Source& source,
+                           std::optional<Scalar> type, const Device& device) {
+    const bool is_matrix = takes_matrices(sample);
+    if (is_matrix && source.is(data::Format::bin)) {
+        throw UsageError(fmt::format("--in: {} needs a shape, which a .bin file does not have", sample.name));
+    }
+    const bool has_doubles = takes(input, Scalar::f64) && device.supports_double();
+    const bool is_open = !type && source.is_table();
+    const bool is_tried = is_open && !takes(input, Scalar::f64) && takes(input, Scalar::i32);
+    data::Array numbers =
+        source.open(is_tried || (is_open && has_doubles) ? Scalar::f64 : type.value_or(input.scalars.front()),
+                    is_matrix ? 0 : 1);
+    if (is_matrix && source.is_table()) {
+        numbers.shape.resize(2, 1);
+    }
+    if (!type) {
+        type = is_tried ? type_that_holds(numbers) : nearest_type(input, numbers.scalar);
+    }
+    return describe_buffer(std::string(input.name), data::type_of(*type), std::move(numbers));
+}
+
+} // namespace
+
+DeviceArrays read_inputs(const measure::Sample& sample, const Options& options, const Device& device) {
+    const std::vector<std::string> names = input_names(sample);
+    check_hints(options, names);
+    if (options.ins.empty() && !options.types.empty()) {
+        throw UsageError("--type is for what --in gives, such as --in random:1000");
+    }
+    DeviceArrays arrays;
+    for (const auto& [name, value] : assigned(options.ins, names, "--in")) {
+        if (arrays.contains(name)) {
+            throw UsageError(fmt::format("--in: there are two values for '{}'", name));
+        }
+        const auto index = static_cast<unsigned>(std::ranges::find(names, name) - names.begin());
+        const std::optional<Source> source = Source::parse(name, value, options, index + 1);
+        if (!source) {
+            throw UsageError(fmt::format("--in takes {}; not '{}'", known_sources(), value));
+        }
+        const measure::Input& input = sample.inputs[index];
+        arrays.emplace(name, describe_input(sample, input, *source, asked_type(input, options), device));
+    }
+    return arrays;
+}
+
+} // namespace oclpp::cli
