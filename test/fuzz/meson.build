@@ -8,6 +8,9 @@ readers = {
   'manifest': declare_dependency(sources: files('../../lib/offload/tool/manifest.cpp')),
   'bundle': [],
 }
+if is_variable('data_dep')
+  readers += {'npy': data_dep, 'table': data_dep}
+endif
 
 if '-fsanitize=fuzzer-no-link' in get_option('cpp_args')
   fuzz_driver = declare_dependency(link_args: '-fsanitize=fuzzer')
