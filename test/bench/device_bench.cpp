@@ -1,6 +1,9 @@
-// The measurements of `oclpp bench`, with CLHPP and Boost.Compute beside them, against the project's targets.
+// The measurements of `oclpp bench`, with CLHPP, Boost.Compute and CLBlast beside them, against the project's
+// targets. Usage: device_bench [--tuning NAME]... [BENCHMARK...]
+// The first tuning is held against the targets, and the others stand beside it.
 #include "peers.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 using namespace oclpp;
@@ -13,10 +16,18 @@ struct Target {
     enum Kind : std::uint8_t { ratio_at_least, ratio_at_most, value_at_most } kind;
     double bound;
     bool gpu_only = true;
+    /// What the ratio is to, if not the figure's baseline.
+    std::string_view peer = {};
 };
 
-constexpr std::array<Target, 12> targets{{
+constexpr std::array<Target, 18> targets{{
     {"saxpy", Target::ratio_at_least, 0.97},
+    {"reduce", Target::ratio_at_least, 0.90},
+    {"scan", Target::ratio_at_least, 0.60},
+    {"sort keys", Target::ratio_at_least, 4, true, "Boost.Compute"},
+    {"histogram", Target::ratio_at_least, 0.5},
+    {"sgemm", Target::ratio_at_least, 1.3, true, "CLBlast"},
+    {"transpose", Target::ratio_at_least, 0.85},
     {"for_each", Target::ratio_at_least, 0.95},
     {"launch", Target::ratio_at_most, 1.03},
     {"vector write", Target::ratio_at_least, 0.75},
@@ -30,30 +41,86 @@ constexpr std::array<Target, 12> targets{{
     {"sleeping wait", Target::value_at_most, 10},
 }};
 
-std::string_view verdict(const measure::Figure& figure, bool on_gpu) {
-    for (const Target& target : targets) {
-        if (figure.name.starts_with(target.figure) && (on_gpu || !target.gpu_only)) {
-            const double measured = target.kind == Target::value_at_most ? figure.value : figure.ratio();
-            const bool met =
-                target.kind == Target::ratio_at_least ? measured >= target.bound : measured <= target.bound;
-            return met ? "met     " : "MISSED  ";
+/// Nothing if the figure lacks the target's peer.
+std::optional<bool> meets(const measure::Figure& figure, const Target& target) {
+    double measured = target.kind == Target::value_at_most ? figure.value : figure.ratio();
+    if (!target.peer.empty()) {
+        const auto peer = std::ranges::find_if(figure.others,
+                                               [&](const auto& other) { return other.first == target.peer; });
+        if (peer == figure.others.end()) {
+            return {};
+        }
+        measured = figure.value / peer->second;
+    }
+    return target.kind == Target::ratio_at_least ? measured >= target.bound : measured <= target.bound;
+}
+
+/// On a CPU, a sample kernel is to be at least as fast as each of its peers. Nothing if it has none.
+std::optional<bool> keeps_up(const measure::Figure& figure) {
+    std::optional<bool> met;
+    if (measure::find_sample(figure.name.substr(0, figure.name.find_first_of(" ,"))) != nullptr) {
+        for (const auto& [name, value] : figure.others) {
+            if (!name.starts_with("Tuning::")) {
+                met = met.value_or(true) && figure.value >= value;
+            }
         }
     }
-    return "        ";
+    return met;
+}
+
+std::string_view verdict(const measure::Figure& figure, bool on_gpu) {
+    const auto* target = std::ranges::find_if(targets, [&](const Target& candidate) {
+        return figure.name.starts_with(candidate.figure) && (on_gpu || !candidate.gpu_only);
+    });
+    std::optional<bool> met;
+    if (target != targets.end()) {
+        met = meets(figure, *target);
+    } else if (!on_gpu) {
+        met = keeps_up(figure);
+    }
+    if (!met) {
+        return "        ";
+    }
+    return *met ? "met     " : "MISSED  ";
+}
+
+std::vector<measure::KernelPeer> kernel_peers() {
+#ifdef HAS_CLBLAST
+    return {boost_compute_kernels(), clblast_kernels()};
+#else
+    return {boost_compute_kernels()};
+#endif
 }
 
 } // namespace
 
 int main(int argc, char** argv) try {
+    std::vector<std::string> names;
+    std::vector<kernels::Tuning> tunings;
+    for (int i = 1; i < argc; ++i) {
+        if (std::string_view(argv[i]) == "--tuning") {
+            tunings.push_back(measure::tuning_named(++i < argc ? argv[i] : ""));
+        } else {
+            names.emplace_back(argv[i]);
+        }
+    }
+    if (tunings.empty()) {
+        tunings.push_back(kernels::Tuning::automatic);
+    }
+
     const Device device = Device::select();
     const bool on_gpu = device.type() == DeviceType::gpu;
-    const measure::Bench bench{Queue::builder().context(Context::builder().device(device).build()).build(),
-                               peers(), [&](const measure::Figure& figure) {
-                                   std::cout << verdict(figure, on_gpu) << to_string(figure) << '\n'
-                                             << std::flush;
-                               }};
+    const measure::Bench bench{
+        Queue::builder().context(Context::builder().device(device).build()).build(), peers(),
+        [&](const measure::Figure& figure) {
+            std::cout << verdict(figure, on_gpu) << to_string(figure) << '\n' << std::flush;
+        },
+        kernel_peers(), tunings};
     std::cout << device.name() << ", driver " << device.driver_version() << '\n';
-    for (const measure::Benchmark& benchmark : measure::benchmarks({argv + 1, argv + argc})) {
+#ifndef HAS_CLBLAST
+    std::cout << "CLBlast was not found when this was built, so nothing is compared with it\n";
+#endif
+    for (const measure::Benchmark& benchmark : measure::benchmarks(names)) {
         benchmark.run(bench);
     }
 } catch (const std::exception& error) {

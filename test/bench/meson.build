@@ -7,12 +7,23 @@ foreach name, dep : module_deps
 endforeach
 
 if not on_windows and has_clhpp and cpp.has_header('boost/compute/core.hpp', required: features['benchmarks'])
+  clblast_dep = dependency('clblast', required: false)
   benchmarks += [
-    executable('device_bench', 'device_bench.cpp', 'peers.cpp', dependencies: measure_dep, build_by_default: false),
+    executable(
+      'device_bench',
+      ['boost_compute_kernels.cpp', 'device_bench.cpp', 'peers.cpp'] + (clblast_dep.found() ? ['clblast_kernels.cpp'] : []),
+      cpp_args: clblast_dep.found() ? ['-DHAS_CLBLAST'] : [],
+      dependencies: [measure_dep, clblast_dep],
+      build_by_default: false,
+    ),
     executable('launch_loop', 'launch_loop.cpp', dependencies: oclpp_dep, override_options: ['optimization=2'], build_by_default: false),
     executable('first_result', '../../samples/quick_start.cpp', dependencies: oclpp_dep, build_by_default: false),
+    executable('offload_start', 'offload_start.cpp', dependencies: oclpp_dep, build_by_default: false),
     null_driver,
   ]
+  if not meson.is_cross_build()
+    benchmarks += offload_tool
+  endif
 endif
 if benchmarks.length() > 0
   alias_target('benchmarks', benchmarks)

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Runs the benchmarks of a build folder. Usage: run.py BUILD [NAME...]
+"""Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are instructions, compile, start and gl, which are measured here, and those of `oclpp bench`.
+The names are instructions, compile, start, offload and gl, which are measured here, and those of `oclpp bench`.
+The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import os
 import pathlib
@@ -84,6 +85,30 @@ def start():
                f"second start, the driver's cache warm: {cached * 1e3:.0f} ms, {cached / without:.3f} of OCLPP_CACHE=0 ({without * 1e3:.0f})")
 
 
+def offload():
+    """The program times itself, from the start of main until the result has been read."""
+    off = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "OCLPP_CACHE": "0"}
+    with tempfile.TemporaryDirectory() as folder:
+        manifest = pathlib.Path(folder) / "manifest"
+        manifest.write_text("oclpp-offload manifest 1\naxpy<float>\n")
+        # Made now and not by the build, so that the binary is for the device that is measured.
+        forms = {"source": ["--source-only"], "binary": ["--device", os.environ.get("OCLPP_DEVICE") or "all"]}
+        for form, options in forms.items():
+            run([BUILD / "lib/offload/tool/oclpp-offload", "device", manifest, ROOT / "test/bench/axpy.cl", "-o", f"{folder}/{form}", *options])
+
+        for items, has_target in [(65536, True), (1000, False)]:
+            best = dict.fromkeys(forms, float("inf"))
+            for form in [*forms] * 7:
+                taken, took, backend = run([BENCH / "offload_start", f"{folder}/{form}", str(items)], **off).stdout.split()
+                if taken != form:
+                    sys.exit(f"offload: the kernel came from {taken}, not from {form}")
+                best[form] = min(best[form], float(took))
+            ratio = best["source"] / best["binary"]
+            report(ratio >= 8 if has_target and backend == "pocl" else None,
+                   f"offload, first result of for_each({items}), all caches off: {best['binary'] * 1e3:.0f} ms from a binary, "
+                   f"{ratio:.1f} times as fast as from source ({best['source'] * 1e3:.0f})")
+
+
 def gl():
     if (BENCH / "gl_bench").exists():
         subprocess.run([BENCH / "gl_bench"], check=True)
@@ -91,7 +116,7 @@ def gl():
         report(None, "gl: not measured, since the OpenGL module was not built")
 
 
-OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start}
+OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start, "offload": offload}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:
