@@ -12,9 +12,9 @@ bool is_aligned(const Buffer<float>& buffer) {
 
 } // namespace
 
-Saxpy::Saxpy(const Queue& queue, Site site)
-    : aligned_(offload::kernel<"saxpy">(queue, site)),
-      unaligned_(offload::kernel<"saxpy_unaligned">(queue, site)) {}
+Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)), quads_(offload::kernel<"saxpy_quads">(queue, site)),
+      singles_(offload::kernel<"saxpy_singles">(queue, site)) {}
 
 KernelCmd Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
     const Checks check("saxpy", site);
@@ -22,10 +22,10 @@ KernelCmd Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, floa
     check.same_or_apart({"y", y}, {"x", x});
 
     const std::uint64_t n = y.len();
-    if (is_aligned(y) && is_aligned(x)) {
-        return aligned_.cmd().args(y, x, a, n).for_each(tiles_in(n, 4));
+    if (tuning_ != Tuning::cpu && is_aligned(y) && is_aligned(x)) {
+        return quads_.cmd().args(y, x, a, n).for_each(tiles_in(n, 4));
     }
-    return unaligned_.cmd().args(y, x, a).for_each(n);
+    return singles_.cmd().args(y, x, a).for_each(n);
 }
 
 } // namespace oclpp::kernels

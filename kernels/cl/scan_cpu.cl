@@ -1,6 +1,7 @@
 // The same steps as in scan_gpu.cl, with one work-item for each tile of TILE_LEN elements.
 #pragma oclpp generic(T, TILE_LEN)
 
+#include "store_past_cache.h"
 #include "vector_of.h"
 
 #define T8 VECTOR_OF(T, 8)
@@ -26,6 +27,8 @@ kernel void scan_tiles_cpu(global T* y, global const T* x, ulong n, global const
     // Kept apart from the tile's own sum, whose small terms a large floating-point carry would swallow.
     const T carry = i == 0 ? 0 : carries[get_global_id(0)];
     const T zero = 0;
+    // In place, the memory has been fetched anyway.
+    const bool past_cache = y != x && suits_store_past_cache(y, n * sizeof(T));
 
     T sum = 0;
     for (; i + 8 <= end; i += 8) {
@@ -34,9 +37,15 @@ kernel void scan_tiles_cpu(global T* y, global const T* x, ulong n, global const
         v += (T8)(zero, zero, v.s01, zero, zero, v.s45);
         v += (T8)(zero, zero, zero, zero, v.s3333);
         const T8 within = exclusive ? (T8)(zero, v.s012, v.s3456) : v;
-        vstore8(carry + (sum + within), 0, y + i);
+        const T8 sums = carry + (sum + within);
+        if (past_cache) {
+            STORE_PAST_CACHE(sums, (global T8*)(y + i));
+        } else {
+            vstore8(sums, 0, y + i);
+        }
         sum += v.s7;
     }
+    FINISH_STORES();
     for (; i < end; ++i) {
         const T before = sum;
         sum += x[i];

@@ -2,6 +2,7 @@
 #pragma oclpp generic(T, TILE)
 
 #include "inline.h"
+#include "store_past_cache.h"
 #include "vector_of.h"
 
 #define T8 VECTOR_OF(T, 8)
@@ -57,8 +58,16 @@ kernel void transpose_cpu(global T* y, global const T* x, ulong rows, ulong colu
         }
     }
     for (uint column = 0; column < TILE; ++column) {
-        for (uint i = 0; i < TILE / 8; ++i) {
-            vstore8(turned[column][i], i, to + column * rows);
+        global T* row = to + column * rows;
+        if (suits_store_past_cache(row, rows * columns * sizeof(T))) {
+            for (uint i = 0; i < TILE / 8; ++i) {
+                STORE_PAST_CACHE(turned[column][i], (global T8*)row + i);
+            }
+        } else {
+            for (uint i = 0; i < TILE / 8; ++i) {
+                vstore8(turned[column][i], i, row);
+            }
         }
     }
+    FINISH_STORES();
 }

@@ -37,10 +37,11 @@ std::vector<Benchmark> benchmarks(const std::vector<std::string>& names) {
 
 std::string to_string(const Figure& figure) {
     std::ostringstream line;
-    line << std::fixed << std::setprecision(2) << std::left << std::setw(36) << figure.name << std::right
+    const int digits = figure.value < 1 ? 3 : 2;
+    line << std::fixed << std::setprecision(digits) << std::left << std::setw(36) << figure.name << std::right
          << std::setw(10) << figure.value << ' ' << std::left << std::setw(8) << figure.unit
-         << std::setprecision(3) << figure.ratio() << std::setprecision(2) << " of " << figure.baseline_name
-         << " (" << figure.baseline << ')';
+         << std::setprecision(3) << figure.ratio() << std::setprecision(digits) << " of "
+         << figure.baseline_name << " (" << figure.baseline << ')';
     for (const auto& [name, value] : figure.others) {
         line << ", " << name << ' ' << value;
     }

@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(OnSamples, "a sample says which algorithm ran") {
         CHECK(run("scan", {.n = 5, .tuning = tuning}).tuning == Tuning::nvidia);
         CHECK(run("reduce", {.n = 5, .tuning = tuning}).tuning == Tuning::gpu);
     });
-    CHECK(run("saxpy", {.n = 5}).tuning == Tuning::automatic);
+    CHECK(run("nbody", {.n = 5}).tuning == Tuning::automatic);
     CHECK(measure::tuning_named("gpu") == Tuning::gpu);
     CHECK_THROWS_WITH((void)measure::tuning_named("fast"),
                       "there is no tuning 'fast'; there are: automatic cpu gpu nvidia");

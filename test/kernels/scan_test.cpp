@@ -52,6 +52,20 @@ TEST_CASE_FIXTURE(OnScan, "scan is right for any length, also in place") {
     check_lengths<double>(cases({4099}, {1, 100003}));
 }
 
+TEST_CASE_FIXTURE(OnScan, "scan is right for an output that is stored past the cache, aligned or not") {
+    if (skipped(simulated, "a real device")) {
+        return;
+    }
+    const std::vector<ulong> values = random_values<ulong>((std::size_t{1} << 21U) + 17);
+    const kernels::Scan<ulong> scan(queue, Tuning::cpu);
+    const Fenced aligned(queue, values);
+    const Unaligned unaligned(queue, values);
+    scan.inclusive(aligned.buffer, buffer(values)).enq();
+    scan.exclusive(unaligned.buffer, buffer(values)).enq();
+    check_same(aligned.read(), on_host(values, false));
+    check_same(unaligned.buffer.read_vec(), on_host(values, true));
+}
+
 TEST_CASE_FIXTURE(OnScan, "scan is right for every type") {
     if (!skips_long_test()) {
         for_numbers([&]<class T>(T) { check_lengths<T>({1, 17, 65536, 300007}); });

@@ -5,6 +5,8 @@
 namespace oclpp::measure {
 namespace {
 
+using kernels::Tuning;
+
 Verdict verify(const Data& result, const Data& x, const Data& y, float a) {
     const auto got = view<float>(result);
     const auto xs = view<float>(x);
@@ -34,8 +36,8 @@ Trial prepare(Task& task) {
             .size = text(n, " elements"),
             .work = 3 * static_cast<double>(x.bytes.len()),
             .outputs = {{"y", result}},
-            .build = [=, queue = task.queue()](kernels::Tuning) -> Job {
-                return [=, saxpy = kernels::Saxpy(queue, {})] {
+            .build = [=, queue = task.queue()](Tuning tuning) -> Job {
+                return [=, saxpy = kernels::Saxpy(queue, tuning, {})] {
                     saxpy(result.bytes.as<float>(), x.bytes.as<float>(), a).enq({});
                 };
             },
@@ -54,7 +56,7 @@ Sample saxpy_sample() {
             .inputs = {{"x", "numbers", {Scalar::f32}}, {"y", "as many numbers as x", {Scalar::f32}}},
             .settings = {{"a", "the factor", "2.5"}},
             .outputs = {"y"},
-            .tunings = {},
+            .tunings = {Tuning::cpu, Tuning::gpu},
             .prepare = prepare};
 }
 

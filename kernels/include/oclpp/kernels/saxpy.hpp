@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oclpp/kernels/tuning.hpp>
 #include <oclpp/program/kernel.hpp>
 
 namespace oclpp::kernels {
@@ -7,8 +8,8 @@ namespace oclpp::kernels {
 /// `y = a * x + y`, for any length.
 class OCLPP_MODULE_API Saxpy {
 public:
-    /// Builds the kernel, with `queue` as its default.
-    explicit Saxpy(const Queue& queue, Site site = Site::current());
+    /// Builds the kernels, with `queue` as their default.
+    explicit Saxpy(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
 
     /// A command, to enqueue or to put in a chain. `y` may be `x`. Throws Error if the two overlap in any
     /// other way, or their lengths differ.
@@ -16,8 +17,9 @@ public:
                                        Site site = Site::current()) const;
 
 private:
-    Kernel aligned_;
-    Kernel unaligned_;
+    Tuning tuning_;
+    Kernel quads_;
+    Kernel singles_;
 };
 
 } // namespace oclpp::kernels

@@ -14,7 +14,9 @@ enum class Tuning : std::uint8_t {
     /// Groups of 256 work-items that share local memory. Right on any device that has such groups.
     gpu,
     /// As `gpu`, but scans and sorts use groups that wait for each other, and warp instructions. Only for
-    /// NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins for those instructions.
+    /// NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins for those instructions. It has
+    /// not
+    /// been run on an NVIDIA device.
     nvidia,
 };
 
