@@ -29,11 +29,11 @@ void reduce_parts_gpu(global R* parts, global const T* x, ulong n, R identity) {
 
     R own = identity;
     for (ulong tile = get_group_id(0); tile < whole_tiles; tile += get_num_groups(0)) {
-        global const uint4* from = (global const uint4*)(x + tile * tile_len) + get_local_id(0);
+        global const PackVector* from = (global const PackVector*)(x + tile * tile_len) + get_local_id(0);
         Pack packs[LOADS];
 #pragma unroll
         for (uint load = 0; load < LOADS; ++load) {
-            packs[load].bits = from[load * GROUP];
+            packs[load].all = from[load * GROUP];
         }
         // Adding up the tile's part first loses fewer digits than adding each element to a large total.
         R part = identity;

@@ -13,7 +13,7 @@ INLINE void load_tile(Pack* packs, global const T* x, ulong count) {
     if (count >= TILE_LEN && starts_on_pack(x)) {
 #pragma unroll
         for (uint row = 0; row < ROWS; ++row) {
-            packs[row].bits = ((global const uint4*)x)[row * GROUP + id];
+            packs[row].all = ((global const PackVector*)x)[row * GROUP + id];
         }
     } else {
 #pragma unroll
@@ -29,7 +29,7 @@ INLINE void store_tile(global T* y, const Pack* packs, ulong count) {
     if (count >= TILE_LEN && starts_on_pack(y)) {
 #pragma unroll
         for (uint row = 0; row < ROWS; ++row) {
-            ((global uint4*)y)[row * GROUP + id] = packs[row].bits;
+            ((global PackVector*)y)[row * GROUP + id] = packs[row].all;
         }
     } else {
 #pragma unroll

@@ -50,6 +50,7 @@ struct OnScan : OnKernels {
 TEST_CASE_FIXTURE(OnScan, "scan is right for any length, also in place") {
     check_lengths<int>(cases({0, 1, 16411}, {7, 8, 9, 4095, 4096, 4097, 8192, 16384, 300007}));
     check_lengths<double>(cases({4099}, {1, 100003}));
+    check_lengths<std::int8_t>(cases({16411}, {100003}));
 }
 
 TEST_CASE_FIXTURE(OnScan, "scan is right for an output that is stored past the cache, aligned or not") {

@@ -40,6 +40,7 @@ struct OnTranspose : OnKernels {
 TEST_CASE_FIXTURE(OnTranspose, "transpose is right for any sizes") {
     check_shapes<float>();
     check_shapes<double>();
+    check_shapes<std::uint8_t>();
 }
 
 TEST_CASE_FIXTURE(OnTranspose, "transpose is right for an output that is stored past the cache") {
