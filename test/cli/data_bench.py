@@ -2,7 +2,8 @@
 """How much host memory the command needs for a 1 GiB .npy file, and how fast it reads text.
 
 Usage: data_bench.py PATH/TO/oclpp. It needs 2 GiB in the folder for temporary files, and exits with 1 if a figure
-misses its target. Both figures are of the whole command, less a run on a single number.
+misses its target. Both figures are of the whole command, less a run on a single number. Rates go by
+processor time, user and system, which other work on the machine changes little; one thread reads a table.
 """
 import json
 import os
@@ -13,7 +14,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import time
 
 GIB = 1 << 30
 MOST_GIB = 1.3
@@ -21,13 +21,12 @@ LEAST_MB_PER_SECOND = 100
 
 
 def cost(*words):
-    """The seconds and the peak bytes of a run."""
-    start = time.perf_counter()
+    """The processor's seconds and the peak bytes of a run."""
     with subprocess.Popen([OCLPP, "run", "k.cl", "--for-each", "1", *words], stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"oclpp failed on {' '.join(words)}")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
 
 
 def median_seconds(*words):

@@ -165,6 +165,23 @@ TEST_CASE("a number must fit its type") {
     CHECK(read("-inf\n1\n")[0] == -std::numeric_limits<double>::infinity());
 }
 
+TEST_CASE("decimals of any length are rounded as the C library rounds them") {
+    std::mt19937_64 random(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): failures must repeat
+    std::string text = "-0\n.5\n5.\n";
+    std::vector<float> floats{-0.0F, 0.5F, 5};
+    Doubles doubles{-0.0, 0.5, 5};
+    while (text.size() < std::size_t{3} << 20U) {
+        std::string cell = std::to_string(random()).substr(1, 1 + (random() % 18));
+        cell.insert(random() % cell.size(), random() % 4 == 0 ? "" : ".");
+        floats.push_back(std::stof(cell));
+        doubles.push_back(std::stod(cell));
+        text += cell + '\n';
+    }
+    CHECK((numbers_of<float>(table<float>(text)) == floats));
+    CHECK((numbers_of<double>(table(text)) == doubles));
+    refused("1\n.\n2\n", "", "'.' is not a number");
+}
+
 TEST_CASE("written numbers read back exactly") {
     for (const char between : {',', '\t', data::spaces}) {
         for (const std::size_t columns : {1U, 2U, 3U}) {

@@ -109,7 +109,7 @@ void write_raw(const Array& array, const Sink& sink) {
 
 Reader reader_of(std::span<const std::byte> bytes) {
     return in_blocks(bytes.size(), 1, [bytes](std::size_t offset, std::span<std::byte> out) {
-        std::ranges::copy(bytes.subspan(offset, out.size()), out.begin());
+        std::copy_n(&bytes[offset], out.size(), out.data());
     });
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 namespace oclpp::data {
@@ -74,9 +75,42 @@ Parsed parse_magnitude(std::string_view text, std::uint64_t& value) {
     return state;
 }
 
+/// Most cells are a few digits with perhaps a point. The digits and the power of ten are then both exact, so
+/// one division rounds correctly, in a fraction of the time that the general way takes.
+template <std::floating_point T>
+bool parse_short(std::string_view text, T& value) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative ? 1 : 0);
+    if (text.empty() || text.size() > std::numeric_limits<T>::digits10 + std::size_t{1} ||
+        (text.size() == 1 && text[0] == '.')) {
+        return false;
+    }
+    std::int64_t digits = 0;
+    std::int64_t scale = 0;
+    for (const char c : text) {
+        if (is_digit(c)) {
+            digits = (digits * 10) + (c - '0');
+            scale *= 10;
+        } else if (c == '.' && scale == 0) {
+            scale = 1;
+        } else {
+            return false;
+        }
+    }
+    value = static_cast<T>(digits) / static_cast<T>(std::max<std::int64_t>(scale, 1));
+    value = std::copysign(value, static_cast<T>(negative ? -1 : 1));
+    return true;
+}
+
 template <class T>
 Parsed parse(std::string_view text, std::byte* out) {
     std::conditional_t<std::same_as<T, half>, double, T> value{};
+    if constexpr (std::floating_point<T>) {
+        if (parse_short(text, value)) {
+            store(value, out);
+            return Parsed::ok;
+        }
+    }
     Parsed state = parse_whole_text(text, value);
     if constexpr (std::same_as<T, half>) {
         half rounded{};

@@ -69,6 +69,8 @@ public:
     Shape read(std::vector<std::byte>& numbers) {
         go_to_first_row();
         choose();
+        const std::string_view body(rows_.start(), text_.data() + text_.size());
+        first_mark_ = body.data() + std::min({body.find('.'), body.find(','), body.size()});
         const std::size_t size = size_of(request_.scalar);
         std::size_t count = 0;
         std::size_t stored = 0;
@@ -77,7 +79,7 @@ public:
         do {
             check_length();
             if (numbers.size() - stored < chosen_.size() * size) {
-                numbers.resize(2 * (stored + (chosen_.size() * size)));
+                grow(numbers, stored + (chosen_.size() * size));
             }
             for (const std::size_t column : chosen_) {
                 read_cell(column, &numbers[stored]);
@@ -103,6 +105,18 @@ public:
 
 private:
     bool advance(Rows& rows) const { return rows.next() && rows.line() <= last_line_; }
+
+    /// Makes room for `needed` bytes. Past the first MiB it reserves what the whole text is likely to give,
+    /// which spares the copies and the fresh pages that doubling costs.
+    void grow(std::vector<std::byte>& numbers, std::size_t needed) const {
+        constexpr std::size_t step = std::size_t{1} << 16U;
+        const auto done = static_cast<std::size_t>(rows_.start() - text_.data());
+        if (needed + step > numbers.capacity() && done > 16 * step && request_.hints.last_line == 0) {
+            const double ratio = static_cast<double>(text_.size()) / static_cast<double>(done);
+            numbers.reserve(static_cast<std::size_t>(1.25 * ratio * static_cast<double>(needed + step)));
+        }
+        numbers.resize(needed + step);
+    }
 
     void go_to_first_row() {
         while (rows_.next_or_comment() && rows_.line() <= last_line_) {
@@ -161,7 +175,7 @@ private:
 
     void read_cell(std::size_t column, std::byte* out) {
         const std::string_view cell = rows_.cells()[column];
-        if (mark_ == 0 && has_mark(cell)) [[unlikely]] {
+        if (mark_ == 0 && cell.data() + cell.size() > first_mark_ && has_mark(cell)) [[unlikely]] {
             settle_mark(column);
         }
         if (mark_ != ',') {
@@ -295,6 +309,8 @@ private:
     std::vector<std::size_t> left_out_;
     /// The decimal mark; 0 until a cell has a point or a comma.
     char mark_;
+    /// The first point or comma, which spares a look at each cell of a table that has none.
+    const char* first_mark_ = nullptr;
     std::size_t mark_line_ = 0;
     bool mark_is_assumed_ = false;
     std::string scratch_;

@@ -38,7 +38,7 @@ bool Rows::next_or_comment() {
         cut_line();
         end_line();
         // A lone "" is how programs write an empty cell, as opposed to an empty row.
-        if (used() != 0 || (has_quotes_ && count_ == 1)) {
+        if (!cells_[0].empty() || used() != 0 || (has_quotes_ && count_ == 1)) {
             return true;
         }
     }
