@@ -71,6 +71,9 @@ Dims common_size(const DeviceArrays& arrays) {
 KernelCmd sized(const Kernel& kernel, const Options& options, const DeviceArrays& arrays) {
     KernelCmd command = kernel.cmd();
     if (options.global.empty() && options.local.empty()) {
+        if (std::ranges::count(kernel.params(), ParamKind::local, &Param::kind) != 0) {
+            throw UsageError("a kernel with local memory needs --local X,Y or --global X,Y, not --for-each");
+        }
         return command.for_each(options.for_each.empty() ? common_size(arrays)
                                                          : parse_dims(options.for_each, "--for-each"));
     }

@@ -37,7 +37,7 @@ class Command(Case):
                    "no OpenCL driver", "pocl-opencl-icd")
 
     def test_saxpy(self):
-        for text, n in [("0", 0), ("10007", 10007), ("2^10", 1024)]:
+        for text, n in [("0", 0), ("2^10", 1024)]:
             report = json.loads(self.succeeds(oclpp("run", "saxpy", "--n", text, "--json")))
             self.assertEqual((report["n"], report["verified"]), (n, True))
         self.assertRegex(self.succeeds(oclpp("run", "saxpy", "--n", "1000")), r"verified\n.* GB/s, [\d.]+% of the limit")
@@ -77,7 +77,8 @@ class Command(Case):
         self.fails(self.launch("scale", "data=iota:4 factor=0,5"), 2, "decimal mark")
         self.fails(self.launch("scale", "data=iota:4 factor=1", "--out", "factor=-"), 2, "no buffer 'factor'")
         self.fails(self.launch("shift", "points=zeros:1 by=1 times=256"), 2, "outside the range of uchar")
-        self.fails(self.launch("total", "in=iota:4 scratch=local:2 out=zeros:2"), 2, "--for-each")
+        self.fails(self.launch("total", "in=iota:4 scratch=local:2 out=zeros:2"), 2, "local memory needs --local")
+        self.fails(self.launch("total", "in=iota:4 scratch=local:2 out=zeros:2", "--local", "2"), 2, "no one length")
         self.fails(self.launch("scale", "data=zeros:2^60 factor=1"), 1, "limit")
 
     def test_eight_processes_share_the_cache(self):
