@@ -60,7 +60,7 @@ void write_raw(const Array& array, const Sink& sink);
 Reader reader_of(std::span<const std::byte> bytes);
 /// Gives `numbers`, and keeps them alive.
 template <class T>
-Reader reader_owning(std::shared_ptr<std::vector<T>> numbers) {
+Reader reader_owning(const std::shared_ptr<std::vector<T>>& numbers) {
     return [numbers, read = reader_of(std::as_bytes(std::span(*numbers)))](std::span<std::byte> out) {
         read(out);
     };

@@ -73,6 +73,7 @@ void convert_block(const Array& source, Scalar to, std::size_t first, std::span<
         source.read(std::as_writable_bytes(std::span(raw)));
         wide.resize(raw.size());
         for (std::size_t i = 0; i < raw.size(); ++i) {
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers
             wide[i] = static_cast<Wide<From>>(static_cast<Plain<From>>(raw[i]));
         }
         if (const std::size_t good = narrow_all(wide, to, &out[done * size]); good != raw.size()) {

@@ -71,7 +71,7 @@ void OutputFile::check(const std::string& path) {
 
 void OutputFile::write(std::string_view bytes) {
     errno = 0;
-    state_->check(state_->stream.write(bytes.data(), std::ssize(bytes)));
+    state_->check(state_->stream << bytes);
 }
 
 void OutputFile::close() {

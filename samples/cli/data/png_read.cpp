@@ -96,8 +96,8 @@ private:
             self.input_.read(self.offset_, std::as_writable_bytes(std::span(bytes, count)));
             self.offset_ += count;
             return;
-        } catch (
-            const std::exception&) { // NOLINT(bugprone-empty-catch): libpng must not jump out of a handler
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+            // libpng must not jump out of a handler.
         }
         png_error(png, "it cannot be read to its end");
     }

@@ -41,7 +41,7 @@ public:
             return std::ranges::binary_search(single_.body, row.line, {}, &RowFacts::line);
         });
         if (both_ways) {
-            return one_number_or_several(*split);
+            return is_one_number(*split) ? single_ : *split;
         }
         return single_.body.size() > split->body.size() && !split->header ? single_ : *split;
     }
@@ -69,22 +69,22 @@ private:
     }
 
     /// For rows such as "1,5" and "1 234".
-    [[nodiscard]] const Survey& one_number_or_several(const Survey& split) const {
+    [[nodiscard]] bool is_one_number(const Survey& split) const {
         const bool is_comma = &split == &comma_;
         const bool has_one_name = single_.header && single_.just_above(single_.body.front()) != nullptr;
         if (is_comma && request_.hints.decimal_mark == ',') {
-            return single_;
+            return true;
         }
         // "Price, EUR" above "1,5" may well be one name.
         if (split.header && !(is_comma && detail::contains(split.header->text, ", "))) {
-            return split;
+            return false;
         }
         const bool wants_several = request_.columns.empty() ? request_.width != 1 : request_.columns != "1";
         if (!split.header && (wants_several || (!is_comma && !has_one_name))) {
-            return split;
+            return false;
         }
         if (!split.header && is_comma && has_one_name) {
-            return single_;
+            return true;
         }
         refuse(split.body.front(), fmt::format("is one number or several; say which with --separator none or "
                                                "--separator {}",

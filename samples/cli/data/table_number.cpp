@@ -102,36 +102,42 @@ bool parse_short(std::string_view text, T& value) {
     return true;
 }
 
+template <std::floating_point T>
+Parsed parse_number(std::string_view text, T& value) {
+    return parse_short(text, value) ? Parsed::ok : parse_whole_text(text, value);
+}
+
+Parsed parse_number(std::string_view text, half& value) {
+    double wide = 0;
+    const Parsed state = parse_number(text, wide);
+    return state != Parsed::ok || narrow_to_half(wide, value) ? state : Parsed::out_of_range;
+}
+
+template <std::integral T>
+Parsed parse_number(std::string_view text, T& value) {
+    if (const Parsed state = parse_whole_text(text, value); state != Parsed::no_number) {
+        return state;
+    }
+    const bool negative = take(text, "-");
+    std::uint64_t magnitude = 0;
+    const Parsed state = parse_magnitude(text, magnitude);
+    const std::uint64_t most = negative ? 0 - static_cast<std::uint64_t>(std::numeric_limits<T>::min())
+                                        : static_cast<std::uint64_t>(std::numeric_limits<T>::max());
+    value = static_cast<T>(negative ? 0 - magnitude : magnitude);
+    return state == Parsed::ok && magnitude > most ? Parsed::out_of_range : state;
+}
+
 template <class T>
 Parsed parse(std::string_view text, std::byte* out) {
-    std::conditional_t<std::same_as<T, half>, double, T> value{};
-    if constexpr (std::floating_point<T>) {
-        if (parse_short(text, value)) {
-            store(value, out);
-            return Parsed::ok;
-        }
-    }
-    Parsed state = parse_whole_text(text, value);
-    if constexpr (std::same_as<T, half>) {
-        half rounded{};
-        state = state != Parsed::ok || narrow_to_half(value, rounded) ? state : Parsed::out_of_range;
-        store(rounded, out);
-    } else {
-        if constexpr (std::integral<T>) {
-            if (state == Parsed::no_number) {
-                const bool negative = take(text, "-");
-                std::uint64_t magnitude = 0;
-                state = parse_magnitude(text, magnitude);
-                const std::uint64_t most = negative
-                                               ? 0 - static_cast<std::uint64_t>(std::numeric_limits<T>::min())
-                                               : static_cast<std::uint64_t>(std::numeric_limits<T>::max());
-                state = state == Parsed::ok && magnitude > most ? Parsed::out_of_range : state;
-                value = static_cast<T>(negative ? 0 - magnitude : magnitude);
-            }
-        }
-        store(value, out);
-    }
+    T value{};
+    const Parsed state = parse_number(text, value);
+    store(value, out);
     return state;
+}
+
+/// Returns whether it was a minus.
+bool take_sign(std::string_view& text) {
+    return !take(text, "+") && (take(text, "-") || take(text, "\xE2\x88\x92"));
 }
 
 /// Moves the digits before the decimal mark to `out`, and returns false if they are grouped wrongly.
@@ -172,11 +178,7 @@ std::optional<std::string_view> respelled(std::string_view cell, char mark, std:
     scratch.clear();
     while (!cell.empty() && !is_digit(cell[0]) && take_space(cell)) {
     }
-    if (take(cell, "-") || take(cell, "\xE2\x88\x92")) {
-        scratch += '-';
-    } else {
-        take(cell, "+");
-    }
+    scratch += take_sign(cell) ? "-" : "";
     const std::size_t sign = scratch.size();
     if (cell.find_first_of("nNiI") == 0) {
         double special = 0;
@@ -197,7 +199,7 @@ std::optional<std::string_view> respelled(std::string_view cell, char mark, std:
     // Fortran writes D for the exponent of a double.
     if (cell.size() > 1 && (cell[0] == 'e' || cell[0] == 'E' || (cell[0] == 'D' && !is_digit(cell[1])))) {
         cell.remove_prefix(1);
-        const bool negative = !take(cell, "+") && (take(cell, "-") || take(cell, "\xE2\x88\x92"));
+        const bool negative = take_sign(cell);
         const std::string_view exponent = take_digits(cell);
         scratch.append(negative ? "e-" : "e").append(exponent);
         complete = complete && !exponent.empty();

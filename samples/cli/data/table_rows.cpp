@@ -104,7 +104,10 @@ bool Rows::take_quoted(std::string_view& cell) {
 
 void Rows::end_line() {
     ++next_line_;
-    if (at_ != end_ && *at_++ == '\r') {
+    if (at_ == end_) {
+        return;
+    }
+    if (*at_++ == '\r') {
         // Python's csv module on Windows ends lines in CR CR LF, unless it is told not to.
         const std::string_view rest(at_, end_);
         at_ += rest.starts_with("\r\n") ? 2 : static_cast<int>(rest.starts_with('\n'));

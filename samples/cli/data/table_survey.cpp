@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 
 namespace oclpp::data {
 namespace {
@@ -52,7 +53,7 @@ RowFacts facts_of(const Rows& rows, const std::vector<std::string>& names, std::
                    .used = rows.used(),
                    .is_comment = rows.is_comment(),
                    .starts_empty = cells.front().empty(),
-                   .text = {cells.front().data(), cells.back().data() + cells.back().size()}};
+                   .text = {std::to_address(cells.front().begin()), std::to_address(cells.back().end())}};
     for (std::size_t i = 0; i < std::min(cells.size(), most_cells); ++i) {
         const Spelling spelling(cells[i]);
         facts.filled += cells[i].empty() ? 0U : 1U;
