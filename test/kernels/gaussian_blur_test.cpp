@@ -37,7 +37,7 @@ double worst_error(const Image<P>& image, double scale, const std::vector<double
     double worst = 0;
     for (std::size_t i = 0; i < got.size(); ++i) {
         const double error = std::abs((got[i] * scale) - expected[i]);
-        worst = std::isnan(error) ? double{infinity} : std::max(worst, error);
+        worst = std::isnan(error) ? std::numeric_limits<double>::infinity() : std::max(worst, error);
     }
     return worst;
 }

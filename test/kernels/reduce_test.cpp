@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(OnReduce, "reduce keeps a NaN, and orders the zeros, wherever 
             check_same<float>({minimum.of(among(0.0F, -0.0F, at))}, {-0.0F});
             if (!lacks<double>()) {
                 const kernels::Maximum<double> maximum(queue, tuning);
-                CHECK(std::isnan(maximum.of(among(1.0, double{-not_a_number}, at))));
+                CHECK(std::isnan(maximum.of(among(1.0, -std::numeric_limits<double>::quiet_NaN(), at))));
                 check_same<double>({maximum.of(among(-0.0, 0.0, at))}, {0.0});
             }
         }
