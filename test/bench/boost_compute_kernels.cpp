@@ -24,7 +24,7 @@ struct Range {
 
 /// Makes a function of raw handles from one of a queue and two ranges.
 template <class T, class Body>
-auto on_ranges(Body body) {
+auto on_ranges(const Body& body) {
     return [body](cl_command_queue raw_queue, cl_mem a, cl_mem b, auto... more) {
         compute::command_queue queue(raw_queue);
         body(queue, Range<T>(a), Range<T>(b), more...);

@@ -93,7 +93,7 @@ TEST_CASE_FIXTURE(OnScan, "an infinity or a NaN changes only the sums that it is
         return;
     }
     std::vector<double> values(40000, 1);
-    values[5003] = infinity;
+    values[5003] = std::numeric_limits<double>::infinity();
     values[20001] = not_a_number;
     for_paths([&](Tuning tuning) {
         const Buffer<double> x = buffer(values);
