@@ -19,6 +19,7 @@ lib_sources = files(
   'runtime/event.cpp',
   'runtime/event_list.cpp',
   'runtime/executor.cpp',
+  'runtime/exit.cpp',
   'runtime/handover.cpp',
   'runtime/issue.cpp',
   'runtime/monitor.cpp',

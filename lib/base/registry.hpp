@@ -29,6 +29,18 @@ public:
         return state;
     }
 
+    static std::vector<Ref<State>> all() {
+        auto& self = immortal<Registry>();
+        std::vector<Ref<State>> live;
+        const std::scoped_lock lock(self.mutex_);
+        for (const auto& [raw, state] : self.states_) {
+            if (state->try_add_ref()) {
+                live.push_back(Ref<State>::adopt(state));
+            }
+        }
+        return live;
+    }
+
     static void remove(const void* raw, const State* state) noexcept {
         auto& self = immortal<Registry>();
         const std::scoped_lock lock(self.mutex_);

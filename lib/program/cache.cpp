@@ -1,5 +1,6 @@
 #include "program/cache.hpp"
 
+#include "base/thread_end.hpp"
 #include "program/cache_store.hpp"
 #include "program/compile.hpp"
 #include "program/saved_program.hpp"
@@ -50,17 +51,12 @@ void store_put_off(Wanted wanted) noexcept {
     });
 }
 
-/// The main thread's thread-locals are destroyed before any static object, so the driver's compiler, which
-/// fetching a binary runs, is still whole then.
-[[maybe_unused]] const bool stores_at_exit = [] {
-    struct AtExit {
-        ~AtExit() {
-            store_put_off([](const ProgramState*, const std::string&) { return true; });
-        }
-    };
-    thread_local const AtExit at_exit;
-    return true;
-}();
+void store_all_put_off() noexcept {
+    store_put_off([](const ProgramState*, const std::string&) { return true; });
+}
+
+/// Fetching a binary runs the driver's compiler.
+[[maybe_unused]] const bool stores_at_exit = run_at_thread_end<store_all_put_off>();
 
 } // namespace
 

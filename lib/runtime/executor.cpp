@@ -26,6 +26,15 @@ public:
         wake_.notify_one();
     }
 
+    void drain() {
+        exiting = true;
+        std::unique_lock lock(mutex_);
+        if (!on_worker() && !gave_up_) {
+            gave_up_ =
+                !drained_.wait_for(lock, grace_at_exit, [this] { return running_ == 0 && tasks_.empty(); });
+        }
+    }
+
     std::atomic<bool> exiting = false;
 
 private:
@@ -38,7 +47,7 @@ private:
     void add_worker() {
         if (!std::exchange(exit_hook_set_, true)) {
             // Registered after the drivers' own handlers, and so run before them.
-            (void)std::atexit([] { immortal<Executor>().drain(); });
+            (void)std::atexit(drain_tasks);
         }
         try {
             std::thread([this] { work(); }).detach();
@@ -78,15 +87,6 @@ private:
         --idle_;
     }
 
-    /// Lets running tasks end before the drivers are torn down under them.
-    void drain() {
-        exiting = true;
-        std::unique_lock lock(mutex_);
-        if (!on_worker()) {
-            drained_.wait_for(lock, grace_at_exit, [this] { return running_ == 0 && tasks_.empty(); });
-        }
-    }
-
     static bool& on_worker() {
         thread_local bool flag = false;
         return flag;
@@ -100,6 +100,7 @@ private:
     int idle_ = 0;
     int running_ = 0;
     bool exit_hook_set_ = false;
+    bool gave_up_ = false;
 };
 
 } // namespace
@@ -110,6 +111,10 @@ void post(Callback<void()> task) {
 
 void post_urgent(Callback<void()> task) {
     immortal<Executor>().post(std::move(task), true);
+}
+
+void drain_tasks() {
+    immortal<Executor>().drain();
 }
 
 bool exiting() noexcept {

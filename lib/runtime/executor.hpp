@@ -11,6 +11,10 @@ void post(Callback<void()> task);
 /// The same, ahead of the tasks that wait: for the library's own, which those may depend on.
 void post_urgent(Callback<void()> task);
 
+/// For a process that is exiting: gives the tasks a short time to end, before the drivers are torn down under
+/// them.
+void drain_tasks();
+
 /// Whether the process has begun to exit.
 bool exiting() noexcept;
 

@@ -2,6 +2,7 @@
 
 #include "base/query.hpp"
 #include "base/registry.hpp"
+#include "runtime/exit.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/quirks.hpp"
 #include "runtime/tracker.hpp"
@@ -51,7 +52,10 @@ QueueState::~QueueState() {
     Registry<QueueState>::remove(handle, this);
     {
         const std::scoped_lock roster(context->roster_mutex);
-        reporting([this] { seal(); });
+        reporting([this] {
+            finish_before_exit(*this);
+            seal();
+        });
         std::erase(context->queues, this);
         if (context->queues.size() == 1) {
             context->queues.front()->solo = context->queues.front()->lane->in_order;
@@ -67,6 +71,16 @@ QueueState::~QueueState() {
             report_unheard(*node, after);
         }
     }
+}
+
+const Ref<Node>& QueueState::open_stand_in() {
+    if (!stand_in) {
+        stand_in = make_ref<Node>();
+        stand_in->name = "an earlier command";
+        stand_in->lane = lane;
+        stand_in->stage = Stage::sent;
+    }
+    return stand_in;
 }
 
 void QueueState::seal() {

@@ -18,6 +18,8 @@ struct QueueState final : Shared {
 
     [[nodiscard]] const DeviceFacts& device() const { return context->devices[device_index]; }
 
+    /// The stand-in, made if there is none. Needs `mutex`.
+    const Ref<Node>& open_stand_in();
     /// Gives the stand-in its marker, so that others can wait for the commands that had no events.
     /// Needs `mutex`, and not the graph's lock.
     void seal();

@@ -76,6 +76,12 @@ inline bool sub_devices_are_fragile(Backend backend) {
     return backend == Backend::pocl;
 }
 
+/// PoCL compiles on its own threads at a launch, and crashes if the process's exit destroys its compiler
+/// then.
+inline bool must_be_idle_at_exit(Backend backend) {
+    return backend == Backend::pocl;
+}
+
 /// PoCL 3 crashes on a launch that may write a 1D image over a buffer.
 inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_version) {
     return backend == Backend::pocl && driver_version.starts_with("3.");

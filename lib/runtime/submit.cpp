@@ -183,13 +183,7 @@ bool needs_node(const Operation& run, const QueueState& queue, const Delivery& d
 /// Notes a command that gets no event, and gives the token under which it may be repeated.
 std::uint64_t note_eventless(const Operation& run, QueueState& queue) {
     static std::uint64_t last_token = 0;
-    if (!queue.stand_in) {
-        queue.stand_in = make_ref<Node>();
-        queue.stand_in->name = "an earlier command";
-        queue.stand_in->lane = queue.lane;
-        queue.stand_in->stage = Stage::sent;
-    }
-    record_uses(run, *queue.stand_in, true);
+    record_uses(run, *queue.open_stand_in(), true);
     if (queue.token == 0) {
         queue.token = ++last_token;
     }

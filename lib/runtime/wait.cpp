@@ -38,10 +38,17 @@ void conclude(Node& node, cl_int status, Aftermath& after) {
 } // namespace
 
 cl_int execution_status(cl_event event) {
-    cl_int status = CL_QUEUED;
-    const cl_int asked =
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    return asked != CL_SUCCESS ? asked : status;
+    // Taking a passing fault for the command's end would free host memory that the device still uses.
+    constexpr int tries = 20;
+    for (int tried = 1;; ++tried) {
+        cl_int status = CL_QUEUED;
+        const cl_int asked =
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+        if (asked == CL_SUCCESS || tried == tries) {
+            return asked == CL_SUCCESS ? status : asked;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
 }
 
 cl_int poll(Node& node, Aftermath& after) {

@@ -26,7 +26,7 @@ void cancel_held(std::span<const Ref<Node>> nodes);
 /// `cancel`, and any that waits for this very thread. Returns whether it failed any.
 bool wind_down(std::span<const Ref<Node>> nodes, bool cancel);
 
-/// If even the query fails, its status stands for the command's.
+/// If even the query keeps failing, its status stands for the command's.
 cl_int execution_status(cl_event event);
 /// Waits for a bare driver event of `queue`. Throws Error if it failed.
 void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode);

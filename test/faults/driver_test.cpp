@@ -132,6 +132,18 @@ TEST_CASE_FIXTURE(
     CHECK(data.read_vec() == Ints{1});
 }
 
+TEST_CASE_FIXTURE(Hooked, "a status query that fails once doesn't end a read that is under way") {
+    const auto data = buffer({7});
+    counts.fuse = 0;
+    hooks.clGetEventInfo = [](auto... arguments) {
+        return counts.fuse-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clGetEventInfo(arguments...);
+    };
+    auto read = data.read_vec_async();
+    CHECK(read.wait_for(60s));
+    CHECK(read.get() == Ints{7});
+    CHECK(counts.fuse < 0);
+}
+
 TEST_CASE_FIXTURE(Hooked, "if pinning fails, the plain path serves") {
     hooks.clCreateBuffer = [](cl_context in, cl_mem_flags flags, std::size_t size, void* host,
                               cl_int* status) -> cl_mem {

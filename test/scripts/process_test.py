@@ -10,7 +10,7 @@ AT_EXIT, PLUGIN, FIRST_CALL = map(os.path.abspath, sys.argv[1:])
 
 class Process(Case):
     def test_exit_status_is_zero(self):
-        for case in ["statics", "thread_locals", "plugin", "launched", "queued", "queued_in_static"]:
+        for case in ["statics", "thread_locals", "plugin", "launched", "launched_in_static", "queued", "queued_in_static"]:
             # With no cache, the driver's compiler is at work while the process ends.
             for cache in "011":
                 with self.subTest(case=case, cache=cache):

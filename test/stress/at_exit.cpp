@@ -12,6 +12,11 @@ using test::SomeWork;
 
 namespace {
 
+/// Destroyed last. It gives the driver's threads time to trip over what has been destroyed.
+const struct Slow {
+    ~Slow() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
+} slow;
+
 /// Made before the library's first call, and so destroyed after all that it and the driver set up.
 std::optional<SomeWork> early;
 
@@ -48,7 +53,7 @@ bool in_plugin(const char* path) {
 
 /// Launches that the driver has yet to compile, transfers that own their data, continuations, and held
 /// commands.
-void leave_queued(const SomeWork& work) {
+bool leave_queued(const SomeWork& work) {
     static const UserEvent& never = *new UserEvent(work.pq.context());
     set_staging(work.pq.context(), {.mode = StagingMode::always});
     for (std::size_t size = 2; size <= 8; size *= 2) {
@@ -59,12 +64,12 @@ void leave_queued(const SomeWork& work) {
         (void)work.data.read_vec_async().then([work](const std::vector<int>&) { work.add.enq(); });
     }
     work.data.fill(1).ewait(never).enq();
+    return true;
 }
 
 /// It starts none of the library's threads, and leaves while the driver is at work.
-bool only_launched() {
-    const SomeWork work;
-    for (std::size_t size = 1; size <= 64; size *= 2) {
+bool leave_launched(const SomeWork& work) {
+    for (std::size_t size = 1; size <= 4; size *= 2) {
         work.add.cmd().global_work_size(64).local_work_size(size).enq();
     }
     work.pq.queue().flush();
@@ -79,9 +84,10 @@ int main(int argc, char** argv) {
         {"statics", in_statics},
         {"thread_locals", in_thread_locals},
         {"plugin", [&] { return argc == 3 && in_plugin(argv[2]); }},
-        {"launched", only_launched},
-        {"queued", [] { return leave_queued(SomeWork()), true; }},
-        {"queued_in_static", [] { return leave_queued(early.emplace()), true; }},
+        {"launched", [] { return leave_launched(SomeWork()); }},
+        {"launched_in_static", [] { return leave_launched(early.emplace()); }},
+        {"queued", [] { return leave_queued(SomeWork()); }},
+        {"queued_in_static", [] { return leave_queued(early.emplace()); }},
     };
     return argc >= 2 && cases.at(argv[1])() ? 0 : 1;
 }
