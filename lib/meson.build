@@ -127,19 +127,8 @@ if on_windows and get_option('default_library') != 'static'
   module_args += '-DOCLPP_BUILDING_MODULE_DLL'
 endif
 
-oclpp_lib = library(
-  'oclpp',
-  lib_sources,
-  cpp_args: lib_args,
-  # The library's threads may outlive a dlclose.
-  link_args: cpp.get_supported_link_arguments('-Wl,-z,nodelete'),
-  include_directories: public_include,
-  dependencies: lib_deps,
-  override_options: ['cpp_std=c++20'],
-  gnu_symbol_visibility: 'inlineshidden',
-  version: meson.project_version(),
-  install: true,
-)
+subdir('package')
+oclpp_lib = library('oclpp', lib_sources, cpp_args: lib_args, include_directories: public_include, dependencies: lib_deps, kwargs: library_settings)
 
 oclpp_dep = declare_dependency(
   link_with: oclpp_lib,

@@ -17,6 +17,7 @@ if features['samples'].allowed()
     samples += {name: executable(name, name + '.cpp', dependencies: oclpp_dep, override_options: ['cpp_std=c++20'])}
   endforeach
   subdir('graphics')
+  subdir('cluster')
 endif
 
 subdir('measure')

@@ -1,5 +1,6 @@
 doctest_dep = dependency('doctest', method: 'pkg-config', required: false)
-if not doctest_dep.found() and not cpp.has_header('doctest/doctest.h', required: features['tests'])
+has_doctest = doctest_dep.found() or cpp.has_header('doctest/doctest.h')
+if features['tests'].require(has_doctest, error_message: 'doctest is missing (Debian and Ubuntu: doctest-dev)').disabled()
   subdir_done()
 endif
 
@@ -137,6 +138,7 @@ endif
 # Name: the suite, and whether what it runs has been built.
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
+  'cluster': ['programs', 'heat' in samples and find_program('mpiexec', required: false).found() and get_option('b_sanitize') == 'none'],
   'headers': ['compiler', true],
   'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
   'compile_fail': ['compiler', true],

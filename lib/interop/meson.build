@@ -1,19 +1,17 @@
 # Module name: its sources, and what it and its users need.
 modules = {}
 
-gl_option = get_option('gl')
 gl_deps = []
-if on_windows
-  gl_deps += cpp.find_library('opengl32', required: gl_option)
-else
-  gl_deps += dependency('opengl', required: gl_option, not_found_message: 'Debian and Ubuntu: libgl-dev libegl-dev')
-  gl_deps += dependency('egl', required: gl_option)
+has_gl = get_option('gl').allowed() and cpp.has_header('GL/glcorearb.h')
+if has_gl and on_windows
+  gl_deps = [cpp.find_library('opengl32', required: false)]
+elif has_gl
+  gl_deps = [dependency('opengl', required: false), dependency('egl', required: false)]
 endif
-has_gl = cpp.has_header('GL/glcorearb.h', required: gl_option)
 foreach dep : gl_deps
   has_gl = has_gl and dep.found()
 endforeach
-if has_gl
+if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (Debian and Ubuntu: libgl-dev libegl-dev)').allowed()
   modules += {
     'gl': [
       files(
@@ -45,10 +43,7 @@ foreach name, module : modules
     cpp_args: module_args,
     include_directories: '..',
     dependencies: [oclpp_dep] + module[1],
-    override_options: ['cpp_std=c++20'],
-    gnu_symbol_visibility: 'inlineshidden',
-    version: meson.project_version(),
-    install: true,
+    kwargs: library_settings,
   )
   module_deps += {name: declare_dependency(link_with: module_lib, dependencies: [oclpp_dep] + module[1])}
   meson.override_dependency('oclpp-' + name, module_deps[name])

@@ -16,16 +16,16 @@ namespace oclpp::detail {
 namespace {
 
 constexpr std::size_t line_bytes = 64;
-constexpr std::size_t page_bytes = 4096;
+constexpr std::size_t stream_bytes = 4096;
 constexpr std::size_t streams = 4;
-constexpr std::size_t block_bytes = streams * page_bytes;
+constexpr std::size_t block_bytes = streams * stream_bytes;
 
 /// Works on several pages at once, since the hardware prefetches within a page only.
 __attribute__((target("avx"))) void stream_blocks(std::byte* to, const std::byte* from, std::size_t bytes) {
     for (std::size_t block = 0; block < bytes; block += block_bytes) {
-        for (std::size_t line = block; line < block + page_bytes; line += line_bytes) {
+        for (std::size_t line = block; line < block + stream_bytes; line += line_bytes) {
 #pragma GCC unroll 4
-            for (std::size_t at = line; at < line + block_bytes; at += page_bytes) {
+            for (std::size_t at = line; at < line + block_bytes; at += stream_bytes) {
                 __builtin_prefetch(from + at + block_bytes, 0, 2);
                 const auto* source = reinterpret_cast<const __m256i*>(from + at);
                 auto* target = reinterpret_cast<__m256i*>(to + at);

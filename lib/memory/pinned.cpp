@@ -17,7 +17,7 @@ struct Allocation {
     PinnedRange range;
 };
 
-struct Allocations {
+struct PinnedAllocations {
     std::mutex mutex;
     std::unordered_map<void*, std::unique_ptr<Allocation>> by_address;
 };
@@ -33,14 +33,14 @@ void* allocate_pinned(const Context& context, std::size_t count, std::size_t siz
     if (std::align(alignment, bytes, memory, space) == nullptr) {
         refuse(CL_INVALID_HOST_PTR, "the driver's pinned memory is not aligned to ", alignment, " bytes");
     }
-    auto& all = immortal<Allocations>();
+    auto& all = immortal<PinnedAllocations>();
     const std::scoped_lock lock(all.mutex);
     all.by_address.emplace(memory, std::move(allocation));
     return memory;
 }
 
 void free_pinned(void* memory) noexcept {
-    auto& all = immortal<Allocations>();
+    auto& all = immortal<PinnedAllocations>();
     std::unique_lock lock(all.mutex);
     const auto allocation = all.by_address.extract(memory);
     lock.unlock();

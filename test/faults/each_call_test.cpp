@@ -67,6 +67,20 @@ Future<int> first_of(Buffer<int> buffer) {
 
 } // namespace
 
+TEST_CASE("a buffer that a kernel lets go of is released to the driver") {
+    const std::string before = fault_layer::references();
+    {
+        const Scene scene;
+        const Kernel add = scene.add();
+        add.set_arg("data", scene.ones());
+        add.cmd().arg("n", 1).for_each(64).enq();
+        CHECK(has(fault_layer::references(), "clCreateBuffer"));
+        add.unset_arg("data");
+        CHECK_FALSE(has(fault_layer::references(), "clCreateBuffer"));
+    }
+    CHECK(eventually([&] { return fault_layer::references() == before; }));
+}
+
 TEST_CASE("discovery and sub-devices") {
     const std::vector<Device> all = Device::list();
     const Device best = Device::select();

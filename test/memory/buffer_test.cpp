@@ -44,6 +44,8 @@ TEST_CASE_FIXTURE(OnQueue, "use_host_slice makes host memory the storage") {
     const auto shifted =
         Buffer<int>::builder().queue(queue).use_host_slice(std::span(&aligned[0].y, 4)).build();
     CHECK_FAILS(shifted.as<int4>(), "not aligned to the 16 bytes");
+    const std::span askew(reinterpret_cast<int4*>(&aligned[0].y), 2);
+    CHECK_FAILS(Buffer<int4>::builder().queue(queue).use_host_slice(askew).build(), "aligned to 16 bytes");
 }
 
 TEST_CASE_FIXTURE(OnQueue, "a builder names what is missing or contradictory") {

@@ -174,6 +174,14 @@ TEST_CASE_FIXTURE(Sources, "logs name the user's own file and line") {
           Ints{2});
 }
 
+TEST_CASE("a failed build tells its error once, however many devices had it") {
+    const Context all = Context::builder().devices(Device::select().platform().devices()).build();
+    const std::string message =
+        thrown<BuildError>([&] { (void)Program::builder().src("int f(void) { return oops; }").build(all); });
+    CHECK(has(message, "<src>:1:"));
+    CHECK(message.find("<src>:1:") == message.rfind("<src>:1:"));
+}
+
 TEST_CASE_FIXTURE(Sources, "defines arrive exactly") {
     const auto floats = Program::builder()
                             .define("A", 0.1F)

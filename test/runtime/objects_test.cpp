@@ -31,7 +31,6 @@ TEST_CASE("devices are selected by kind, index, address and name") {
 
 TEST_CASE("a device tells its properties") {
     const Device device = Device::select();
-    CHECK(device.name().find('\0') == std::string::npos);
     CHECK(device.version_at_least(1, 2));
     CHECK_FALSE(device.version_at_least(9, 0));
     CHECK(device.mem_base_addr_align() == 8 * device.mem_base_addr_align_bytes());
@@ -42,6 +41,23 @@ TEST_CASE("a device tells its properties") {
     CHECK_FALSE(device.supports(extension.substr(0, extension.size() - 1)));
     CHECK(has(printed(device), device.name()));
     CHECK(has(printed(device.platform()), device.platform().name()));
+}
+
+TEST_CASE_FIXTURE(OnQueue, "no string from the driver has a zero byte") {
+    const Device device = queue.device();
+    const Platform platform = device.platform();
+    const Kernel k = kernel_of("#warning told\nkernel void k(global int* out) {}");
+    std::vector<std::string> texts{device.name(),           device.vendor(), device.version(),
+                                   device.driver_version(), platform.name(), platform.vendor(),
+                                   platform.version(),      k.name(),        k.signature(),
+                                   k.program().build_log()};
+    for (const auto& list :
+         {device.extensions(), device.il_versions(), platform.extensions(), k.program().kernel_names()}) {
+        texts.insert(texts.end(), list.begin(), list.end());
+    }
+    for (const std::string& text : texts) {
+        CHECK_MESSAGE(text.find('\0') == std::string::npos, text);
+    }
 }
 
 TEST_CASE("adopt takes a reference over, and retain adds one") {

@@ -3,10 +3,11 @@ import re
 import shutil
 import unittest
 
-from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax
+from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
 LAYERS = ["base", "runtime", "memory", "program", "flow", "interop", "offload"]
 HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
+KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))
 
 
 def use_of_every_name():
@@ -17,7 +18,8 @@ def use_of_every_name():
     assert {"Event", "Dims", "Access", "Stream", "half"} <= names
     templates = set(re.findall(r"(?m)^template .*\n(?:    requires.*\n)?(?:class|struct|using) (?:\[\[nodiscard\]\] )?(\w+)", text))
     uses = "".join(f"using Is{name} = {name};\n" for name in sorted(names - templates))
-    return f"#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
+    every = "".join(f'#include "{header}"\n' for header in [*HEADERS, *KERNEL_HEADERS] if header.name != "clhpp.hpp")
+    return f"{every}#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
 
 
 class Headers(Case):
@@ -31,6 +33,13 @@ class Headers(Case):
         for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
             if file.parent != ROOT / "lib/interop":
                 self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_gl|CL/cl_d3d)", file)
+
+    def test_each_compiles_alone(self):
+        headers = [*HEADERS, *KERNEL_HEADERS, *(ROOT / "include/oclpp").glob("*.hpp")]
+        if check_syntax("#if !__has_include(<CL/opencl.hpp>)\n#error\n#endif").returncode != 0:
+            headers = [header for header in headers if header.name not in ["clhpp.hpp", "core.hpp"]]
+        sources = [self.write(f"{index}.cpp", f'#include "{header}"\n') for index, header in enumerate(headers)]
+        self.succeeds(run(*COMPILER, *WARNINGS, "-fsyntax-only", *sources))
 
     def test_older_standards_get_a_clear_error(self):
         self.assertIn("oclpp needs C++20", check_syntax("#include <oclpp/base/config.hpp>", "-std=c++17").stderr)
@@ -50,7 +59,7 @@ class Headers(Case):
 
     def test_no_bare_min_or_max(self):
         """Microsoft's <windows.h> makes macros of them, though mingw's doesn't."""
-        for header in HEADERS:
+        for header in HEADERS + KERNEL_HEADERS:
             self.assertNotRegex(header.read_text(encoding="utf-8"), r"\b(min|max)\(", header)
 
 
