@@ -9,7 +9,7 @@
 namespace oclpp {
 
 /// A file name: a UTF-8 string or a `std::filesystem::path`. It spares users the time to compile
-/// <filesystem>.
+/// `<filesystem>`.
 class Path {
 public:
     Path() = default;
