@@ -5,7 +5,7 @@
 namespace oclpp::test {
 namespace {
 
-using Counts = std::vector<std::uint32_t>;
+using Escapes = std::vector<std::uint32_t>;
 
 /// Rounded to float, whatever the compiler would fuse.
 float times(float a, float b) {
@@ -13,8 +13,8 @@ float times(float a, float b) {
     return product;
 }
 
-Counts on_host(const kernels::MandelbrotView& view) {
-    Counts counts(view.width * view.height);
+Escapes on_host(const kernels::MandelbrotView& view) {
+    Escapes counts(view.width * view.height);
     for (std::size_t i = 0; i < counts.size(); ++i) {
         const std::size_t row = i / view.width;
         const float c_re = view.left + times(static_cast<float>(i % view.width), view.pixel_size);
@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(OnKernels, "Mandelbrot gives exactly the host's counts") {
     const kernels::Mandelbrot mandelbrot(queue);
     for (const auto& view : cases<kernels::MandelbrotView>({{0, 3, 0, 0, 1}, {13, 11, -2, 1.2F, 0.22F, 50}},
                                                            {{101, 67, -0.76F, 0.11F, 0.0003F, 500}})) {
-        const Fenced counts(queue, Counts(view.width * view.height));
+        const Fenced counts(queue, Escapes(view.width * view.height));
         mandelbrot(counts.buffer, view).enq();
         check_same(counts.read(), on_host(view));
     }
@@ -42,9 +42,9 @@ TEST_CASE_FIXTURE(OnKernels, "Mandelbrot gives exactly the host's counts") {
 
 TEST_CASE_FIXTURE(OnKernels, "Mandelbrot knows the real axis, and refuses a view that is none") {
     const kernels::Mandelbrot mandelbrot(queue);
-    const Buffer<std::uint32_t> counts = buffer(Counts(7));
+    const Buffer<std::uint32_t> counts = buffer(Escapes(7));
     mandelbrot(counts, {.width = 7, .height = 1, .left = -3, .pixel_size = 1, .max_iterations = 99}).enq();
-    CHECK(counts.read_vec() == Counts{1, 99, 99, 99, 3, 2, 1});
+    CHECK(counts.read_vec() == Escapes{1, 99, 99, 99, 3, 2, 1});
 
     CHECK_FAILS(mandelbrot(counts, {4, 2, 0, 0, 1}), "needs counts to hold 2 rows of 4, but its length is 7");
     CHECK_FAILS(mandelbrot(counts, {7, 1}), "needs a positive pixel_size");
