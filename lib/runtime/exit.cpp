@@ -31,7 +31,7 @@ void finish_all_queues(Clock::time_point deadline) {
     }
 }
 
-void end_main() noexcept {
+[[maybe_unused]] void end_main() noexcept {
     reporting([] {
         const auto deadline = Clock::now() + longest_wait;
         finish_all_queues(deadline);
