@@ -15,7 +15,7 @@ kernels_manifest = custom_target(
     'metadata',
     generic_users,
     cpp_args: module_args + '-fno-lto',
-    override_options: ['cpp_std=c++20', 'optimization=0', 'debug=false', 'b_sanitize=none'],
+    override_options: ['cpp_std=c++20', 'optimization=0', 'debug=false', 'b_sanitize=none', 'unity=off'],
     kwargs: kernels_settings,
   ),
   output: 'oclpp_kernels.manifest',
@@ -66,10 +66,8 @@ kernels_lib = library(
   generic_users,
   kernels_code,
   cpp_args: module_args + '-DOCLPP_OFFLOAD_BUNDLE=oclpp_kernels',
-  override_options: ['cpp_std=c++20'],
-  version: meson.project_version(),
-  install: true,
-  kwargs: kernels_settings,
+  # Each file has its own tuning constants, under the same names.
+  kwargs: library_settings + kernels_settings + {'override_options': ['cpp_std=c++20', 'unity=off']},
 )
 
 kernels_dep = declare_dependency(link_with: kernels_lib, include_directories: kernels_include, dependencies: oclpp_dep)

@@ -1,14 +1,12 @@
-fmt_dep = dependency('fmt', required: features['cli'])
-png_dep = dependency('libpng', required: features['cli'])
-cli_deps = [
-  dependency('CLI11', required: features['cli']),
-  dependency('nlohmann_json', required: features['cli']),
-]
-foreach dep : cli_deps + [fmt_dep, png_dep]
-  if not dep.found()
+cli_deps = {}
+foreach name, package : {'fmt': 'libfmt-dev', 'libpng': 'libpng-dev', 'CLI11': 'libcli11-dev', 'nlohmann_json': 'nlohmann-json3-dev'}
+  cli_deps += {name: dependency(features['cli'].allowed() ? name : '', required: false)}
+  if features['cli'].require(cli_deps[name].found(), error_message: f'@name@ is missing (Debian and Ubuntu: @package@)').disabled()
     subdir_done()
   endif
 endforeach
+fmt_dep = cli_deps['fmt']
+png_dep = cli_deps['libpng']
 
 subdir('data')
 
@@ -36,7 +34,7 @@ oclpp_command = executable(
   'sampler_argument.cpp',
   'session.cpp',
   'source.cpp',
-  dependencies: cli_deps + [data_dep, measure_dep],
+  dependencies: [cli_deps['CLI11'], cli_deps['nlohmann_json'], data_dep, measure_dep],
   # The work is done in the libraries, and CLI11 takes long to optimise.
   override_options: ['cpp_std=c++20', 'optimization=1'],
   install: true,
