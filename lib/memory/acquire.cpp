@@ -65,15 +65,8 @@ void transfer(Issue& issue, const MemoryState& memory, Direction direction) {
         transfer_bytes(issue, direction, memory.handle.get(), 0, {host.data, memory.bytes});
         return;
     }
-    const ImageKind kind = memory.image->kind;
-    const PixelBox box{.size = memory.image->extent.padded(1)};
-    const Pitches pitches{memory.image->pixel_bytes, host.row_pitch, host.slice_pitch};
-    const auto call = [&](std::string_view name, auto function) {
-        issue.call(name, function, memory.handle.get(), issue.blocking(), box.origin.data(), box.size.data(),
-                   pitches.row_for(kind), pitches.slice_for(kind), host.data);
-    };
-    direction == Direction::to_host ? call("clEnqueueReadImage", clEnqueueReadImage)
-                                    : call("clEnqueueWriteImage", clEnqueueWriteImage);
+    transfer_pixels(issue, direction, memory, {.size = memory.image->extent.padded(1)},
+                    {memory.image->pixel_bytes, host.row_pitch, host.slice_pitch}, host.data);
 }
 
 struct HandoverOp final : Cloneable<HandoverOp> {

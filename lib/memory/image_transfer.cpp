@@ -29,19 +29,13 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
 
     void issue(Issue& issue) override {
         const ImageRef image = image_of(memory);
-        const auto call = [&](std::string_view name, auto function) {
-            issue.call(name, function, image.handle(), issue.blocking(), box.origin.data(), box.size.data(),
-                       pitches.row_for(image.shape.kind), pitches.slice_for(image.shape.kind), start);
-        };
         if (plan.bytes == 0) {
             return;
         }
         if (image.line() != nullptr) {
             transfer_bytes(issue, direction, image.line(), image.start_in_line(box), {start, plan.bytes});
-        } else if (reads()) {
-            call("clEnqueueReadImage", clEnqueueReadImage);
         } else {
-            call("clEnqueueWriteImage", clEnqueueWriteImage);
+            transfer_pixels(issue, direction, image.state, box, pitches, start);
         }
     }
 
