@@ -26,6 +26,7 @@
 #define OCLPP_OFFLOAD_TABLE MetadataTable
 #endif
 
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): the inner name is a macro
 namespace oclpp::offload {
 inline namespace OCLPP_OFFLOAD_NAMESPACE {
 

@@ -6,7 +6,9 @@ foreach name, dep : module_deps
   endif
 endforeach
 
-if not on_windows and has_clhpp and cpp.has_header('boost/compute/core.hpp', required: features['benchmarks'])
+has_peers = has_clhpp and cpp.has_header('boost/compute/core.hpp')
+no_peers = 'CLHPP or Boost.Compute is missing (Debian and Ubuntu: opencl-clhpp-headers libboost-dev)'
+if not on_windows and features['benchmarks'].require(has_peers, error_message: no_peers).allowed()
   clblast_dep = dependency('clblast', required: false)
   benchmarks += [
     executable(

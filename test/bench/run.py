@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are instructions, compile, start, offload and gl, which are measured here, and those of `oclpp bench`.
+The names are instructions, compile, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import os
@@ -109,6 +109,10 @@ def offload():
                    f"{ratio:.1f} times as fast as from source ({best['source'] * 1e3:.0f})")
 
 
+def data():
+    subprocess.run([sys.executable, ROOT / "test/cli/data_bench.py", BUILD / "samples/cli/oclpp"], check=False)
+
+
 def gl():
     if (BENCH / "gl_bench").exists():
         subprocess.run([BENCH / "gl_bench"], check=True)
@@ -116,7 +120,7 @@ def gl():
         report(None, "gl: not measured, since the OpenGL module was not built")
 
 
-OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start, "offload": offload}
+OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start, "offload": offload, "data": data}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:
