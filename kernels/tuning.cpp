@@ -9,11 +9,14 @@ std::string_view lack(const Device& device, Tuning tuning) {
     if (tuning == Tuning::cpu) {
         return {};
     }
-    if (device.max_work_group_size() < gpu_group || device.local_mem_bytes() < std::uint64_t{32} * 1024) {
+    const Backend backend = device.platform().backend();
+    // On llvmpipe, each kernel's limit is far below the device's.
+    const bool small_groups = backend == Backend::rusticl && device.type() == DeviceType::cpu;
+    if (small_groups || device.max_work_group_size() < gpu_group ||
+        device.local_mem_bytes() < std::uint64_t{32} * 1024) {
         return "groups of 256 work-items with 32 KiB of local memory";
     }
     // OpenCL doesn't promise this, and without it a kernel would hang.
-    const Backend backend = device.platform().backend();
     if (tuning == Tuning::nvidia && backend != Backend::nvidia && backend != Backend::pocl &&
         backend != Backend::oclgrind) {
         return "a driver that is known to let groups wait for each other";

@@ -19,7 +19,10 @@ struct PixelMapOp final : Cloneable<PixelMapOp, ImageMapOp> {
             box.size[1] += layers_before;
             flags = flags == CL_MAP_WRITE_INVALIDATE_REGION ? CL_MAP_WRITE : flags;
         }
-        prepare_map(*this, *this, image.state, image.use(box, true, true)).extent = extent;
+        const bool takes_all = flags != CL_MAP_READ && plan.bytes != 0 && image.line() == nullptr &&
+                               quirks::unmap_writes_whole_image(target.device().backend);
+        const PixelBox taken = takes_all ? PixelBox{.size = image.shape.extent.padded(1)} : box;
+        prepare_map(*this, *this, image.state, image.use(taken, true, true)).extent = extent;
     }
 
     void issue(Issue& issue) override {

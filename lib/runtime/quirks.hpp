@@ -70,6 +70,11 @@ inline bool maps_1d_arrays_from_first_layer(Backend backend) {
     return backend == Backend::rusticl;
 }
 
+/// rusticl writes all of an image back at an unmap, over what other commands wrote beside the mapped box.
+inline bool unmap_writes_whole_image(Backend backend) {
+    return backend == Backend::rusticl;
+}
+
 /// PoCL frees a released sub-device while its threads still use it, and crashes on an image command in its
 /// queue.
 inline bool sub_devices_are_fragile(Backend backend) {

@@ -75,7 +75,8 @@ Yardstick multiply_adds(const Queue& queue) {
     const std::size_t group =
         on_cpu || simulated ? 1 : std::min<std::size_t>(128, device.max_work_group_size());
     const std::size_t items = std::size_t{device.compute_units()} * 64 * group;
-    const int usual_rounds = on_cpu ? 8192 : 256;
+    // llvmpipe is a hundred times slower than other drivers for a CPU.
+    const int usual_rounds = on_cpu && device.platform().backend() != Backend::rusticl ? 8192 : 256;
     const int rounds = simulated ? 1 : usual_rounds;
     const auto out = Buffer<float>::from_slice(queue, random_floats(items * width, 1));
     const Kernel kernel =

@@ -60,7 +60,10 @@ TEST_CASE_FIXTURE(OnQueue, "info answers any query, and fails with Error") {
     CHECK(info<CL_KERNEL_WORK_GROUP_SIZE>(add, device) >= 1);
     CHECK(info<CL_PROGRAM_BUILD_STATUS>(add.program(), device) == CL_BUILD_SUCCESS);
     CHECK_FAILS(info<CL_KERNEL_ARG_NAME>(add, 9), "failed with CL_");
-    CHECK_FAILS(info<CL_PROFILING_COMMAND_END>(Stream(queue).record()), "CL_PROFILING_INFO_NOT_AVAILABLE");
+    if (!has_fault(Backend::rusticl, "gives constants for profiling times")) {
+        CHECK_FAILS(info<CL_PROFILING_COMMAND_END>(Stream(queue).record()),
+                    "CL_PROFILING_INFO_NOT_AVAILABLE");
+    }
 }
 
 } // namespace oclpp::test

@@ -170,6 +170,11 @@ TEST_CASE_FIXTURE(OnQueue, "a map honours the pitches") {
 
 TEST_CASE_FIXTURE(OnQueue, "tiles of an image are mapped side by side") {
     const auto image = Image<R32Sint>::builder().queue(queue).dims({3, 2}).build();
+    if (has_fault(Backend::rusticl, "writes all of an image back at an unmap")) {
+        const auto left = image.map().write().region({1, 2}).enq();
+        CHECK_FAILS(image.fill(5).origin({1, 0}).enq(), "mapped for writing");
+        return;
+    }
     {
         const auto left = image.map().write().origin({0, 0, 0}).region({1, 2, 1}).enq();
         const auto right = image.map().write().origin({2, 0}).enq();

@@ -22,8 +22,8 @@ TEST_CASE_FIXTURE(OnQueue, "bad work sizes name the limit") {
     const auto base = [command = add.cmd().args(buffer({0}), 0)] { return command; };
     const std::size_t limit = queue.device().max_work_group_size();
     CHECK_FAILS(base().enq(), "kernel 'add'", "no work size", ".for_each(n)");
-    CHECK_FAILS(base().groups(1).local_work_size(2 * limit).enq(), "limit of " + std::to_string(limit),
-                queue.device().name());
+    CHECK_FAILS(base().groups(1).local_work_size(2 * limit).enq(),
+                std::to_string(2 * limit) + " work-items, above the limit of ", queue.device().name());
     CHECK_FAILS(base().global_work_size(10).local_work_size(4).enq(),
                 "10 is not a multiple of the local size 4");
     CHECK_FAILS(base().global_work_size({4, 4}).local_work_size(4).enq(), "has 1 dimension");
@@ -65,6 +65,9 @@ TEST_CASE_FIXTURE(OnQueue, "for_each visits each item once, in one to three dime
 }
 
 TEST_CASE_FIXTURE(OnQueue, "for_each never changes what a kernel sees of the launch") {
+    if (has_fault(Backend::rusticl, "crashes in its compiler on one of these sources")) {
+        return;
+    }
     constexpr int count = 1031;
     const auto check = [&](const ProgramBuilder& before) {
         const auto out = buffer(Ints(count));

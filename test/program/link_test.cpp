@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(OnQueue, "headers in memory are found ahead of files, and besi
 }
 
 TEST_CASE_FIXTURE(Linking, "objects link into programs whose arguments are checked") {
-    if (lacking) {
+    if (lacking || has_fault(Backend::rusticl, "gives its objects SPIR-V versions that it won't link")) {
         return;
     }
     const auto product = compile("#include \"lib/pair.h\"\nint combine(Pair p) { return p.a * p.b; }");

@@ -211,6 +211,9 @@ TEST_CASE_FIXTURE(Sources, "defines arrive exactly") {
     CHECK(result<std::int64_t>(others, 7) == std::vector<std::int64_t>{INT64_MIN, INT64_MAX, 4, 1, 6, 11, 7});
     CHECK_FAILS(Program::builder().src("").define("N=1").build(context), "no macro name");
     CHECK_FAILS(Program::builder().src("").option("-I").build(context), "needs a value");
+    if (has_fault(Backend::rusticl, "doesn't say that an option is what it refuses")) {
+        return;
+    }
     CHECK_FAILS_AS(
         BuildError,
         Program::builder().src(writes_value).define("VALUE").option("-cl-no-such-option").build(context),

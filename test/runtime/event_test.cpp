@@ -47,6 +47,7 @@ TEST_CASE_FIXTURE(OnQueue, "a user event holds a command and its successors") {
     CHECK_FALSE(later.wait_for(20ms));
     gate.complete();
     CHECK(data.read_vec() == Ints{2});
+    CHECK(later.wait_for(60s));
     CHECK(later.is_complete());
     CHECK_FAILS(gate.complete(), "already finished");
     CHECK_FAILS(data.fill(1).enew(Event(gate)).enq(), "cannot fill a UserEvent");
@@ -101,7 +102,7 @@ TEST_CASE_FIXTURE(OnQueue, "profiling times run from a command's first call to i
     CHECK(times.queued <= times.submitted);
     CHECK(times.started < times.ended);
     CHECK(done.duration() == times.ended - times.started);
-    if (!skipped(queue.device().platform().backend() == Backend::rusticl, "real profiling times")) {
+    if (!has_fault(Backend::rusticl, "gives constants for profiling times")) {
         cl_ulong last_start = 0;
         clGetEventProfilingInfo(done.handle(), CL_PROFILING_COMMAND_START, sizeof last_start, &last_start,
                                 nullptr);

@@ -154,7 +154,7 @@ class Consumers(Case):
         self.assertIn("axpy<float4, 16>\n", (project / "build/app.manifest").read_text(encoding="utf-8"))
         self.assertIn("no work to do", self.succeeds(build()))
 
-        alone = shutil.move(project / "build/app", self.folder)
+        alone = shutil.move(project / "build/app", self.folder / "alone")
         shutil.rmtree(project)
         self.assertEqual(self.succeeds(run(alone, cwd="/", **env)), "host mode, from binary: -27 35722\n")
 

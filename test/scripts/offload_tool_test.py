@@ -126,8 +126,8 @@ class DevicePass(Tool):
 
     def test_stored_files_of_version_1(self):
         tests = ROOT / "test/offload"
-        self.succeeds(self.tool("device", tests / "stored/version1.manifest", tests / "plain.cl", tests / "second.cl", "-DBASE=5", "-o", "app.bundle"))
-        stored = self.succeeds(self.tool("show", tests / "stored/version1.bundle"))
+        self.succeeds(self.tool("device", ROOT / "test/stored/version1.manifest", tests / "plain.cl", tests / "second.cl", "-DBASE=5", "-o", "app.bundle"))
+        stored = self.succeeds(self.tool("show", ROOT / "test/stored/version1.bundle"))
         self.assertEqual(self.shown(), stored.replace("SPIR-V, ", ""))
         self.assertIn("scale<int, -7>\n  scale(global int* values)\n  SPIR-V, source", stored)
 

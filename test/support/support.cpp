@@ -71,6 +71,14 @@ bool skipped(bool lacking, std::string_view feature) {
     return lacking;
 }
 
+bool has_fault(Backend backend, std::string_view fault) {
+    const bool applies = shared_context().platform().backend() == backend;
+    if (applies) {
+        std::cout << "skipped: " << backend << ' ' << fault << '\n';
+    }
+    return applies;
+}
+
 bool all_skipped(bool lacking, std::string_view feature) {
     program_skipped = program_skipped || lacking;
     return skipped(lacking, feature);

@@ -83,6 +83,9 @@ bool skipped(bool lacking, std::string_view feature);
 /// The same for all of a program's tests, so that it exits as skipped unless one fails.
 bool all_skipped(bool lacking, std::string_view feature);
 bool were_all_skipped();
+/// Reports that the rest of a test is left out, if the device's driver is `backend`, for this fault of the
+/// driver's.
+bool has_fault(Backend backend, std::string_view fault);
 
 /// An empty folder that is removed afterwards.
 class TempFolder {

@@ -4,6 +4,8 @@
 
 #include <oclpp/base/element.hpp>
 
+#include <utility>
+
 namespace oclpp {
 namespace offload {
 
