@@ -3,6 +3,8 @@
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
+#include "runtime/quirks.hpp"
+#include "runtime/wait.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -31,6 +33,10 @@ struct UnmapOp final : Cloneable<UnmapOp> {
         if (map->data != nullptr && map->mapped == nullptr) {
             issue.call("clEnqueueSVMUnmap", newer_entries().svm_unmap, map->data);
         } else if (map->data != nullptr) {
+            if (quirks::unmaps_only_finished_maps(issue.queue().device().backend)) {
+                issue.marker();
+                wait_for_driver(issue.queue().handle, issue.last().get(), WaitMode::driver);
+            }
             issue.call("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject, map->mapped, map->data);
         }
     }

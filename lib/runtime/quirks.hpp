@@ -70,6 +70,11 @@ inline bool maps_1d_arrays_from_first_layer(Backend backend) {
     return backend == Backend::rusticl;
 }
 
+/// rusticl may refuse an unmap that is enqueued before its map has run.
+inline bool unmaps_only_finished_maps(Backend backend) {
+    return backend == Backend::rusticl;
+}
+
 /// rusticl writes all of an image back at an unmap, over what other commands wrote beside the mapped box.
 inline bool unmap_writes_whole_image(Backend backend) {
     return backend == Backend::rusticl;

@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(OnSort, "radix sort keeps the order of pairs with equal keys")
             key = std::bit_cast<int>(std::bit_cast<uint>(key) | 0x7e7e7e7eU);
         }
         Uints order = iota<uint>(n);
-        std::ranges::stable_sort(order, {}, [&](uint index) { return keys[index]; });
+        std::ranges::sort(order, {}, [&](uint index) { return std::pair(keys[index], index); });
         Ints sorted = keys;
         std::ranges::sort(sorted);
 

@@ -28,7 +28,7 @@ TEST_CASE_FIXTURE(OnQueue, "a bundle has exactly the instances in use, and all p
     CHECK(values.read_vec() == Ints{100});
     CHECK(offload::bundle().kernel(" scale<int,3>", queue).name() == "scale");
     CHECK_FAILS(offload::bundle().kernel("scale<int, 5>", queue), "no instance scale<int, 5>",
-                "it has scale<double, 3>, scale<float, 4>", "bundle_test.cpp");
+                "it has scale<char, 3>, scale<float, 4>", "bundle_test.cpp");
     CHECK_FAILS(second_bundle().kernel("other", queue), "it has scale<int, 3>");
     for (const char* malformed :
          {"", "scale<", "scale<>", "scale<int,>", "scale<int, 03>", "scale<a b>", "3d"}) {

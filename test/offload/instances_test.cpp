@@ -44,9 +44,7 @@ TEST_CASE_FIXTURE(OnQueue, "instances are found through nested templates") {
     CHECK(offload::mode == offload::Mode::host);
     CHECK(Tripler<int>::apply(queue, {1, 2}) == Ints{3, 6});
     CHECK(Tripler<float>::apply<4>(queue, {0.5F}) == Floats{2});
-    if (!skipped(!queue.device().supports_double(), "double")) {
-        CHECK(Tripler<double>::apply(queue, {0.1}) == std::vector{0.1 * 3});
-    }
+    CHECK(Tripler<std::int8_t>::apply(queue, {-5}) == std::vector<std::int8_t>{-15});
 }
 
 TEST_CASE_FIXTURE(OnQueue, "constants keep their values, whatever their type") {
