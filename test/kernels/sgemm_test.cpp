@@ -10,11 +10,9 @@ using kernels::Product;
 Floats on_host(Floats c, const Floats& a, const Floats& b, const Product& product) {
     const auto [m, n, k, alpha, beta] = product;
     for (std::size_t i = 0; i < m * n; ++i) {
-        const float* of_a = a.data() + (i / n * k);
-        const float* of_b = b.data() + (i % n);
         float sum = 0;
         for (std::size_t term = 0; term < k; ++term) {
-            sum += of_a[term] * of_b[term * n];
+            sum += a[(i / n * k) + term] * b[(term * n) + (i % n)];
         }
         c[i] = (alpha * sum) + (beta * c[i]);
     }
