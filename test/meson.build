@@ -23,6 +23,8 @@ test_env = {
   'OCLPP_TEST_STORED': meson.current_source_dir() / 'stored',
   # Two CPU devices, for the tests of contexts that have several.
   'POCL_DEVICES': 'pthread pthread',
+  # PoCL's LLVM replaces the signal stack of the thread that first calls it, which ASan then fails to free.
+  'ASAN_OPTIONS': 'use_sigaltstack=0',
   'TSAN_OPTIONS': 'halt_on_error=1 ignore_noninstrumented_modules=1',
   'LSAN_OPTIONS': 'print_suppressions=0 suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1 print_stacktrace=1',

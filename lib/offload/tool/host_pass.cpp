@@ -6,6 +6,7 @@ namespace oclpp::detail {
 namespace {
 
 constexpr std::string_view banner = "// Made by oclpp-offload. Do not edit.\n// NOLINTBEGIN\n";
+constexpr std::string_view footer = "// NOLINTEND\n";
 
 std::string quoted_bytes(std::string_view bytes) {
     std::string text = "\"";
@@ -55,7 +56,7 @@ std::string header_for(const std::vector<BundledProgram>& programs, const std::s
         text += cat("\ntemplate <>\nstruct ", table, "::Entry<", quoted_bytes(instance), "> : ", signature,
                     " {};\n");
     }
-    return text + "\n} // namespace oclpp::detail\n// NOLINTEND\n";
+    return cat(text, "\n} // namespace oclpp::detail\n", footer);
 }
 
 std::string source_for(std::string_view bundle, const std::string& name, bool strict) {
@@ -70,7 +71,7 @@ std::string source_for(std::string_view bundle, const std::string& name, bool st
     return cat(text, ";\n\nconst oclpp::offload::Bundle& oclpp::detail::Table_", name, "::bundle() {\n",
                "    static const offload::Bundle* const embedded = &embedded_bundle(\"", name,
                "\", {oclpp_bundle_", name, ", ", bundle.size(), "}, ", strict ? "true" : "false",
-               ");\n    return *embedded;\n}\n// NOLINTEND\n");
+               ");\n    return *embedded;\n}\n", footer);
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 
 #include <oclpp/offload/instance.hpp>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 
 namespace oclpp::detail {
@@ -38,14 +40,9 @@ std::vector<std::string> members_of_thin(std::string_view archive, const std::st
 
 /// ELF, an archive, Mach-O, and COFF: for x86-64, Arm64, x86, and with many sections.
 bool is_object(std::string_view bytes) {
-    for (const std::string_view magic :
-         {"\177ELF"sv, "!<arch>\n"sv, "\xCF\xFA\xED\xFE"sv, "\xCA\xFE\xBA\xBE"sv, "\x64\x86"sv, "\x64\xAA"sv,
-          "\x4C\x01"sv, "\0\0\xFF\xFF"sv}) {
-        if (bytes.starts_with(magic)) {
-            return true;
-        }
-    }
-    return false;
+    constexpr std::array magics{"\177ELF"sv,  "!<arch>\n"sv, "\xCF\xFA\xED\xFE"sv, "\xCA\xFE\xBA\xBE"sv,
+                                "\x64\x86"sv, "\x64\xAA"sv,  "\x4C\x01"sv,         "\0\0\xFF\xFF"sv};
+    return std::ranges::any_of(magics, [&](std::string_view magic) { return bytes.starts_with(magic); });
 }
 
 /// g++ marks an object that has nothing else; clang's are bitcode, alone or after an archive member's header.

@@ -42,6 +42,7 @@ fs::path in_path(const std::string& name) {
 void run(std::vector<std::string> words) {
     const std::string program = words.front();
     std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
     for (std::string& word : words) {
 #ifdef _WIN32
         word = cat('"', word, '"');
