@@ -129,6 +129,12 @@ struct OnKernels : OnQueue {
         return skipped(std::same_as<T, double> && !device.supports_double(), "double precision");
     }
 
+    /// For a case in which one work-item has much to do.
+    [[nodiscard]] bool cuts_loops_short(bool is_long) const {
+        return is_long && device.type() == DeviceType::cpu &&
+               has_fault(Backend::rusticl, "ends a work-item's loops after 65,535 turns");
+    }
+
     /// For tests that take minutes, or a buffer of many `bytes`.
     [[nodiscard]] bool skips_long_test(std::uint64_t bytes = 0) const {
         return skipped(variable("OCLPP_TEST_LONG") != "1", "OCLPP_TEST_LONG=1") ||

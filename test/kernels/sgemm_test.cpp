@@ -38,6 +38,9 @@ TEST_CASE_FIXTURE(OnSgemm, "sgemm is right for any sizes") {
                          {6, 16, 256},
                          {197, 131, 263, -0.5F, 2},
                          {389, 260, 12, 1, 1}})) {
+        if (cuts_loops_short(product.m * product.n * product.k > 5000000)) {
+            continue;
+        }
         INFO(product.m, " by ", product.n, " by ", product.k);
         const Floats a = random_terms<float>(product.m * product.k, 1);
         const Floats b = random_terms<float>(product.k * product.n, 2);

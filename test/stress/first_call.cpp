@@ -12,6 +12,7 @@ int main() {
     std::array<std::vector<Device>, 16> seen;
     std::atomic<std::size_t> ready = 0;
     std::vector<std::thread> threads;
+    threads.reserve(seen.size());
     for (std::vector<Device>& devices : seen) {
         threads.emplace_back([&] {
             for (++ready; ready != seen.size();) {
