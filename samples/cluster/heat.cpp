@@ -142,11 +142,20 @@ int main(int argc, char** argv) {
     // The library has threads, though only this one calls MPI.
     int provided = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+    int status = 0;
     try {
         run({argv + 1, argv + argc});
+    } catch (const std::invalid_argument& error) {
+        // Every rank has come here, so they can end in order, which an abort would not let the message
+        // survive.
+        if (Place(MPI_COMM_WORLD).rank == 0) {
+            std::cerr << "heat: " << error.what() << '\n';
+        }
+        status = 2;
     } catch (const std::exception& error) {
         std::cerr << "heat: " << error.what() << '\n';
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
     MPI_Finalize();
+    return status;
 }

@@ -38,7 +38,7 @@ class Heat(Case):
         self.assertEqual(self.plate(3), alone)
 
     def test_fewer_rows_than_ranks(self):
-        self.fails(heat(2, 1), 1, "SIDE must be from 2")
+        self.fails(heat(2, 1), 2, "SIDE must be from 2")
 
 
 unittest.main()
