@@ -26,10 +26,10 @@ public:
         wake_.notify_one();
     }
 
-    void drain() {
+    void drain(bool again) {
         exiting = true;
         std::unique_lock lock(mutex_);
-        if (!on_worker() && !gave_up_) {
+        if (!on_worker() && (again || !gave_up_)) {
             gave_up_ =
                 !drained_.wait_for(lock, grace_at_exit, [this] { return running_ == 0 && tasks_.empty(); });
         }
@@ -47,7 +47,7 @@ private:
     void add_worker() {
         if (!std::exchange(exit_hook_set_, true)) {
             // Registered after the drivers' own handlers, and so run before them.
-            (void)std::atexit(drain_tasks);
+            (void)std::atexit([] { immortal<Executor>().drain(false); });
         }
         try {
             std::thread([this] { work(); }).detach();
@@ -114,7 +114,7 @@ void post_urgent(Callback<void()> task) {
 }
 
 void drain_tasks() {
-    immortal<Executor>().drain();
+    immortal<Executor>().drain(true);
 }
 
 bool exiting() noexcept {

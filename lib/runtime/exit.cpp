@@ -6,6 +6,7 @@
 #include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
+#include <map>
 #include <thread>
 
 #ifdef __linux__
@@ -16,53 +17,83 @@ namespace oclpp::detail {
 namespace {
 
 constexpr std::chrono::seconds longest_wait{30};
+/// Another thread may never stop enqueueing.
+constexpr int most_rounds = 16;
 
 /// Markers behind the last commands of queues, whose end has yet to be seen.
 std::atomic<std::size_t> outstanding = 0;
 std::atomic<bool> main_has_ended = false;
 
-void finish_all_queues(Clock::time_point deadline) {
-    for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
-        const std::scoped_lock lock(queue->mutex);
-        finish_before_exit(*queue);
-    }
-    for (const auto start = Clock::now(); outstanding != 0 && Clock::now() < deadline;) {
-        std::this_thread::sleep_for(nap_after(start));
-    }
-}
-
-[[maybe_unused]] void end_main() noexcept {
-    reporting([] {
-        const auto deadline = Clock::now() + longest_wait;
-        finish_all_queues(deadline);
-        // What has just ended may have continuations, which enqueue more.
-        drain_tasks();
-        finish_all_queues(deadline);
-    });
-    main_has_ended = true;
-}
-
-/// Windows stops a driver's threads before it tears the driver down.
-bool hook_end_of_main() noexcept {
 #ifdef __linux__
-    return gettid() == getpid() && run_at_thread_end<end_main>();
+const pid_t own_process = getpid();
+#endif
+
+/// A child of `fork` has none of the driver's threads, and Windows stops them before it tears the driver
+/// down.
+bool has_to_wait() noexcept {
+#ifdef __linux__
+    return !main_has_ended && getpid() == own_process;
 #else
     return false;
 #endif
 }
 
-const bool hooked = hook_end_of_main();
+/// False if no queue had been given anything since the last time.
+bool finish_all_queues(std::map<std::size_t, std::uint64_t>& sent_before, Clock::time_point deadline) {
+    bool any_sent = outstanding != 0;
+    for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
+        const std::scoped_lock lock(queue->mutex);
+        const auto sent = [&] {
+            const auto graph = lock_graph();
+            return queue->lane->sent_count;
+        };
+        if (queue->stand_in || sent() != sent_before[queue->number]) {
+            any_sent = finish_before_exit(*queue) || any_sent;
+            sent_before[queue->number] = sent();
+        }
+    }
+    for (const auto start = Clock::now(); outstanding != 0 && Clock::now() < deadline;) {
+        std::this_thread::sleep_for(nap_after(start));
+    }
+    return any_sent;
+}
+
+[[maybe_unused]] void end_main() noexcept {
+    if (!has_to_wait()) {
+        return;
+    }
+    reporting([] {
+        const auto deadline = Clock::now() + longest_wait;
+        std::map<std::size_t, std::uint64_t> sent_before;
+        finish_all_queues(sent_before, deadline);
+        // What has just ended may have continuations, which enqueue more.
+        for (int round = 0; round < most_rounds && Clock::now() < deadline; ++round) {
+            drain_tasks();
+            if (!finish_all_queues(sent_before, deadline)) {
+                break;
+            }
+        }
+    });
+    main_has_ended = true;
+}
+
+#ifdef __linux__
+const bool hooked = gettid() == own_process && run_at_thread_end<end_main>();
+#else
+constexpr bool hooked = false;
+#endif
 
 } // namespace
 
-void finish_before_exit(QueueState& queue) {
-    if (!hooked || main_has_ended || !quirks::must_be_idle_at_exit(queue.device().backend)) {
-        return;
+bool finish_before_exit(QueueState& queue) {
+    if (!hooked || !has_to_wait() || !quirks::must_be_idle_at_exit(queue.device().backend)) {
+        return false;
     }
     const Ref<Node> marker = queue.open_stand_in();
     queue.seal();
     ++outstanding;
     when_settled(marker, [] { --outstanding; });
+    return true;
 }
 
 } // namespace oclpp::detail

@@ -16,6 +16,10 @@ class Process(Case):
                 with self.subTest(case=case, cache=cache):
                     self.succeeds(run(AT_EXIT, case, PLUGIN, POCL_KERNEL_CACHE=cache, OCLPP_CACHE=cache))
 
+    @unittest.skipIf(os.environ["OCLPP_TEST_SANITIZER"] != "none", "needs a build without a sanitizer, which forks badly")
+    def test_a_forked_child_waits_for_no_queue(self):
+        self.succeeds(run(AT_EXIT, "forked"))
+
     def test_threads_make_the_first_call_together(self):
         for _ in range(10):
             self.succeeds(run(FIRST_CALL))

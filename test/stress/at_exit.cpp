@@ -2,6 +2,8 @@
 #include "stress/some_work.hpp"
 
 #include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <iostream>
 #include <map>
@@ -77,12 +79,28 @@ bool leave_launched(const SomeWork& work) {
     return true;
 }
 
+/// The child has none of the driver's threads, and so must wait for none.
+bool in_forked_child() {
+    static const SomeWork& work = *new SomeWork;
+    work.add.enq();
+    work.pq.queue().finish();
+    const pid_t child = fork();
+    if (child == 0) {
+        // Shorter than the wait for a queue that never ends.
+        alarm(20);
+        std::exit(0);
+    }
+    int status = -1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     const std::map<std::string_view, Callback<bool()>> cases{
         {"statics", in_statics},
         {"thread_locals", in_thread_locals},
+        {"forked", in_forked_child},
         {"plugin", [&] { return argc == 3 && in_plugin(argv[2]); }},
         {"launched", [] { return leave_launched(SomeWork()); }},
         {"launched_in_static", [] { return leave_launched(early.emplace()); }},

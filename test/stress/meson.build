@@ -7,7 +7,7 @@ test(
   'process',
   find_program('python3'),
   args: [files('../scripts/process_test.py'), at_exit, plugin, first_call],
-  env: script_env,
+  env: script_env + {'OCLPP_TEST_SANITIZER': get_option('b_sanitize')},
   timeout: 600,
   suite: 'stress',
 )
