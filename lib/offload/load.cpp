@@ -39,12 +39,14 @@ Ref<ProgramState> from_spirv(ContextState& context, const BundledProgram& bundle
 
 } // namespace
 
-void require_types(const ContextState& context, const std::vector<std::string>& arguments) {
+void require_types(const ContextState& context, const std::vector<std::string>& arguments,
+                   const BuildError& error) {
     for (const DeviceFacts& facts : context.devices) {
         for (const std::string& argument : arguments) {
             if (const std::string_view needed = extension_for(argument);
                 !needed.empty() && !facts.device.supports(needed)) {
-                refuse_feature(facts.device, "arithmetic on ", argument, " (", needed, ')');
+                refuse_feature(facts.device, "arithmetic on ", argument, " (", needed,
+                               "), which may be why the build failed:\n", error.log());
             }
         }
     }
@@ -76,9 +78,9 @@ Loaded load_bundled(ContextState& context, const BundledProgram& bundled, bool s
     }
     try {
         return {build_through_cache(context, source), offload::Form::source};
-    } catch (const BuildError&) {
+    } catch (const BuildError& error) {
         // Only now, since a kernel may store halves on a device that cannot add them.
-        require_types(context, bundled.arguments);
+        require_types(context, bundled.arguments, error);
         throw;
     }
 }

@@ -141,7 +141,20 @@ class DevicePass(Tool):
         if "cl_khr_fp16" in run(BUILD / "samples/cli/oclpp", "info", "--json").stdout:
             self.skipTest("needs a device without cl_khr_fp16")
         self.fails(self.device(["axpy<half, 2>"]), 0, "axpy<half, 2>: ", "cl_khr_fp16", "left to run time")
-        self.fails(self.device(["axpy<half, 2>"], "--device", "all"), 1, "axpy<half, 2>: ", "cl_khr_fp16")
+        self.fails(self.device(["axpy<half, 2>"], "--device", "all"), 1, "axpy<half, 2>: ", "cl_khr_fp16", "axpy.cl:")
+
+    @unittest.skipUnless(os.environ.get("OCLPP_TEST_SPIRV"), "needs clang and llvm-spirv")
+    def test_spirv_has_no_vendors_macros_and_no_paths(self):
+        self.write("k/axpy.cl", AXPY + '#if defined(cl_amd_media_ops) || defined(cl_khr_fp16)\n#error\n#endif\nkernel void where(global char* out, int i) { *out = __FILE__[i]; }\n')
+        self.succeeds(self.device(["axpy<int, 2>"], "--spirv", "--source-only"))
+        self.assertIn("SPIR-V", self.shown())
+        self.assertNotIn(b"k/axpy.cl", (self.folder / "app.bundle").read_bytes())
+
+    def test_a_kernel_from_a_macro_beside_a_plain_one_of_its_name(self):
+        self.write("k/axpy.cl", "#pragma oclpp generic(T)\n#define MAKE(name) kernel void name(global T* x) { *x += *x; }\nMAKE(twice)\n")
+        self.write("plain.cl", "kernel void twice(int x) {}\n")
+        self.succeeds(self.device(["twice<int>", "twice<half>"], "plain.cl"))
+        self.assertRegex(self.shown(), r"(?s)twice<half>.*twice<int>")
 
     def test_spirv_needs_its_tools(self):
         self.fails(self.device(["axpy<int, 2>"], "--spirv", "--source-only", PATH=""), 0, "no SPIR-V", "llvm-spirv")

@@ -89,7 +89,7 @@ public:
         // In the order of the instances, which is the same wherever the files lie.
         for (const auto& [name, owner] : owners_) {
             if (BundledProgram& program = owner.second->program; program.source) {
-                finish(*owner.first, *owner.second, name);
+                finish(*owner.second, name);
                 result.programs.push_back(std::exchange(program, {}));
             }
         }
@@ -144,8 +144,8 @@ private:
                                               const std::vector<std::string>& arguments) {
         try {
             return build(context, {{unit}});
-        } catch (const BuildError&) {
-            require_types(context, arguments);
+        } catch (const BuildError& error) {
+            require_types(context, arguments, error);
             throw;
         }
     }
@@ -186,8 +186,9 @@ private:
             return file.words.contains(instance.kernel);
         }
         try {
-            return draft(file, instance.arguments, to_string(instance)).program.signature(instance.kernel) !=
-                   nullptr;
+            const Draft& made = draft(file, instance.arguments, to_string(instance));
+            return made.built.empty() ? file.words.contains(instance.kernel)
+                                      : made.program.signature(instance.kernel) != nullptr;
         } catch (const BuildError&) {
             if (file.words.contains(instance.kernel)) {
                 throw;
@@ -199,10 +200,14 @@ private:
     const KernelFile& home_of(const Instance& instance) {
         const auto spells = [&](const KernelFile& file) { return file.kernels.contains(instance.kernel); };
         const auto spelled = std::ranges::find_if(files_, spells);
+        const auto fits = [&](const KernelFile& file) {
+            return file.parameters.size() == instance.arguments.size();
+        };
+        const bool is_spelled =
+            std::ranges::any_of(files_, [&](const KernelFile& file) { return fits(file) && spells(file); });
         const KernelFile* home = nullptr;
         for (const KernelFile& file : files_) {
-            if (file.parameters.size() == instance.arguments.size() &&
-                (spelled != files_.end() ? spells(file) : makes(file, instance))) {
+            if (fits(file) && (is_spelled ? spells(file) : makes(file, instance))) {
                 if (home != nullptr) {
                     refuse_twins(instance, *home, file);
                 }
@@ -226,8 +231,23 @@ private:
                known.empty() ? "none" : join(known, ", "));
     }
 
+    /// Those that the signatures were read with, so that SPIR-V takes the same branches.
+    [[nodiscard]] std::vector<std::string> extensions_for(const Draft& made) const {
+        if (!made.built.empty()) {
+            return contexts_.front().device().extensions();
+        }
+        std::vector<std::string> usual{
+            "cl_khr_byte_addressable_store",    "cl_khr_fp64",
+            "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+            "cl_khr_local_int32_base_atomics",  "cl_khr_local_int32_extended_atomics"};
+        for (const std::string& argument : made.program.arguments) {
+            usual.emplace_back(extension_for(argument));
+        }
+        return usual;
+    }
+
     /// Adds the binaries and the SPIR-V.
-    void finish(const KernelFile& file, Draft& made, const std::string& label) const {
+    void finish(Draft& made, const std::string& label) const {
         try {
             if (!settings_.devices.empty()) {
                 for (const Ref<ProgramState>& program : made.built) {
@@ -235,7 +255,7 @@ private:
                 }
             }
             if (tools_) {
-                made.program.spirv = tools_->compile(file.source(made.program.arguments, false));
+                made.program.spirv = tools_->compile(*made.program.source, extensions_for(made));
             }
         } catch (Error& error) {
             error.prefix(label + ": ");

@@ -29,7 +29,12 @@ if not meson.is_cross_build()
   subdir_done()
 endif
 
-offload_tool = find_program('oclpp-offload', native: true, required: false)
+# A forced fallback would lead back to this very subproject.
+if meson.is_subproject() and get_option('wrap_mode') == 'forcefallback'
+  offload_tool = disabler()
+else
+  offload_tool = find_program('oclpp-offload', native: true, required: false)
+endif
 if offload_tool.found()
   subdir_done()
 endif

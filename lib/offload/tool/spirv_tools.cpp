@@ -104,13 +104,18 @@ std::optional<SpirvTools> SpirvTools::find() {
     return std::nullopt;
 }
 
-std::string SpirvTools::compile(const Source& source) const {
+std::string SpirvTools::compile(const Source& source, const std::vector<std::string>& extensions) const {
     const ScratchFolder scratch;
     replace_file(native(scratch.file("kernels.cl")), source.text);
     // Unoptimised, since the translator refuses some of what the optimiser makes, and the driver optimises.
     std::vector<std::string> clang{Path(clang_).string(), "-c",  "-target", "spir64",
                                    "-emit-llvm",          "-O1", "-Xclang", "-disable-llvm-passes",
                                    "-cl-kernel-arg-info", "-w"};
+    std::string enabled = "-cl-ext=-all";
+    for (const std::string& extension : extensions) {
+        enabled += extension.starts_with("cl_khr_") ? ",+" + extension : "";
+    }
+    clang.insert(clang.end(), {"-Xclang", enabled});
     for (std::string& option : split(source.options, " ")) {
         clang.push_back(std::move(option));
     }

@@ -13,7 +13,7 @@ public:
     static std::optional<SpirvTools> find();
 
     /// Throws Error if either fails. Their own messages go to standard error.
-    [[nodiscard]] std::string compile(const Source& source) const;
+    [[nodiscard]] std::string compile(const Source& source, const std::vector<std::string>& extensions) const;
 
 private:
     std::filesystem::path clang_;
