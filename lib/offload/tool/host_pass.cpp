@@ -28,6 +28,7 @@ std::string signature_type(const Signature* signature) {
         return "UnknownSignature";
     }
     std::vector<std::string> params;
+    params.reserve(signature->params.size());
     for (const Param& param : signature->params) {
         params.push_back(cat("\n    Parameter<", quoted_bytes(to_string(param)), ", ParamKind{",
                              static_cast<int>(param.kind), "}, Scalar{", static_cast<int>(param.type.scalar),
