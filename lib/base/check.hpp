@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/entries.hpp"
 #include "base/text.hpp"
 
 #include <oclpp/base/error.hpp>

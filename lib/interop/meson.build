@@ -40,7 +40,7 @@ foreach name, module : modules
   module_lib = library(
     'oclpp-' + name,
     module[0],
-    cpp_args: module_args,
+    cpp_args: lib_common_args + module_args,
     include_directories: '..',
     dependencies: [oclpp_dep] + module[1],
     kwargs: library_settings,

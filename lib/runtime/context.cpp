@@ -29,6 +29,9 @@ ContextState::ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids
     for (auto* id : ids) {
         devices.emplace_back(Device::retain(id));
     }
+    if (quirks::serves_one_thread_at_a_time(devices.front().backend)) {
+        serialize_driver_calls();
+    }
 }
 
 ContextState::~ContextState() {

@@ -143,6 +143,11 @@ inline std::string_view name_in_source(std::string_view driver_name) {
 inline constexpr std::array build_variables{"POCL_EXTRA_BUILD_FLAGS", "POCL_WORK_GROUP_METHOD",
                                             "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
 
+/// Oclgrind has no locks, and runs commands on whichever thread flushes their queue.
+inline bool serves_one_thread_at_a_time(Backend backend) {
+    return backend == Backend::oclgrind;
+}
+
 /// Oclgrind's binaries leave out what it needs to report errors by source line.
 inline bool binaries_are_worth_caching(Backend backend) {
     return backend != Backend::oclgrind;

@@ -6,28 +6,17 @@
 
 namespace oclpp::detail {
 
-template <class Raw>
-struct HandleTraits;
+#define OCLPP_EACH_HANDLE(X)                                                                                 \
+    X(cl_device_id, Device)                                                                                  \
+    X(cl_context, Context)                                                                                   \
+    X(cl_command_queue, CommandQueue)                                                                        \
+    X(cl_event, Event) X(cl_mem, MemObject) X(cl_sampler, Sampler) X(cl_program, Program) X(cl_kernel, Kernel)
 
-#define OCLPP_HANDLE_TRAITS(Raw, Name)                                                                       \
-    template <>                                                                                              \
-    struct HandleTraits<Raw> {                                                                               \
-        static void retain(Raw raw) noexcept {                                                               \
-            clRetain##Name(raw);                                                                             \
-        }                                                                                                    \
-        static void release(Raw raw) noexcept {                                                              \
-            clRelease##Name(raw);                                                                            \
-        }                                                                                                    \
-    }
-OCLPP_HANDLE_TRAITS(cl_device_id, Device);
-OCLPP_HANDLE_TRAITS(cl_context, Context);
-OCLPP_HANDLE_TRAITS(cl_command_queue, CommandQueue);
-OCLPP_HANDLE_TRAITS(cl_event, Event);
-OCLPP_HANDLE_TRAITS(cl_mem, MemObject);
-OCLPP_HANDLE_TRAITS(cl_sampler, Sampler);
-OCLPP_HANDLE_TRAITS(cl_program, Program);
-OCLPP_HANDLE_TRAITS(cl_kernel, Kernel);
-#undef OCLPP_HANDLE_TRAITS
+#define OCLPP_COUNT_REFERENCES(Raw, Name)                                                                    \
+    OCLPP_API void retain_raw(Raw raw) noexcept;                                                             \
+    OCLPP_API void release_raw(Raw raw) noexcept;
+OCLPP_EACH_HANDLE(OCLPP_COUNT_REFERENCES)
+#undef OCLPP_COUNT_REFERENCES
 
 /// Owns one of the driver's references to an OpenCL object.
 template <class Raw>
@@ -42,7 +31,7 @@ public:
     }
     ~Handle() {
         if (raw_ != nullptr) {
-            HandleTraits<Raw>::release(raw_);
+            release_raw(raw_);
         }
     }
 
@@ -53,7 +42,7 @@ public:
     }
     static Handle retain(Raw raw) noexcept {
         if (raw != nullptr) {
-            HandleTraits<Raw>::retain(raw);
+            retain_raw(raw);
         }
         return adopt(raw);
     }
