@@ -1,5 +1,7 @@
 #include "checks.hpp"
 
+#include "launch.hpp"
+
 #include <cmath>
 
 namespace oclpp::kernels {
@@ -89,6 +91,15 @@ void Checks::finite(std::string_view name, float value) const {
 void Checks::can_compute(const ElementType& element, const Device& device) const {
     if (element.scalar == Scalar::f64 && !device.supports_double()) {
         lacks(device, "double precision");
+    }
+}
+
+void Checks::can_loop(std::size_t turns, std::string_view things, const Device& device) const {
+    // The rest of its 65,535 are for the kernel's other loops.
+    constexpr std::size_t most = 60000;
+    if (turns > most && is_llvmpipe(device)) {
+        lacks(device, "loops of more than " + std::to_string(most) + " turns, for " + std::to_string(turns) +
+                          " " + std::string(things));
     }
 }
 

@@ -42,6 +42,8 @@ public:
     void finite(std::string_view name, float value) const;
     /// Throws Unsupported if `element` is `double` and the device has none.
     void can_compute(const ElementType& element, const Device& device) const;
+    /// Throws Unsupported if the device would cut short a work-item's loop over so many `things`.
+    void can_loop(std::size_t turns, std::string_view things, const Device& device) const;
     /// Throws Unsupported.
     [[noreturn]] void lacks(const Device& device, std::string_view feature) const;
 

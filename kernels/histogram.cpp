@@ -17,9 +17,14 @@ constexpr std::size_t gpu_most_bytes_per_group = std::size_t{1} << 31U;
 
 Histogram::Histogram(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()) {
-    if (tuning_ == Tuning::cpu) {
+    if (is_llvmpipe(queue.device())) {
+        tile_len_ = llvmpipe_stretch;
+        kernel_ = offload::kernel<"histogram_cpu", constant<llvmpipe_stretch>>(queue, site);
+    } else if (tuning_ == Tuning::cpu) {
+        tile_len_ = cpu_tile_len;
         kernel_ = offload::kernel<"histogram_cpu", constant<cpu_tile_len>>(queue, site);
     } else {
+        tile_len_ = gpu_group * gpu_loads * 16;
         kernel_ = offload::kernel<"histogram_gpu", constant<gpu_copies>, constant<gpu_loads>>(queue, site);
     }
 }
@@ -31,11 +36,10 @@ Chain Histogram::operator()(const Buffer<std::uint64_t>& counts, const Buffer<st
     check.apart({"counts", counts}, {"bytes", bytes});
 
     const std::size_t n = bytes.len();
+    const std::size_t tiles = tiles_in(n, tile_len_);
     const std::size_t enough =
         std::max(compute_units_ * gpu_groups_per_unit, tiles_in(n, gpu_most_bytes_per_group));
-    const std::size_t groups = tuning_ == Tuning::cpu
-                                   ? tiles_in(n, cpu_tile_len)
-                                   : std::min(tiles_in(n, gpu_group * gpu_loads * 16), enough);
+    const std::size_t groups = tuning_ == Tuning::cpu ? tiles : std::min(tiles, enough);
     // The fill is to run where the kernel does, whatever the caller's default queue.
     return Chain()
         .then(Buffer(counts).set_default_queue(kernel_.default_queue(), site).fill(0))

@@ -32,6 +32,15 @@ inline bool takes_ptx(const Device& device) {
     return device.platform().backend() == Backend::nvidia;
 }
 
+/// llvmpipe has small groups, and silently ends a work-item's loops once they have made 65,535 turns in all.
+/// So the kernels give it short stretches, or refuse.
+inline bool is_llvmpipe(const Device& device) {
+    return device.platform().backend() == Backend::rusticl && device.type() == DeviceType::cpu;
+}
+
+/// How many elements a work-item may take there.
+constexpr std::size_t llvmpipe_stretch = 16384;
+
 /// What a kernel adds a `T` as. Signed overflow is undefined, and unsigned addition gives the same bits.
 template <class T>
 using Addend =

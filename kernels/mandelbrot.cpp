@@ -17,6 +17,7 @@ KernelCmd Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const Mand
     if (view.pixel_size <= 0) {
         check.refuse("needs a positive pixel_size, but got ", view.pixel_size);
     }
+    check.can_loop(view.max_iterations, "iterations", kernel_.default_queue().device());
     return kernel_.cmd()
         .args(counts, view.width, view.left, view.top, view.pixel_size, view.max_iterations)
         .for_each({view.width, view.height});

@@ -19,6 +19,7 @@ Chain NBody::operator()(const Buffer<float4>& positions, const Buffer<float4>& v
     check.finite("gravity", step.gravity);
 
     const std::size_t n = positions.len();
+    check.can_loop(n, "bodies", accelerate_.default_queue().device());
     const std::size_t group = std::min(gpu_group, accelerate_.work_group_info().max_size);
     return Chain()
         .then(accelerate_.cmd()

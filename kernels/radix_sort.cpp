@@ -32,11 +32,19 @@ uint2 flips_for(Scalar key_type) {
 RadixSort::RadixSort(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue, queue.device().global_mem_bytes() / 8),
       scan_(queue, tuning_, site) {
+    if (is_llvmpipe(queue.device())) {
+        tile_len_ = llvmpipe_stretch;
+        count_ = offload::kernel<"sort_count_cpu", constant<llvmpipe_stretch>>(queue, site);
+        scatter_ = offload::kernel<"sort_scatter_cpu", constant<llvmpipe_stretch>>(queue, site);
+        return;
+    }
     if (tuning_ == Tuning::cpu) {
+        tile_len_ = cpu_tile_len;
         count_ = offload::kernel<"sort_count_cpu", constant<cpu_tile_len>>(queue, site);
         scatter_ = offload::kernel<"sort_scatter_cpu", constant<cpu_tile_len>>(queue, site);
         return;
     }
+    tile_len_ = gpu_items * gpu_group;
     count_ = offload::kernel<"sort_count_gpu", constant<gpu_items>>(queue, site);
     scatter_ = offload::kernel<"sort_scatter_gpu", constant<gpu_items>>(queue, site);
     if (tuning_ == Tuning::nvidia && takes_ptx(queue.device())) {
@@ -88,7 +96,7 @@ Chain RadixSort::steps(Scalar key_type, const Buffer<uint>& keys, const Buffer<u
         return chain;
     }
 
-    const std::size_t tiles = tiles_in(n, tuning_ == Tuning::cpu ? cpu_tile_len : gpu_items * gpu_group);
+    const std::size_t tiles = tiles_in(n, tile_len_);
     const Buffer<uint> counts = scratch_.get<uint>(tiles * digits, site);
     const Chain scan_counts = scan_.exclusive(counts, counts, site);
     for (uint pass = 0; pass < passes; ++pass) {

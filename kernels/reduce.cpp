@@ -28,7 +28,11 @@ R identity(Reduction kind) {
     }
 }
 
-std::size_t count_parts(std::size_t bytes, Tuning tuning, std::size_t compute_units) {
+std::size_t count_parts(std::size_t len, std::size_t bytes, Tuning tuning, std::size_t compute_units,
+                        bool on_llvmpipe) {
+    if (on_llvmpipe) {
+        return std::max<std::size_t>(tiles_in(len, 3 * llvmpipe_stretch), 1);
+    }
     const std::size_t parts =
         tuning == Tuning::cpu
             ? std::min(tiles_in(bytes, cpu_least_part_bytes), cpu_most_parts)
@@ -41,7 +45,7 @@ std::size_t count_parts(std::size_t bytes, Tuning tuning, std::size_t compute_un
 template <Number T, Reduction Kind>
 Reduce<T, Kind>::Reduce(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()),
-      scratch_(queue) {
+      on_llvmpipe_(is_llvmpipe(queue.device())), scratch_(queue) {
     Checks("reduce", site).can_compute(element_type<T>(), queue.device());
     using R = Working<Result, Kind>;
     using KindNumber = constant<static_cast<int>(Kind)>;
@@ -65,7 +69,9 @@ Chain Reduce<T, Kind>::operator()(const Buffer<Result>& result, const Buffer<T>&
 
     using R = Working<Result, Kind>;
     const R start = identity<R>(Kind);
-    const Buffer<R> parts = scratch_.get<R>(count_parts(x.size_bytes(), tuning_, compute_units_), site);
+    const std::size_t count = count_parts(x.len(), x.size_bytes(), tuning_, compute_units_, on_llvmpipe_);
+    check.can_loop(count, "parts", parts_.default_queue().device());
+    const Buffer<R> parts = scratch_.get<R>(count, site);
     return Chain()
         .then(in_groups(parts_, parts.len(), tuning_).args(parts, x, x.len(), start))
         .then(in_groups(finish_, 1, tuning_).args(result.template as<R>(site), parts, parts.len(), start));

@@ -10,14 +10,22 @@ namespace {
 constexpr std::size_t cpu_tile_height = 192;
 constexpr std::size_t cpu_tile_width = 128;
 constexpr std::size_t cpu_depth = 256;
+/// One block, which takes up to 25 turns for each term.
+constexpr std::size_t llvmpipe_tile_height = 6;
+constexpr std::size_t llvmpipe_tile_width = 16;
+constexpr std::size_t llvmpipe_terms_per_launch = 2048;
 /// The kernel's layout fixes the tile. A depth of 16 needs more local memory than OpenCL promises.
 constexpr std::size_t gpu_tile = 128;
 constexpr std::size_t gpu_depth = 8;
 
 } // namespace
 
-Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site) : tuning_(resolve(tuning, queue.device(), site)) {
-    if (tuning_ == Tuning::cpu) {
+Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
+    : tuning_(resolve(tuning, queue.device(), site)), on_llvmpipe_(is_llvmpipe(queue.device())) {
+    if (on_llvmpipe_) {
+        kernel_ = offload::kernel<"sgemm_cpu", constant<llvmpipe_tile_height>, constant<llvmpipe_tile_width>,
+                                  constant<cpu_depth>>(queue, site);
+    } else if (tuning_ == Tuning::cpu) {
         kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
                                   constant<cpu_depth>>(queue, site);
     } else {
@@ -35,12 +43,26 @@ Chain Sgemm::operator()(const Buffer<float>& c, const Buffer<float>& a, const Bu
     check.apart({"c", c}, {"a", a});
     check.apart({"c", c}, {"b", b});
 
-    const std::size_t tiles = tuning_ == Tuning::cpu
-                                  ? tiles_in(m, cpu_tile_height) * tiles_in(n, cpu_tile_width)
-                                  : tiles_in(m, gpu_tile) * tiles_in(n, gpu_tile);
     const std::size_t terms = alpha == 0 ? 0 : k;
-    return Chain().then(
-        in_groups(kernel_, tiles, tuning_).args(c, a, b, m, n, terms, terms == 0 ? 0 : alpha, beta));
+    const float factor = terms == 0 ? 0 : alpha;
+    if (tuning_ != Tuning::cpu) {
+        const std::size_t tiles = tiles_in(m, gpu_tile) * tiles_in(n, gpu_tile);
+        return Chain().then(in_groups(kernel_, tiles, tuning_).args(c, a, b, m, n, terms, factor, beta));
+    }
+
+    const std::size_t tiles = on_llvmpipe_
+                                  ? tiles_in(m, llvmpipe_tile_height) * tiles_in(n, llvmpipe_tile_width)
+                                  : tiles_in(m, cpu_tile_height) * tiles_in(n, cpu_tile_width);
+    // With no tiles, `terms` may be any number.
+    const std::size_t per_launch = on_llvmpipe_ && tiles != 0 ? llvmpipe_terms_per_launch : terms;
+    Chain chain;
+    for (std::size_t first = 0;; first += per_launch) {
+        const std::size_t end = std::min(first + per_launch, terms);
+        chain.then(in_groups(kernel_, tiles, tuning_).args(c, a, b, m, n, terms, first, end, factor, beta));
+        if (end == terms) {
+            return chain;
+        }
+    }
 }
 
 } // namespace oclpp::kernels

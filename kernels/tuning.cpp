@@ -10,9 +10,7 @@ std::string_view lack(const Device& device, Tuning tuning) {
         return {};
     }
     const Backend backend = device.platform().backend();
-    // On llvmpipe, each kernel's limit is far below the device's.
-    const bool small_groups = backend == Backend::rusticl && device.type() == DeviceType::cpu;
-    if (small_groups || device.max_work_group_size() < gpu_group ||
+    if (is_llvmpipe(device) || device.max_work_group_size() < gpu_group ||
         device.local_mem_bytes() < std::uint64_t{32} * 1024) {
         return "groups of 256 work-items with 32 KiB of local memory";
     }

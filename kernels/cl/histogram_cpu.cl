@@ -10,7 +10,13 @@ kernel void histogram_cpu(global ulong* counts, global const uchar* bytes, ulong
     const ulong end = min(n, (ulong)(get_global_id(0) + 1) * TILE_LEN);
     ulong i = get_global_id(0) * TILE_LEN;
     // The padding keeps one bin's copies from lying 4 KiB apart, which a CPU mistakes for the same address.
-    uint copies[COPIES][BINS + 16] = {{0}};
+    uint copies[COPIES][BINS + 16];
+    // An initialiser would take llvmpipe minutes to compile.
+    for (uint bin = 0; bin < BINS; ++bin) {
+        for (uint copy = 0; copy < COPIES; ++copy) {
+            copies[copy][bin] = 0;
+        }
+    }
     for (; i + COPIES <= end; i += COPIES) {
 #pragma unroll
         for (uint copy = 0; copy < COPIES; ++copy) {

@@ -43,16 +43,17 @@ INLINE void update_row(global float* to, float8 low, float8 high, long count, fl
     }
 }
 
+// Adds the terms from `first` up to `end` of the k. Only the launch that starts at 0 scales C.
 kernel void sgemm_cpu(global float* c, global const float* a, global const float* b, long m, long n, long k,
-                      float alpha, float beta) {
+                      long first, long end, float alpha, float beta) {
     const long tiles_across = (n + WIDTH - 1) / WIDTH;
     const long top = get_global_id(0) / tiles_across * HEIGHT, bottom = min(top + HEIGHT, m);
     const long left = get_global_id(0) % tiles_across * WIDTH, right = min(left + WIDTH, n);
     BlockRow panel[DEPTH];
 
     // Even with no products to add, there is one round, which scales C.
-    for (long done = 0; done < k || done == 0; done += DEPTH) {
-        const long depth = min(k - done, (long)DEPTH);
+    for (long done = first; done < end || done == 0; done += DEPTH) {
+        const long depth = min(end - done, (long)DEPTH);
         for (long column = left; column < right; column += BLOCK_COLUMNS) {
             for (long i = 0; i < depth; ++i) {
                 load_row(&panel[i], b + (done + i) * n + column, n - column);

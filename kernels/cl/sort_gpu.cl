@@ -43,12 +43,12 @@ INLINE void sort_by_nibble(local uint* tile, uint shift, local uint8* counter_ro
     uint ranks[ITEMS];
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        tags[i] = tile[PADDED(id * ITEMS + i)];
+        tags[i] = READ_ONCE(tile[PADDED(id * ITEMS + i)]);
     }
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         const uint nibble = tags[i] >> shift & 15;
-        ranks[i] = column[nibble % 8 * GROUP];
+        ranks[i] = READ_ONCE(column[nibble % 8 * GROUP]);
         column[nibble % 8 * GROUP] = ranks[i] + (1U << (nibble / 8 * 16));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -100,7 +100,7 @@ void sort_scatter_gpu(global uint* keys_to, global uint* values_to, global const
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         const uint position = i * GROUP + id;
-        tags[i] = tile[PADDED(position)];
+        tags[i] = READ_ONCE(tile[PADDED(position)]);
         if (position == 0 || DIGIT_IN(tile[PADDED(position - 1)]) != DIGIT_IN(tags[i])) {
             bases[DIGIT_IN(tags[i])] -= position;
         }

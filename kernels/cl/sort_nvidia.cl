@@ -135,7 +135,7 @@ void sort_sweep(global uint* keys_to, global uint* values_to, global const uint*
 
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
-        tags[i] = tile[i * GROUP + id];
+        tags[i] = READ_ONCE(tile[i * GROUP + id]);
     }
     move_tile(keys_to, keys, n, first, count, tags, bases, tile);
     move_tile(values_to, values, n, first, count, tags, bases, tile);

@@ -21,6 +21,10 @@ static uint tag_of(global const uint* keys, uint index, uint count, uint2 flips,
     return (index < count ? digit : DIGITS - 1) << 16 | index;
 }
 
+// For a word of local memory whose value is kept across a barrier while it is overwritten. PoCL 7 would read it
+// again after the barrier.
+#define READ_ONCE(word) (*(volatile local uint*)&(word))
+
 // Moves the tile's `count` words from `from[first]` on, unless `from` is null. The work-item has every GROUPth
 // of the sorted tags, and the tag at position p sends its word to `bases[digit] + p`.
 INLINE void move_tile(global uint* to, global const uint* from, uint n, uint first, uint count, const uint* tags,

@@ -102,6 +102,9 @@ struct OnKernels : OnQueue {
     Device device = queue.device();
     /// Oclgrind runs a few million instructions a second.
     bool simulated = device.platform().backend() == Backend::oclgrind;
+    /// llvmpipe ends a work-item's loops after 65,535 turns.
+    bool cuts_loops_short =
+        device.platform().backend() == Backend::rusticl && device.type() == DeviceType::cpu;
 
     /// Runs `body` with each tuning that the device has. `nvidia` is for the kernels that have such a path.
     template <class Body>
@@ -127,12 +130,6 @@ struct OnKernels : OnQueue {
     template <class T>
     [[nodiscard]] bool lacks() const {
         return skipped(std::same_as<T, double> && !device.supports_double(), "double precision");
-    }
-
-    /// For a case in which one work-item has much to do.
-    [[nodiscard]] bool cuts_loops_short(bool is_long) const {
-        return is_long && device.type() == DeviceType::cpu &&
-               has_fault(Backend::rusticl, "ends a work-item's loops after 65,535 turns");
     }
 
     /// For tests that take minutes, or a buffer of many `bytes`.

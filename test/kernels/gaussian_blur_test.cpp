@@ -72,6 +72,17 @@ TEST_CASE_FIXTURE(OnBlur, "blur matches a two-dimensional Gaussian, into another
     }
 }
 
+TEST_CASE_FIXTURE(OnBlur, "the widest blur leaves a plain image as it is") {
+    if (skipped(!device.supports_images(), "images")) {
+        return;
+    }
+    const auto plain = image({1, 1});
+    plain.write(std::vector<std::uint8_t>(4, 200)).enq();
+    const kernels::GaussianBlur blur(queue);
+    blur(plain, plain, kernels::GaussianBlur::greatest_sigma).enq();
+    CHECK(worst_error<std::uint8_t>(plain, 1, {200, 200, 200, 200}) == 0);
+}
+
 TEST_CASE_FIXTURE(OnBlur, "blur refuses what it can't blur") {
     if (skipped(!device.supports_images(), "images")) {
         return;

@@ -27,9 +27,6 @@ TEST_CASE_FIXTURE(OnKernels, "histogram is right for any length and alignment, a
             return counts.read();
         };
         for (const std::size_t n : cases({0, 1, 16411}, {7, 8, 16384, 1100009})) {
-            if (cuts_loops_short(n > 65535)) {
-                continue;
-            }
             INFO(n, " bytes");
             const Bytes bytes = random_values<std::uint8_t>(n);
             check_same(count(buffer(bytes)), on_host(bytes));

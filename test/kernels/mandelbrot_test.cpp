@@ -51,4 +51,19 @@ TEST_CASE_FIXTURE(OnKernels, "Mandelbrot knows the real axis, and refuses a view
     CHECK_FAILS(mandelbrot(counts, {7, 1, not_a_number, 0, 1}), "needs a finite left");
 }
 
+TEST_CASE_FIXTURE(OnKernels, "Mandelbrot counts a long way, or says that the device cannot") {
+    const kernels::Mandelbrot mandelbrot(queue);
+    const Buffer<std::uint32_t> count = buffer(Escapes(1));
+    const auto steps_at_zero = [&](std::uint32_t most) {
+        mandelbrot(count, {1, 1, 0, 0, 1, most}).enq();
+        return count.read_vec().front();
+    };
+    CHECK(steps_at_zero(60000) == 60000);
+    if (cuts_loops_short) {
+        CHECK_FAILS(steps_at_zero(70000), "needs loops of more than 60000 turns, for 70000 iterations");
+    } else {
+        CHECK(steps_at_zero(70000) == 70000);
+    }
+}
+
 } // namespace oclpp::test

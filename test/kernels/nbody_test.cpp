@@ -75,4 +75,14 @@ TEST_CASE_FIXTURE(OnKernels, "with no softening, bodies in one place don't pull 
     CHECK_FAILS(nbody(positions, velocities, {.dt = infinity}), "needs a finite dt");
 }
 
+TEST_CASE_FIXTURE(OnKernels, "n-body refuses more bodies than the device can loop over") {
+    const kernels::NBody nbody(queue);
+    const auto step = [&] { return nbody(buffer(Bodies(70000)), buffer(Bodies(70000)), {}); };
+    if (cuts_loops_short) {
+        CHECK_FAILS(step(), "for 70000 bodies");
+    } else {
+        CHECK_NOTHROW((void)step());
+    }
+}
+
 } // namespace oclpp::test

@@ -31,9 +31,6 @@ struct OnSort : OnKernels {
 TEST_CASE_FIXTURE(OnSort, "radix sort is right for any length") {
     for_sorts([&](const kernels::RadixSort& sort) {
         for (const std::size_t n : cases({0}, {1, 2, 257, 4095, 4096, 4097, 65536, 70001})) {
-            if (cuts_loops_short(n > 65535)) {
-                continue;
-            }
             check_keys(sort, random_values<uint>(n));
         }
     });
@@ -61,9 +58,6 @@ TEST_CASE_FIXTURE(OnSort, "radix sort orders negative numbers, zeros, infinities
 
 TEST_CASE_FIXTURE(OnSort, "radix sort keeps the order of pairs with equal keys") {
     for (const std::size_t n : cases({4099}, {0, 1, 70001})) {
-        if (cuts_loops_short(n > 65535)) {
-            continue;
-        }
         // Each byte has four values, among them the one that fills up a tile.
         Ints keys = random_values<int>(n);
         for (int& key : keys) {

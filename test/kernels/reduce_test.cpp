@@ -58,6 +58,13 @@ TEST_CASE_FIXTURE(OnReduce, "reduce is right for any length and alignment") {
     check_lengths<std::int16_t, Reduction::maximum>();
 }
 
+TEST_CASE_FIXTURE(OnReduce, "reduce misses nothing of long stretches") {
+    for (const std::size_t n : cases({1}, {70000003})) {
+        const auto ones = Buffer<std::uint8_t>::builder().queue(queue).len(n).fill_val(1).build();
+        CHECK(kernels::Sum<std::uint8_t>(queue).of(ones) == n);
+    }
+}
+
 TEST_CASE_FIXTURE(OnReduce, "reduce is right for every type") {
     if (!skips_long_test()) {
         for_numbers([&]<class T>(T) {

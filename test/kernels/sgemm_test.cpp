@@ -33,14 +33,12 @@ TEST_CASE_FIXTURE(OnSgemm, "sgemm is right for any sizes") {
          cases<Product>({{0, 3, 2}, {3, 0, 2}, {3, 2, 0, 2, 3}, {7, 132, 20, 2, -3}, {131, 5, 9, 1, 1}},
                         {{1, 1, 1},
                          {1, 1, 1009},
+                         {7, 17, 70001, 1, 2},
                          {128, 128, 8},
                          {256, 256, 64},
                          {6, 16, 256},
                          {197, 131, 263, -0.5F, 2},
                          {389, 260, 12, 1, 1}})) {
-        if (cuts_loops_short(product.m * product.n * product.k > 5000000)) {
-            continue;
-        }
         INFO(product.m, " by ", product.n, " by ", product.k);
         const Floats a = random_terms<float>(product.m * product.k, 1);
         const Floats b = random_terms<float>(product.k * product.n, 2);

@@ -21,6 +21,7 @@ public:
 private:
     Tuning tuning_;
     std::size_t compute_units_;
+    std::size_t tile_len_ = 0;
     Kernel kernel_;
 };
 

@@ -24,7 +24,8 @@ public:
     explicit Mandelbrot(const Queue& queue, Site site = Site::current());
 
     /// A command that writes the counts, row after row. Throws Error if their length is not
-    /// `width * height`, the corner is not finite, or `pixel_size` is not finite and positive.
+    /// `width * height`, the corner is not finite, or `pixel_size` is not finite and positive, and
+    /// Unsupported for more than 60,000 iterations on llvmpipe.
     [[nodiscard]] KernelCmd operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
                                        Site site = Site::current()) const;
 

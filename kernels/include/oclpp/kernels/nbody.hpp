@@ -22,7 +22,8 @@ public:
     explicit NBody(const Queue& queue, Site site = Site::current());
 
     /// Steps that advance both buffers by `dt` each time they run. A position's `w` is the mass; no `w`
-    /// changes. Throws Error if the lengths differ, the buffers overlap, or a number in `step` is not finite.
+    /// changes. Throws Error if the lengths differ, the buffers overlap, or a number in `step` is not finite,
+    /// and Unsupported for more than 60,000 bodies on llvmpipe.
     [[nodiscard]] Chain operator()(const Buffer<float4>& positions, const Buffer<float4>& velocities,
                                    const NBodyStep& step, Site site = Site::current()) const;
 

@@ -40,6 +40,7 @@ private:
     Tuning tuning_;
     BufferPool scratch_;
     Scan<uint> scan_;
+    std::size_t tile_len_ = 0;
     Kernel count_;
     Kernel scatter_;
     Kernel count_all_;

@@ -34,6 +34,7 @@ public:
 private:
     Tuning tuning_;
     std::size_t compute_units_;
+    bool on_llvmpipe_;
     BufferPool scratch_;
     Kernel parts_;
     Kernel finish_;

@@ -28,6 +28,7 @@ public:
 
 private:
     Tuning tuning_;
+    bool on_llvmpipe_;
     Kernel kernel_;
 };
 
