@@ -1,47 +1,11 @@
-// Each scenario runs again and again, with the first, the second, and so on of its OpenCL calls failing.
-#include "support/fault_layer.hpp"
-#include "support/support.hpp"
+#include "faults/each_call.hpp"
 
+#include <oclpp/kernels/radix_sort.hpp>
+#include <oclpp/kernels/reduce.hpp>
 #include <oclpp/offload/bundle.hpp>
-
-#include <iostream>
 
 namespace oclpp::test {
 namespace {
-
-/// `scenario` says whether its result is right. It has to be, unless an Error was thrown or reported.
-void fail_each_call(const Callback<bool()>& scenario) {
-    // A driver may unload its compiler with its last context.
-    (void)shared_context();
-    const std::string before = fault_layer::references();
-    REQUIRE_MESSAGE(has(before, "clCreateContext"), "the layer is not loaded");
-    REQUIRE(scenario());
-    int errors = 0;
-    for (long call = 0;; ++call) {
-        const CaughtErrors reported;
-        std::string error;
-        bool right = false;
-        fault_layer::fail_after(call);
-        try {
-            right = scenario();
-        } catch (const Error& thrown) {
-            error = thrown.what();
-        }
-        const bool balanced = eventually([&] { return fault_layer::references() == before; });
-        const std::string failed = fault_layer::disarm();
-        error += reported.text();
-        INFO("call ", call, ", ", failed, ": ", error);
-        REQUIRE_MESSAGE(balanced, fault_layer::references());
-        CHECK((right || !error.empty()));
-        errors += error.empty() ? 0 : 1;
-        if (failed.empty()) {
-            CHECK(error.empty());
-            std::cout << call << " calls failed in turn, " << errors << " of them as errors\n";
-            break;
-        }
-    }
-    CHECK(errors > 0);
-}
 
 /// In a context of its own, since a context keeps things for later.
 struct Scene {
@@ -243,6 +207,20 @@ TEST_CASE("offload") {
         bundle.kernel("add", scene.queue).cmd().args(data, 2).for_each(64).enq();
         return data.read_vec() == Ints(64, 3);
     });
+}
+
+TEST_CASE("the ready kernels") {
+    const auto scenario = [] {
+        const Queue queue = Queue::builder().context(shared_context()).build();
+        const auto keys = Buffer<int>::from_slice(queue, Ints{3, -1, 2});
+        const kernels::RadixSort sort(queue);
+        sort(keys).enq();
+        return keys.read_vec() == Ints{-1, 2, 3} && kernels::Sum<int>(queue).of(keys) == 4;
+    };
+    // The context keeps the programs from this run. Building them is the scenario above.
+    REQUIRE(scenario());
+    REQUIRE(eventually([] { return !has(fault_layer::references(), "clCreateCommandQueue"); }));
+    fail_each_call(scenario);
 }
 
 } // namespace oclpp::test

@@ -40,6 +40,20 @@ if 'gl' in module_deps
       suite: 'graphics',
     )
     if has_layers
+      test(
+        'each_call_gl',
+        executable(
+          'each_call_gl',
+          '../faults/each_call_gl_test.cpp',
+          '../support/gl_context.cpp',
+          link_with: fault_layer,
+          dependencies: [support_dep, module_deps['gl'], window_deps],
+          override_options: test_options,
+        ),
+        env: test_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread'},
+        timeout: 600,
+        suite: 'faults',
+      )
       layer = shared_module(
         'gl_sharing_layer',
         '../support/gl_sharing_layer.cpp',
