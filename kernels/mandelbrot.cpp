@@ -7,8 +7,8 @@ namespace oclpp::kernels {
 
 Mandelbrot::Mandelbrot(const Queue& queue, Site site) : kernel_(offload::kernel<"mandelbrot">(queue, site)) {}
 
-KernelCmd Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
-                                 Site site) const {
+Chain Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
+                             Site site) const {
     const Checks check("Mandelbrot", site);
     check.is_matrix({"counts", counts}, view.height, view.width);
     check.finite("left", view.left);
@@ -18,9 +18,10 @@ KernelCmd Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const Mand
         check.refuse("needs a positive pixel_size, but got ", view.pixel_size);
     }
     check.can_loop(view.max_iterations, "iterations", kernel_.default_queue().device());
-    return kernel_.cmd()
-        .args(counts, view.width, view.left, view.top, view.pixel_size, view.max_iterations)
-        .for_each({view.width, view.height});
+    return Chain().then(
+        kernel_.cmd()
+            .args(counts, view.width, view.left, view.top, view.pixel_size, view.max_iterations)
+            .for_each({view.width, view.height}));
 }
 
 } // namespace oclpp::kernels

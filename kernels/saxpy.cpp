@@ -16,16 +16,16 @@ Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), quads_(offload::kernel<"saxpy_quads">(queue, site)),
       singles_(offload::kernel<"saxpy_singles">(queue, site)) {}
 
-KernelCmd Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
+Chain Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
     const Checks check("saxpy", site);
     check.same_len({"y", y}, {"x", x});
     check.same_or_apart({"y", y}, {"x", x});
 
     const std::uint64_t n = y.len();
     if (tuning_ != Tuning::cpu && is_aligned(y) && is_aligned(x)) {
-        return quads_.cmd().args(y, x, a, n).for_each(tiles_in(n, 4));
+        return Chain().then(quads_.cmd().args(y, x, a, n).for_each(tiles_in(n, 4)));
     }
-    return singles_.cmd().args(y, x, a).for_each(n);
+    return Chain().then(singles_.cmd().args(y, x, a).for_each(n));
 }
 
 } // namespace oclpp::kernels

@@ -30,16 +30,16 @@ Transpose<T>::Transpose(const Queue& queue, Tuning tuning, Site site)
 }
 
 template <Number T>
-KernelCmd Transpose<T>::operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows,
-                                   std::size_t columns, Site site) const {
+Chain Transpose<T>::operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows, std::size_t columns,
+                               Site site) const {
     const Checks check("transpose", site);
     check.is_matrix({"x", x}, rows, columns);
     check.same_len({"y", y}, {"x", x});
     check.apart({"y", y}, {"x", x});
 
     const std::size_t tile = tuning_ == Tuning::cpu ? cpu_tile : gpu_tile<T>;
-    return in_groups(kernel_, tiles_in(rows, tile) * tiles_in(columns, tile), tuning_)
-        .args(y.template as<Bits<T>>(site), x.template as<Bits<T>>(site), rows, columns);
+    return Chain().then(in_groups(kernel_, tiles_in(rows, tile) * tiles_in(columns, tile), tuning_)
+                            .args(y.template as<Bits<T>>(site), x.template as<Bits<T>>(site), rows, columns));
 }
 
 #define OCLPP_INSTANTIATE(T) template class Transpose<T>;

@@ -16,7 +16,7 @@ kernel void nbody_accelerate(global float4* velocities, global const float4* pos
             const float3 d = tile[i].xyz - here;
             const float squared = d.x * d.x + d.y * d.y + d.z * d.z;
             const float inverse = squared == 0 ? 0 : rsqrt(squared + softening_squared);
-            pull += d * (tile[i].w * inverse * inverse * inverse);
+            pull += d * inverse * (tile[i].w * inverse * inverse);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -4,20 +4,6 @@
 namespace oclpp::measure {
 namespace {
 
-/// One figure for each value of a setting, if the sample has one that changes the work.
-struct Variants {
-    std::string_view setting;
-    std::vector<std::string_view> values;
-};
-
-Variants variants_of(std::string_view sample) {
-    const std::map<std::string_view, Variants> all{{"reduce", {"op", {"sum", "min", "max"}}},
-                                                   {"scan", {"kind", {"inclusive", "exclusive"}}},
-                                                   {"sort", {"generate", {"keys", "pairs"}}},
-                                                   {"histogram", {"generate", {"uniform", "constant"}}}};
-    return all.contains(sample) ? all.at(sample) : Variants{};
-}
-
 /// Names and jobs, with ours first.
 using Ways = std::vector<std::pair<std::string, Job>>;
 
@@ -65,15 +51,15 @@ void run_contest(const Bench& bench, const Sample& sample, const Request& reques
 } // namespace
 
 void contest(const Bench& bench, const Sample& sample) {
-    if (sample.name == "blur" && !bench.queue.device().supports_images()) {
+    if (sample.needs_images && !bench.queue.device().supports_images()) {
         return;
     }
-    const auto [setting, values] = variants_of(sample.name);
-    if (values.empty()) {
+    if (sample.variants.empty()) {
         run_contest(bench, sample, {}, std::string(sample.name));
     }
-    for (const std::string_view value : values) {
-        run_contest(bench, sample, {.settings = {{std::string(setting), std::string(value)}}},
+    for (const std::string_view value : sample.variants) {
+        run_contest(bench, sample,
+                    {.settings = {{std::string(sample.settings.front().name), std::string(value)}}},
                     text(sample.name, ' ', value));
     }
 }

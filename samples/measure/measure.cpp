@@ -1,5 +1,7 @@
 #include "measure/measure.hpp"
 
+#include "measure/task.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <iomanip>
@@ -98,10 +100,7 @@ std::size_t fitting_bytes(const Device& device, std::size_t wanted, std::size_t 
 
 std::vector<float> random_floats(std::size_t count, std::uint32_t seed) {
     std::vector<float> values(count);
-    std::ranges::generate(values, [state = seed]() mutable {
-        state = (state * 1664525U) + 1013904223U;
-        return (static_cast<float>(state >> 8U) / 8388608.0F) - 1;
-    });
+    std::ranges::generate(values, [random = Random(seed)]() mutable { return random.fraction(); });
     return values;
 }
 

@@ -50,6 +50,11 @@ struct Sample {
     Trial (*prepare)(Task&);
     /// Whether `Outcome::picture` is set.
     bool draws = false;
+    /// Its inputs have rows and columns, so they take all of a table.
+    bool takes_matrices = false;
+    bool needs_images = false;
+    /// The values of its first setting, if that changes the work. A benchmark gives a figure for each.
+    std::vector<std::string_view> variants = {};
 };
 
 const std::vector<Sample>& samples();

@@ -75,6 +75,13 @@ TEST_CASE_FIXTURE(OnKernels, "with no softening, bodies in one place don't pull 
     CHECK_FAILS(nbody(positions, velocities, {.dt = infinity}), "needs a finite dt");
 }
 
+TEST_CASE_FIXTURE(OnKernels, "a close encounter gives a large pull, not an infinite one") {
+    const kernels::NBody nbody(queue);
+    const Buffer<float4> velocities = buffer(Bodies(2));
+    nbody(buffer(Bodies{{0, 0, 0, 1}, {1e-14F, 0, 0, 1}}), velocities, {.dt = 1}).enq();
+    CHECK(velocities.read_vec()[0].x == doctest::Approx(1e28));
+}
+
 TEST_CASE_FIXTURE(OnKernels, "n-body refuses more bodies than the device can loop over") {
     const kernels::NBody nbody(queue);
     const auto step = [&] { return nbody(buffer(Bodies(70000)), buffer(Bodies(70000)), {}); };

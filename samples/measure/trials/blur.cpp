@@ -153,7 +153,9 @@ Sample blur_sample() {
             .outputs = {"picture"},
             .tunings = {},
             .prepare = prepare,
-            .draws = true};
+            .draws = true,
+            .takes_matrices = true,
+            .needs_images = true};
 }
 
 } // namespace oclpp::measure

@@ -51,7 +51,8 @@ Sample histogram_sample() {
             .settings = {{"generate", "uniform or constant", "uniform"}},
             .outputs = {"counts"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare};
+            .prepare = prepare,
+            .variants = {"uniform", "constant"}};
 }
 
 } // namespace oclpp::measure

@@ -46,7 +46,7 @@ Trial prepare(Task& task) {
         task.refuse("needs a span above 0, but got ", span);
     }
     const Data counts = task.allocate(Scalar::u32, {side, side});
-    const KernelCmd draw = kernels::Mandelbrot(task.queue(), {})(counts.bytes.as<uint>(), area, {});
+    const Chain draw = kernels::Mandelbrot(task.queue(), {})(counts.bytes.as<uint>(), area, {});
 
     // Only a run can tell how much work there is.
     draw.enq({});

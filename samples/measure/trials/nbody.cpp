@@ -192,7 +192,8 @@ Sample nbody_sample() {
             .outputs = {"positions", "velocities"},
             .tunings = {},
             .prepare = prepare,
-            .draws = true};
+            .draws = true,
+            .takes_matrices = true};
 }
 
 } // namespace oclpp::measure

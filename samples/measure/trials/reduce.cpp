@@ -104,7 +104,8 @@ Sample reduce_sample() {
             .settings = {{"op", "sum, min or max", "sum"}},
             .outputs = {"result"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare};
+            .prepare = prepare,
+            .variants = {"sum", "min", "max"}};
 }
 
 } // namespace oclpp::measure

@@ -61,7 +61,8 @@ Sample scan_sample() {
             .settings = {{"kind", "inclusive or exclusive", "inclusive"}},
             .outputs = {"y"},
             .tunings = {Tuning::cpu, Tuning::gpu, Tuning::nvidia},
-            .prepare = prepare};
+            .prepare = prepare,
+            .variants = {"inclusive", "exclusive"}};
 }
 
 } // namespace oclpp::measure

@@ -62,7 +62,8 @@ Sample sgemm_sample() {
             .settings = {},
             .outputs = {"c"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare};
+            .prepare = prepare,
+            .takes_matrices = true};
 }
 
 } // namespace oclpp::measure

@@ -117,7 +117,8 @@ Sample sort_sample() {
             .settings = {{"generate", "keys or pairs", "keys"}},
             .outputs = {"keys", "values"},
             .tunings = {Tuning::cpu, Tuning::gpu, Tuning::nvidia},
-            .prepare = prepare};
+            .prepare = prepare,
+            .variants = {"keys", "pairs"}};
 }
 
 } // namespace oclpp::measure

@@ -54,7 +54,8 @@ Sample transpose_sample() {
             .settings = {},
             .outputs = {"y"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare};
+            .prepare = prepare,
+            .takes_matrices = true};
 }
 
 } // namespace oclpp::measure

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oclpp/flow/chain.hpp>
 #include <oclpp/program/kernel.hpp>
 
 namespace oclpp::kernels {
@@ -23,11 +24,11 @@ public:
     /// Builds the kernel, with `queue` as its default.
     explicit Mandelbrot(const Queue& queue, Site site = Site::current());
 
-    /// A command that writes the counts, row after row. Throws Error if their length is not
+    /// Steps that write the counts, row after row. Throws Error if their length is not
     /// `width * height`, the corner is not finite, or `pixel_size` is not finite and positive, and
     /// Unsupported for more than 60,000 iterations on llvmpipe.
-    [[nodiscard]] KernelCmd operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
-                                       Site site = Site::current()) const;
+    [[nodiscard]] Chain operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
+                                   Site site = Site::current()) const;
 
 private:
     Kernel kernel_;

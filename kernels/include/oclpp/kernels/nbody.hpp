@@ -15,7 +15,8 @@ struct NBodyStep {
 };
 
 /// Moves bodies under the gravity of all the others: first `velocity += acceleration * dt`, then
-/// `position += velocity * dt`. Bodies in the same place don't pull each other.
+/// `position += velocity * dt`. Bodies in the same place don't pull each other. Choose units that keep
+/// distances between 1e-18 and 1e18, since their squares must fit a `float`.
 class OCLPP_MODULE_API NBody {
 public:
     /// Builds the kernels, with `queue` as their default.

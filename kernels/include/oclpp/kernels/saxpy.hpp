@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oclpp/flow/chain.hpp>
 #include <oclpp/kernels/tuning.hpp>
 #include <oclpp/program/kernel.hpp>
 
@@ -11,10 +12,10 @@ public:
     /// Builds the kernels, with `queue` as their default.
     explicit Saxpy(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
 
-    /// A command, to enqueue or to put in a chain. `y` may be `x`. Throws Error if the two overlap in any
+    /// Steps that update `y`. `y` may be `x`. Throws Error if the two overlap in any
     /// other way, or their lengths differ.
-    [[nodiscard]] KernelCmd operator()(const Buffer<float>& y, const Buffer<float>& x, float a,
-                                       Site site = Site::current()) const;
+    [[nodiscard]] Chain operator()(const Buffer<float>& y, const Buffer<float>& x, float a,
+                                   Site site = Site::current()) const;
 
 private:
     Tuning tuning_;

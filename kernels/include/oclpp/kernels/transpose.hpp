@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oclpp/flow/chain.hpp>
 #include <oclpp/kernels/number.hpp>
 #include <oclpp/kernels/tuning.hpp>
 #include <oclpp/program/kernel.hpp>
@@ -13,10 +14,10 @@ public:
     /// Builds the kernel, with `queue` as its default.
     explicit Transpose(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
 
-    /// A command for `y[column * rows + row] = x[row * columns + column]`. Throws Error if a length is not
+    /// Steps for `y[column * rows + row] = x[row * columns + column]`. Throws Error if a length is not
     /// `rows * columns`, or the buffers overlap.
-    [[nodiscard]] KernelCmd operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows,
-                                       std::size_t columns, Site site = Site::current()) const;
+    [[nodiscard]] Chain operator()(const Buffer<T>& y, const Buffer<T>& x, std::size_t rows,
+                                   std::size_t columns, Site site = Site::current()) const;
 
 private:
     Tuning tuning_;

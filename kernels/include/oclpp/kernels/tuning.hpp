@@ -15,7 +15,7 @@ enum class Tuning : std::uint8_t {
     gpu,
     /// As `gpu`, but scans and sorts use groups that wait for each other, and warp instructions. Only for
     /// NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins for those instructions. It has
-    /// not been run on an NVIDIA device.
+    /// not been run on an NVIDIA device. How a scan rounds can differ from run to run.
     nvidia,
 };
 
