@@ -37,7 +37,8 @@ OCLPP_API std::string join(const std::vector<std::string>& parts, std::string_vi
 OCLPP_API std::vector<std::string> split(std::string_view text, std::string_view separators);
 /// Without white space and zero bytes at either end.
 OCLPP_API std::string_view trimmed(std::string_view text);
-std::string lowered(std::string_view text);
+/// With A to Z in lower case.
+OCLPP_API std::string lowered(std::string_view text);
 /// An environment variable's value; empty if it is not set.
 OCLPP_API std::string environment(const char* name);
 

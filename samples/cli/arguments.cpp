@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "image_use.hpp"
+#include "kernel_text.hpp"
 #include "numbers.hpp"
 #include "sampler_argument.hpp"
 
@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 // The types are known only at run time, so values and buffers go as unchecked bytes, made to the signature's
 // measure.
@@ -162,13 +161,10 @@ private:
 
     [[nodiscard]] DeviceArray describe_as_image(const Param& param, const Source& source,
                                                 const DeviceArray* model) const {
-        std::optional<Sampled> use;
-        // A pipe has already given its text to the compiler.
-        if (std::filesystem::is_regular_file(options_.target)) {
-            const data::Input file = data::Input::open(options_.target);
-            use = image_use(file.bytes(0, file.size), kernel_.name(), param.name);
-        }
-        const auto suits = [&](const ImageFormat& format) { return !use || *use == sampled_of(format); };
+        const std::set<Sampled> uses = KernelText(options_.target, kernel_.name()).image_uses(param.name);
+        const auto suits = [&](const ImageFormat& format) {
+            return uses.empty() || uses.contains(sampled_of(format));
+        };
         std::optional<ImageFormat> format;
         if (const auto given = formats_.find(param.name); given != formats_.end()) {
             format = parse_format(given->second);
@@ -177,10 +173,15 @@ private:
                     fmt::format("--format {}: {} does not suit the kernel's read_image or write_image",
                                 param.name, to_string(*format)));
             }
+        } else if (uses.size() > 1) {
+            throw UsageError(fmt::format("the source has read_image or write_image calls of several kinds; "
+                                         "say which is for '{0}', as in --format {0}=Rgba8Uint",
+                                         param.name));
         } else if (model != nullptr && model->layout && suits(model->layout->format)) {
             format = model->layout->format;
         }
-        return describe_image(param.name, kind_of(param), source, use.value_or(Sampled::floats), format);
+        const Sampled use = uses.size() == 1 ? *uses.begin() : Sampled::floats;
+        return describe_image(param.name, kind_of(param), source, use, format);
     }
 
     const Kernel& kernel_;

@@ -13,15 +13,16 @@ void bench(const Options& options) {
     } catch (const std::invalid_argument& error) {
         throw UsageError(error.what());
     }
-    std::string label;
+    std::string running;
     std::optional<Progress> progress;
     Json figures = Json::array();
     const auto report = [&](const measure::Figure& figure) {
-        Json others = Json::object();
+        Json others = Json::array();
         for (const auto& [name, value] : figure.others) {
-            others[name] = value;
+            others.push_back({{"name", name}, {"value", value}});
         }
-        figures.push_back({{"name", figure.name},
+        figures.push_back({{"benchmark", running},
+                           {"name", figure.name},
                            {"value", figure.value},
                            {"unit", figure.unit},
                            {"baseline", figure.baseline_name},
@@ -32,7 +33,7 @@ void bench(const Options& options) {
             progress.reset();
             fmt::print("{}\n", to_string(figure));
             (void)std::fflush(stdout);
-            progress.emplace(label);
+            progress.emplace("measuring " + running);
         }
     };
     const measure::Bench bench{
@@ -41,8 +42,8 @@ void bench(const Options& options) {
         fmt::print("{}\n", bench.queue.device().name());
     }
     for (const measure::Benchmark& benchmark : chosen) {
-        label = fmt::format("measuring {}", benchmark.name);
-        progress.emplace(label);
+        running = benchmark.name;
+        progress.emplace("measuring " + running);
         benchmark.run(bench);
     }
     progress.reset();

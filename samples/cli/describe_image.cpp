@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "data/convert.hpp"
 #include "data/scalars.hpp"
 #include "describe.hpp"
@@ -113,7 +114,7 @@ DeviceArray describe_image(std::string name, ImageKind kind, const Source& sourc
 ImageFormat parse_format(std::string_view text) {
     for (const ChannelOrder order : orders) {
         for (const Channel& channel : channels) {
-            if (data::lowered(to_string(ImageFormat{order, channel.type})) == data::lowered(text)) {
+            if (detail::lowered(to_string(ImageFormat{order, channel.type})) == detail::lowered(text)) {
                 return {order, channel.type};
             }
         }

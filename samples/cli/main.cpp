@@ -15,15 +15,16 @@ namespace {
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
 
-/// A list option takes all the words that follow it, so a kernel's name may have landed in one.
+/// --arg takes all the words that follow it, so a kernel's name may have landed there.
 Options with_kernel_name(Options options) {
-    for (std::vector<std::string>* list : {&options.args, &options.outs}) {
-        const auto word = std::ranges::find_if(
-            *list, [](const std::string& text) { return text.find('=') == std::string::npos; });
-        if (options.kernel.empty() && word != list->end() && word != list->begin()) {
-            options.kernel = *word;
-            list->erase(word);
-        }
+    const auto is_name = [](const std::string& text) { return text.find('=') == std::string::npos; };
+    if (!is_name(options.kernel)) {
+        throw UsageError("'" + options.kernel + "' follows no option; only --arg takes several values");
+    }
+    const auto word = std::ranges::find_if(options.args, is_name);
+    if (options.kernel.empty() && word != options.args.end() && word != options.args.begin()) {
+        options.kernel = *word;
+        options.args.erase(word);
     }
     return options;
 }
@@ -68,7 +69,8 @@ void add_data_options(CLI::App& command, Options& options) {
     };
     add("--arg", options.args, "NAME=VALUE", "A kernel's argument, or a sample's setting");
     add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
-    add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line");
+    add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line")
+        ->allow_extra_args(false);
     add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
         ->allow_extra_args(false);
     add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")

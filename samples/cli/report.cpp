@@ -23,21 +23,25 @@ void print_types(const TypeNames& types, std::FILE* to) {
 
 Json json_of(const SampleReport& report) {
     const measure::Outcome& outcome = report.outcome;
-    Json json{{"sample", report.sample},
-              {"device", report.device},
-              {"n", outcome.n},
-              {"size", outcome.size},
-              {"inputs", json_of(report.inputs)},
-              {"tuning", to_string(outcome.tuning)},
-              {"verified", outcome.verdict.mismatch.empty()},
-              {"numbers", outcome.verdict.total},
-              {"numbers_checked", outcome.verdict.checked},
-              {"seconds", outcome.seconds},
-              {"rate", outcome.rate},
-              {"unit", outcome.unit},
-              {"limit", outcome.limit},
-              {"limit_name", outcome.limit_name},
-              {"share_of_limit", outcome.share()}};
+    Json json{
+        {"sample", report.sample},
+        {"device", report.device},
+        {"n", outcome.n},
+        {"size", outcome.size},
+        {"inputs", json_of(report.inputs)},
+        {"tuning", outcome.tuning == kernels::Tuning::automatic ? Json() : Json(to_string(outcome.tuning))},
+        {"verified", outcome.verdict.mismatch.empty()},
+        {"numbers", outcome.verdict.total},
+        {"numbers_checked", outcome.verdict.checked},
+        {"seconds", outcome.seconds},
+        {"rate", outcome.rate},
+        {"unit", outcome.unit},
+        {"limit", outcome.limit},
+        {"limit_name", outcome.limit_name},
+        {"share_of_limit", outcome.share()}};
+    for (const auto& [name, output] : outcome.outputs) {
+        json["shapes"][name] = output.shape;
+    }
     if (!outcome.verdict.mismatch.empty()) {
         json["mismatch"] = outcome.verdict.mismatch;
     }
@@ -58,8 +62,13 @@ Timing::Timing(std::vector<double> seconds) : runs(seconds.size()), fastest(std:
 void print_report(const KernelReport& report, bool as_json, std::FILE* to) {
     const Timing& timing = report.timing;
     if (as_json) {
+        Json work_size = Json::array();
+        for (std::size_t axis = 0; axis < report.work_size.rank(); ++axis) {
+            work_size.push_back(report.work_size[axis]);
+        }
         print_json({{"kernel", report.kernel},
                     {"device", report.device},
+                    {"work_size", work_size},
                     {"seconds", timing.fastest},
                     {"median_seconds", timing.median},
                     {"runs", timing.runs},
@@ -71,6 +80,7 @@ void print_report(const KernelReport& report, bool as_json, std::FILE* to) {
                timing.runs == 1 ? ""
                                 : fmt::format(" (the fastest of {} runs; the median is {:.3f} ms)",
                                               timing.runs, timing.median * 1e3));
+    fmt::print(to, "  the work size is {}\n", to_string(report.work_size));
     print_types(report.images, to);
 }
 

@@ -23,6 +23,7 @@ struct Timing {
 struct KernelReport {
     std::string kernel;
     std::string device;
+    Dims work_size;
     Timing timing;
     TypeNames images;
 };

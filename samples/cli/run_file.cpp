@@ -1,5 +1,6 @@
 #include "arguments.hpp"
 #include "commands.hpp"
+#include "kernel_text.hpp"
 #include "numbers.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -49,7 +50,7 @@ std::string choose_kernel(const Options& options, const Program& program) {
 
 /// The extent that all the images share or, without any, the length that all the buffers share. Any other
 /// guess could run a kernel out of bounds.
-Dims common_size(const DeviceArrays& arrays) {
+Dims common_size(const DeviceArrays& arrays, const KernelText& text) {
     std::vector<Dims> extents;
     std::vector<Dims> lens;
     for (const auto& [name, array] : arrays) {
@@ -65,23 +66,31 @@ Dims common_size(const DeviceArrays& arrays) {
             fmt::format("give the work size with --for-each N or --global X,Y; the {} to take it from",
                         extents.empty() ? "buffers have no one length" : "images have no one size"));
     }
+    if (extents.empty() && text.has_several_dimensions()) {
+        throw UsageError(
+            "give the work size with --for-each X,Y or --global X,Y; the kernel has several dimensions");
+    }
     return sizes.front();
 }
 
-KernelCmd sized(const Kernel& kernel, const Options& options, const DeviceArrays& arrays) {
-    KernelCmd command = kernel.cmd();
-    if (options.global.empty() && options.local.empty()) {
-        if (std::ranges::count(kernel.params(), ParamKind::local, &Param::kind) != 0) {
-            throw UsageError("a kernel with local memory needs --local X,Y or --global X,Y, not --for-each");
-        }
-        return command.for_each(options.for_each.empty() ? common_size(arrays)
-                                                         : parse_dims(options.for_each, "--for-each"));
+Dims work_size(const Kernel& kernel, const Options& options, const DeviceArrays& arrays) {
+    if (!options.for_each.empty()) {
+        return parse_dims(options.for_each, "--for-each");
     }
+    return options.global.empty() ? common_size(arrays, KernelText(options.target, kernel.name()))
+                                  : parse_dims(options.global, "--global");
+}
+
+bool is_for_each(const Options& options) {
+    return options.global.empty() && options.local.empty();
+}
+
+KernelCmd sized(const Kernel& kernel, const Options& options, const Dims& size) {
+    KernelCmd command = kernel.cmd();
     if (!options.local.empty()) {
         command.local_work_size(parse_dims(options.local, "--local"));
     }
-    return command.global_work_size(options.global.empty() ? common_size(arrays)
-                                                           : parse_dims(options.global, "--global"));
+    return is_for_each(options) ? command.for_each(size) : command.global_work_size(size);
 }
 
 Outputs outputs_of(const Options& options, const Kernel& kernel, const DeviceArrays& arrays) {
@@ -163,13 +172,17 @@ void run_file(const Options& options) {
 
     DeviceArrays arrays = read_arguments(kernel, options);
     const Outputs outputs = outputs_of(options, kernel, arrays);
-    const KernelCmd command = sized(kernel, options, arrays);
+    if (is_for_each(options) && std::ranges::count(kernel.params(), ParamKind::local, &Param::kind) != 0) {
+        throw UsageError("a kernel with local memory needs --local X,Y or --global X,Y, not --for-each");
+    }
+    const Dims size = work_size(kernel, options, arrays);
+    const KernelCmd command = sized(kernel, options, size);
     const DeviceArrays backups = runs == 1 ? DeviceArrays() : backups_of(kernel, arrays);
     check_room(queue.device(), {&arrays, &backups});
 
     bind_arrays(kernel, arrays);
     KernelReport report{
-        kernel.name(), queue.device().name(), time_runs(kernel, command, runs, arrays, backups), {}};
+        kernel.name(), queue.device().name(), size, time_runs(kernel, command, runs, arrays, backups), {}};
     outputs.write(arrays);
     timeline.save();
     for (const auto& [name, array] : arrays) {

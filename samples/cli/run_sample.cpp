@@ -16,8 +16,8 @@ namespace {
 /// All but the inputs.
 measure::Request request_of(const Options& options) {
     if (!options.kernel.empty()) {
-        throw UsageError(
-            fmt::format("'{}' follows no option; give a sample its data with --in", options.kernel));
+        throw UsageError(fmt::format(
+            "'{}' follows no option; give each input an --in, and each output an --out", options.kernel));
     }
     if (!(options.for_each + options.global + options.local + options.repeat).empty() ||
         options.formats.size() + options.defines.size() + options.include_dirs.size() != 0) {

@@ -18,12 +18,6 @@ bool takes(const measure::Input& input, Scalar scalar) {
     return std::ranges::count(input.scalars, scalar) != 0;
 }
 
-/// These take all the columns of a table. The others take one, which may have to be chosen.
-bool takes_matrices(const measure::Sample& sample) {
-    constexpr std::array<std::string_view, 4> names{"sgemm", "transpose", "blur", "nbody"};
-    return std::ranges::count(names, sample.name) != 0;
-}
-
 std::optional<Scalar> asked_type(const measure::Input& input, const Options& options) {
     const std::optional<std::string> asked = value_for(options.types, std::string(input.name));
     if (!asked) {
@@ -52,7 +46,20 @@ Scalar type_that_holds(data::Array& doubles) {
     if (whole_within(-0x1p31, 0x1p31)) {
         return Scalar::i32;
     }
-    return whole_within(0, 0x1p32) ? Scalar::u32 : Scalar::f32;
+    if (whole_within(0, 0x1p32)) {
+        return Scalar::u32;
+    }
+    if (!whole_within(-0x1p63, 0x1p64)) {
+        return Scalar::f32;
+    }
+    const auto rounded =
+        std::ranges::find_if(*numbers, [](double number) { return number != static_cast<float>(number); });
+    if (rounded != numbers->end()) {
+        throw data::DataError(fmt::format("{} holds whole numbers that fit neither int nor uint, and a float "
+                                          "would change {}; to allow that, give --type float",
+                                          doubles.name, *rounded));
+    }
+    return Scalar::f32;
 }
 
 /// For numbers that come with a type.
@@ -66,7 +73,7 @@ Scalar nearest_type(const measure::Input& input, Scalar own) {
 
 DeviceArray describe_input(const measure::Sample& sample, const measure::Input& input, const Source& source,
                            std::optional<Scalar> type, const Device& device) {
-    const bool is_matrix = takes_matrices(sample);
+    const bool is_matrix = sample.takes_matrices;
     if (is_matrix && source.is(data::Format::bin)) {
         throw UsageError(fmt::format("--in: {} needs a shape, which a .bin file does not have", sample.name));
     }
@@ -90,8 +97,10 @@ DeviceArray describe_input(const measure::Sample& sample, const measure::Input& 
 DeviceArrays read_inputs(const measure::Sample& sample, const Options& options, const Device& device) {
     const std::vector<std::string> names = input_names(sample);
     check_hints(options, names);
-    if (options.ins.empty() && !options.types.empty()) {
-        throw UsageError("--type is for what --in gives, such as --in random:1000");
+    if (options.ins.empty() &&
+        options.types.size() + options.separators.size() + options.decimals.size() + options.lines.size() !=
+            0) {
+        throw UsageError("--type, --separator, --decimal and --lines are for what --in gives");
     }
     DeviceArrays arrays;
     for (const auto& [name, value] : assigned(options.ins, names, "--in")) {

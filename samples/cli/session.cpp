@@ -1,7 +1,9 @@
 #include "session.hpp"
 
-#include "data/output.hpp"
+#include "data/file.hpp"
 #include "measure/sample.hpp"
+
+#include <filesystem>
 
 namespace oclpp::cli {
 
@@ -22,6 +24,11 @@ kernels::Tuning tuning_of(const Options& options) {
 
 Timeline::Timeline(const Options& options) : path_(options.trace) {
     if (!path_.empty()) {
+        if (std::error_code ignored;
+            data::FileName::parse(path_) || std::filesystem::equivalent(path_, options.target, ignored)) {
+            throw UsageError("--trace: '" + path_ +
+                             "' is the name of a source or a data file; give one that ends in .json");
+        }
         data::OutputFile::check(path_);
         // Given the file, a Trace would empty it now, and a run that fails must leave it whole.
         trace_.emplace();

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace oclpp::cli {
 namespace {
@@ -113,8 +114,13 @@ std::optional<std::string> value_for(const std::vector<std::string>& values, con
 
 void check_hints(const Options& options, const std::vector<std::string>& names) {
     for (const auto* values : {&options.separators, &options.decimals, &options.lines, &options.types}) {
+        std::set<std::string> seen;
         for (const std::string& value : *values) {
             const std::string name = value.substr(0, value.find('='));
+            if (!seen.insert(name == value ? "" : name).second) {
+                throw UsageError(
+                    fmt::format("'{}' is a second value of its option for the same data", value));
+            }
             if (name != value && std::ranges::count(names, name) == 0) {
                 throw UsageError(fmt::format("'{}' is for '{}', which is none of: {}", value, name,
                                              fmt::join(names, ", ")));

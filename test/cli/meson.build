@@ -22,7 +22,7 @@ foreach candidate : [find_program('/usr/bin/python3', required: false), python]
   endif
 endforeach
 
-command_env = script_env + {'PYTHONPATH': meson.current_source_dir()}
+command_env = script_env
 command_needs = [oclpp_command]
 if has_layers
   idle_layer = shared_module('idle_layer', 'idle_layer.cpp', dependencies: layer_dep, override_options: test_options)

@@ -124,6 +124,20 @@ TEST_CASE("what has two readings is refused, until a hint settles it") {
 
     refused("a;b\nx;1,5\ny;2.5\n", "b", "line 3, column 2 (b): '2.5' does not have the decimal comma");
 
+    refused("date;price\n01.02;1,234\n02.02;2,500\n", "price", "has a decimal mark or");
+    CHECK(read("rate;price\n0,5;1.234\n", "price") == Doubles{1234});
+
+    refused("1 234\n12 000\n", "", "is one number or several");
+    CHECK(read("1 234\n12 000\n", "", separator(data::no_separator)) == Doubles{1234, 12000});
+
+    const std::string by_year = "product,2023,2024\na,10,20\nb,30,40\n";
+    refused(by_year, "3", "names are years");
+    CHECK(read(by_year, "2024", lines(2, 0)) == Doubles{20, 40});
+    CHECK(read("a,1999\nb,2001\n", "2") == Doubles{1999, 2001});
+
+    for (const char* label : {"Total sales", "Subtotal:", "Grand Total"}) {
+        refused("a,b\nx,1\ny,2\n"s + label + ",3\n", "b", "marks a row of totals");
+    }
     const std::string with_total = "a,b\nx,1\ny,2\nTotal,3\n";
     refused(with_total, "b", "--lines 2-3");
     CHECK(read(with_total, "b", lines(2, 3)) == Doubles{1, 2});

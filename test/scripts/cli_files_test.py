@@ -29,7 +29,7 @@ class Files(CommandCase):
         self.assertEqual((self.folder / "out.txt").read_text(), "3\n0.1\n")
 
         self.write("p.txt", "x y z\n1 2 3\n4 5 6\n")
-        self.succeeds(self.oclpp("run k.cl points --arg p=p.txt --out p=p.csv p=p.tsv"))
+        self.succeeds(self.oclpp("run k.cl points --arg p=p.txt --out p=p.csv --out p=p.tsv"))
         self.assertEqual((self.folder / "p.csv").read_text(), "3,2,1\n6,5,4\n")
         self.assertEqual((self.folder / "p.tsv").read_text(), "3\t2\t1\n6\t5\t4\n")
         self.fails(self.oclpp("run k.cl points --arg p=p.txt:x,y"), 1, "(2, 2)", "float3")
@@ -75,14 +75,14 @@ class Files(CommandCase):
         self.fails(self.oclpp(f"{SCALE} data=none.npy"), 1, "none.npy", "No such file")
         self.fails(self.oclpp(f"{SCALE} data=iota:2 --out data=x.xlsx"), 2, ".npy")
         self.fails(self.oclpp(f"{SCALE} data=iota:2 --out data=no/x.npy"), 1, "no/x.npy", "No such file")
-        self.fails(self.oclpp("run k.cl pair --arg a=iota:2 b=like:a --out a=x.npy b=./x.npy"), 2, "twice")
+        self.fails(self.oclpp("run k.cl pair --arg a=iota:2 b=like:a --out a=x.npy --out b=./x.npy"), 2, "twice")
 
     def test_a_failed_run_leaves_old_files_whole(self):
         old = [self.write(name, "old") for name in ("a.txt", "b.png", "t.json")]
         self.write("b.txt", "1 2 3\n4 5 256\n")
         before = self.files()
         # The second output can't hold its last number.
-        self.fails(self.oclpp("run k.cl pair --arg a=like:b b=b.txt --out a=a.txt b=b.png --trace t.json"), 1, "256")
+        self.fails(self.oclpp("run k.cl pair --arg a=like:b b=b.txt --out a=a.txt --out b=b.png --trace t.json"), 1, "256")
         # Room for the driver's own files, but not for the output.
         limited = ["sh", "-c", 'ulimit -f 8192; exec "$@"', "sh", OCLPP]
         self.fails(run(*limited, *f"{SCALE} data=random:2^20 --out data=a.txt".split(), cwd=self.folder), 1, "cannot write 'a.txt'")
@@ -97,4 +97,4 @@ class Files(CommandCase):
         self.assertEqual((real.read_text(), real.stat().st_mode & 0o777), ("0\n2\n", 0o600))
 
 
-unittest.main()
+unittest.main(verbosity=2)

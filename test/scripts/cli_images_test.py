@@ -76,9 +76,26 @@ class Images(CommandCase):
         self.assertEqual(self.report(f"run k.cl {words} --format to=rgba32uint")["images"], {"from": "Rgba8Uint", "to": "Rgba32Uint"})
         self.fails(self.oclpp(f"run k.cl {words} --format to=Rgba8Unorm"), 2, "does not suit")
 
+    def test_formats_follow_a_helper(self):
+        source = """uint red(read_only image2d_t image) { return read_imageui(image, (int2)0).x; }
+                    kernel void k(read_only image2d_t from, global uint* out) { *out = red(from); }"""
+        (self.folder / "in.png").write_bytes(encode([[(7, 2, 3, 4)]], RGBA))
+        words = "run h.cl --arg from=in.png out=zeros:1 --out out=-"
+        self.write("h.cl", source)
+        self.assertEqual(self.numbers(words), [7])
+        self.write("h.cl", "#define SHADE(image) read_imagef(image, (int2)0)\n" + source)
+        self.fails(self.oclpp(words), 2, "several kinds", "--format from=")
+        self.assertEqual(self.numbers(words + " --format from=Rgba8Uint"), [7])
+
+    def test_a_kernel_of_two_dimensions_needs_a_size(self):
+        self.write("h.cl", "kernel void k(global int* x) { x[get_global_id(1) * 2 + get_global_id(0)] = get_global_id(1); }")
+        self.fails(self.oclpp("run h.cl --arg x=zeros:2x2"), 2, "several dimensions")
+        self.assertEqual(self.numbers("run h.cl --arg x=zeros:2x2 --for-each 2,2 --out x=-"), [0, 0, 1, 1])
+        self.assertEqual(self.report("run h.cl --arg x=zeros:2x3 --for-each 2,3")["work_size"], [2, 3])
+
     def test_other_kinds_of_image(self):
         self.assertEqual(self.numbers("run k.cl layers --arg solid=iota:2x3x2 stack=iota:2x2x2 line=iota:3 out=zeros:3 --for-each 1 --out out=-"),
                          [4 * 11, 4 * 6, 4 * 2])
 
 
-unittest.main()
+unittest.main(verbosity=2)

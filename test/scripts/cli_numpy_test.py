@@ -67,4 +67,4 @@ class NumPy(CommandCase):
         self.assertEqual(numpy.loadtxt(self.folder / "out.csv", delimiter=",").tolist(), numbers.tolist())
 
 
-unittest.main()
+unittest.main(verbosity=2)

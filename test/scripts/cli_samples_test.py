@@ -49,8 +49,13 @@ class Samples(CommandCase):
         self.assertEqual((report["result"], report["inputs"]), (3.75, {"x": "float"}))
         self.assertIn("x is double\n  the result is 16777219\n", self.succeeds(self.oclpp("run reduce --in t.csv:id --arg op=max")))
         self.assertEqual(self.numbers("run saxpy --in y=iota:3 --in t.csv:price --arg a=2 --out -"), [5, 1.5, 4])
-        self.assertEqual(self.numbers("run sort --in t.csv:id --in t.csv:price --out keys=- values=-"), [-3, 16777217, 16777219, 1, 0.25, 2.5])
+        self.assertEqual(self.numbers("run sort --in t.csv:id --in t.csv:price --out keys=- --out values=-"), [-3, 16777217, 16777219, 1, 0.25, 2.5])
         self.fails(self.oclpp("run histogram --in t.csv:id"), 1, "line 2, column 1", "outside the range of uchar")
+
+    def test_keys_that_a_float_would_change(self):
+        self.write("t.txt", "1700000000003\n1700000000001\n")
+        self.fails(self.oclpp("run sort --in t.txt"), 1, "would change 1700000000003", "--type float")
+        self.assertEqual(self.numbers("run sort --in t.txt --type float --out -"), [1.7e12] * 2)
 
     def test_raw_numbers(self):
         (self.folder / "x.bin").write_bytes(struct.pack("3I", 1, 2, 3))
@@ -61,6 +66,7 @@ class Samples(CommandCase):
         self.write("a.csv", "p,q,r\n1,2,3\n4,5,6\n")
         self.write("b.txt", "1\n0\n-2\n")
         self.assertEqual(self.numbers("run sgemm --in a.csv --in b.txt --out -"), [-5, -8])
+        self.assertEqual(self.report("run transpose --in a.csv")["shapes"], {"y": [3, 2]})
         self.fails(self.oclpp("run sgemm --in a.csv --in a.csv"), 2, "M x K and K x N")
         (self.folder / "in.png").write_bytes(encode([[(0,), (60000,), (0,)]], GREY, 16))
         self.succeeds(self.oclpp("run blur --in in.png --arg sigma=0.5 --out out.png"))
@@ -70,6 +76,8 @@ class Samples(CommandCase):
 
     def test_wrong_usage(self):
         for words, message in [("saxpy --arg b=1", "no setting 'b'"), ("saxpy --arg a=1 a=2", "two values"), ("saxpy x.npy", "--in"),
+                               ("nbody --out s.png b.csv", "'b.csv' follows no option"), ("scan --lines 2-", "what --in gives"),
+                               ("scan --in iota:2 --type int --type uint", "second value"), ("scan --out t.npy --trace t.npy", "data file"),
                                ("saxpy --in z=iota:2", "has x, y"), ("saxpy --in iota:2", "needs the input 'y'"),
                                ("scan --in iota:2 --in iota:2", "one too many"), ("scan --in iota:2 --n 2", "no size"),
                                ("scan --out z=-", "no 'z'"), ("scan --repeat 2", "for .cl files"), ("scan --tuning fast", "no tuning"),
@@ -91,4 +99,4 @@ class Samples(CommandCase):
             self.assertEqual((piped.communicate(b"1\n")[1], piped.returncode, shown.returncode), (b"", 0, 0))
 
 
-unittest.main()
+unittest.main(verbosity=2)

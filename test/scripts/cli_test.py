@@ -94,9 +94,13 @@ class Command(Case):
     def test_the_cache_with_pocls_own_off(self):
         env = {"OCLPP_CACHE_DIR": str(self.folder / "cache"), "OCLPP_CACHE": "1", "POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": str(self.folder / "pocl")}
         words = ["run", self.write("k.cl", KERNELS), "scale", "--arg=factor=2", "--out=data=-"]
-        self.succeeds(oclpp(*words, "--arg=data=iota:2", **env))
+        cold = oclpp(*words, "--arg=data=iota:2", **env, POCL_DEBUG="general")
+        self.succeeds(cold)
+        self.assertIn("Built a specialized", cold.stderr)
         self.assertIn("entries: 1", self.succeeds(oclpp("cache", **env)))
-        self.assertNotIn("Built a specialized", oclpp(*words, "--arg=data=iota:2", **env, POCL_DEBUG="general").stderr)
+        warm = oclpp(*words, "--arg=data=iota:2", **env, POCL_DEBUG="general")
+        self.succeeds(warm)
+        self.assertNotIn("Built a specialized", warm.stderr)
         with concurrent.futures.ThreadPoolExecutor(8) as pool:
             for result in pool.map(lambda n: oclpp(*words, f"--arg=data=iota:{n}", **env), range(2, 18)):
                 self.assertEqual(self.succeeds(result).split()[:2], ["0", "2"])
@@ -116,6 +120,7 @@ class Command(Case):
     def test_bench(self):
         figures = json.loads(self.succeeds(oclpp("bench", "cache", "--json")))["figures"]
         self.assertAlmostEqual(figures[0]["ratio"], figures[0]["value"] / figures[0]["baseline_value"])
+        self.assertEqual((figures[0]["benchmark"], figures[0]["others"]), ("cache", []))
 
 
-unittest.main()
+unittest.main(verbosity=2)

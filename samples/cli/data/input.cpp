@@ -76,12 +76,4 @@ std::string excerpt(std::string_view bytes) {
     return length < bytes.size() ? text + "..." : text;
 }
 
-std::string lowered(std::string_view text) {
-    std::string result(text);
-    for (char& c : result) {
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-    return result;
-}
-
 } // namespace oclpp::data

@@ -26,7 +26,4 @@ struct Input {
 /// Bytes of a file as they can stand in a message: valid UTF-8, short, and without control characters.
 std::string excerpt(std::string_view bytes);
 
-/// With A to Z in lower case.
-std::string lowered(std::string_view text);
-
 } // namespace oclpp::data

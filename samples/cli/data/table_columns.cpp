@@ -1,5 +1,6 @@
 #include "data/table_columns.hpp"
 
+#include "base/text.hpp"
 #include "data/table_survey.hpp"
 
 #include <fmt/core.h>
@@ -12,7 +13,8 @@ namespace {
 std::string listing(const std::vector<std::string>& names, std::size_t columns) {
     constexpr std::size_t most = 30;
     if (names.empty()) {
-        return fmt::format("it has no header, and its columns are 1 to {}", columns);
+        return fmt::format(
+            "it has no header, unless --lines 2- makes line 1 one, and its columns are 1 to {}", columns);
     }
     std::string text = "its columns are";
     for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
@@ -26,7 +28,7 @@ std::vector<std::size_t> called(const std::string& name, const std::vector<std::
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (lowered(names[i]) == lowered(name)) {
+        if (detail::lowered(names[i]) == detail::lowered(name)) {
             (names[i] == name ? exact : loose).push_back(i);
         }
     }

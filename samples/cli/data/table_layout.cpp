@@ -18,6 +18,12 @@ bool has_named_header(const Survey& survey) {
     return survey.header && survey.header->has_name;
 }
 
+/// As in "12 050", where a number of its own would have no zero in front.
+bool has_group_of_thousands(const RowFacts& row) {
+    const std::size_t at = row.text.find(" 0");
+    return at != std::string_view::npos && at + 2 < row.text.size() && detail::is_digit(row.text[at + 2]);
+}
+
 /// Decides which of its surveys shows a table as it was meant.
 class SeparatorChoice {
 public:
@@ -80,7 +86,8 @@ private:
             return false;
         }
         const bool wants_several = request_.columns.empty() ? request_.width != 1 : request_.columns != "1";
-        if (!split.header && (wants_several || (!is_comma && !has_one_name))) {
+        const bool has_group = !is_comma && std::ranges::any_of(split.body, has_group_of_thousands);
+        if (!split.header && (wants_several || (!is_comma && !has_one_name && !has_group))) {
             return false;
         }
         if (!split.header && is_comma && has_one_name) {
@@ -158,12 +165,19 @@ void check_header(const Survey& survey, const RowFacts& header, std::string_view
 
 /// And the first row of data may be a header in which some names are numbers.
 void check_first_row(const Survey& survey, std::string_view name) {
-    std::uint64_t odd = survey.body.size() > 1 ? ~survey.body.front().number_columns : 0;
+    const RowFacts& first = survey.body.front();
+    if (first.years == first.numbers && first.filled > first.numbers && survey.body.size() > 1 &&
+        survey.body[1].years == 0) {
+        throw DataError(fmt::format("{0}, line {1}, column 1: '{2}' may be a header whose names are years. "
+                                    "If so, give --lines {3}-, and if not, --lines {1}-",
+                                    name, first.line, excerpt(first.text), first.line + 1));
+    }
+    std::uint64_t odd = survey.body.size() > 1 ? ~first.number_columns : 0;
     for (std::size_t i = 1; i < survey.body.size(); ++i) {
         odd &= survey.body[i].number_columns;
     }
     if (odd != 0) {
-        const std::size_t line = survey.body.front().line;
+        const std::size_t line = first.line;
         throw DataError(
             fmt::format("{}, line {}, column {}: the cell is empty or not a number, unlike those below. "
                         "If the line is a header, give --lines {}-, and if not, --lines {}-",

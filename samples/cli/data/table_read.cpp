@@ -210,13 +210,14 @@ private:
         }
     }
 
-    /// Looks from this row on for a number that only one decimal mark explains.
-    bool find_mark(const std::vector<std::size_t>& columns) {
+    /// Looks from this row on for a number that only one decimal mark explains, if that is among `marks`.
+    bool find_mark(const std::vector<std::size_t>& columns, std::string_view marks) {
         Rows ahead = rows_;
         for (std::size_t looked = 0; looked < 10 * rows_ahead; looked += columns.size()) {
             for (const std::size_t column : columns) {
                 const std::string_view cell = column < ahead.cells().size() ? ahead.cells()[column] : "";
-                if (const auto mark = has_mark(cell) ? Spelling(cell).mark() : std::nullopt) {
+                if (const auto mark = has_mark(cell) ? Spelling(cell).mark() : std::nullopt;
+                    mark && marks.find(*mark) != std::string_view::npos) {
                     mark_ = *mark;
                     mark_line_ = ahead.line();
                     return true;
@@ -233,7 +234,9 @@ private:
         const std::string_view cell = rows_.cells()[column];
         std::vector<std::size_t> all(columns_);
         std::ranges::generate(all, [next = std::size_t{0}]() mutable { return next++; });
-        if (!is_number(cell) || find_mark(chosen_) || find_mark(all)) {
+        // Other columns may hold dates such as 01.02, so they count only where the separator agrees.
+        if (!is_number(cell) || find_mark(chosen_, ".,") ||
+            find_mark(all, layout_.separator == ',' ? "." : ",")) {
             return;
         }
         // Commas between cells vouch for decimal points. Semicolons speak against them, as does "12.000" for
@@ -255,13 +258,16 @@ private:
     }
 
     void check_not_total(std::string_view text, std::size_t line) const {
-        constexpr std::array labels{"total", "totals", "grand total", "sum",     "summe", "gesamt",
-                                    "somme", "totale", "totaal",      "average", "mean"};
+        constexpr std::array labels{"total", "totals", "subtotal", "sum",     "summe", "gesamt",
+                                    "somme", "totale", "totaal",   "average", "mean"};
         Rows last(text, layout_.separator, name_);
         last.next();
         for (std::size_t i = 0; i < last.cells().size() && line > layout_.first_line; ++i) {
-            const std::string label = lowered(last.cells()[i].substr(0, last.cells()[i].find(':')));
-            if (std::ranges::count(labels, std::string_view(label)) != 0) {
+            const std::vector<std::string> words = detail::split(detail::lowered(last.cells()[i]), " :");
+            const auto is_label = [&](std::string_view word) {
+                return std::ranges::count(labels, word) != 0;
+            };
+            if (!words.empty() && (is_label(words.front()) || words.back() == "total")) {
                 throw DataError(
                     fmt::format("{0}, line {1}, column {2}: '{3}' marks a row of totals. Leave it out with "
                                 "--lines {4}-{5}, or take it in with --lines {4}-{1}",

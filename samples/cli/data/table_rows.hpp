@@ -13,6 +13,9 @@ public:
 
     /// Moves to the next row that is no comment; false at the end.
     bool next() {
+        if (count_ == 1 && take_lone_number()) {
+            return true;
+        }
         while (next_or_comment()) {
             if (!is_comment_) {
                 return true;
@@ -34,6 +37,23 @@ public:
     [[nodiscard]] const char* start() const { return start_; }
 
 private:
+    /// The short way, for the commonest line: digits, points and minus signs, and then LF.
+    bool take_lone_number() {
+        const char* stop = at_;
+        while (stop != end_ && *stop >= '-' && *stop <= '9') {
+            ++stop;
+        }
+        if (stop == at_ || stop == end_ || *stop != '\n') {
+            return false;
+        }
+        start_ = at_;
+        cells_[0] = {at_, stop};
+        count_ = 1;
+        line_ = next_line_++;
+        is_comment_ = false;
+        at_ = stop + 1;
+        return true;
+    }
     void cut_line();
     bool take_quoted(std::string_view& cell);
     void end_line();

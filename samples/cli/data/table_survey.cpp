@@ -28,19 +28,24 @@ bool starts_like_wide_number(std::string_view cell) {
     return cell >= "\xEF\xBC\x8B" && cell < "\xEF\xBC\x9A";
 }
 
+bool is_year(std::string_view cell) {
+    return cell.size() == 4 && std::ranges::all_of(cell, detail::is_digit) &&
+           (cell.starts_with("19") || cell.starts_with("20"));
+}
+
 bool looks_spoiled(std::string_view cell) {
     constexpr std::array markers{"na", "n/a", "n.a.", "null", "none", "nil", "missing", "?", "true", "false"};
     return cell.find_first_of("0123456789+-.~<>($") == 0 || cell.starts_with("\xE2\x82\xAC") ||
            ends_in_fraction(cell) || starts_like_wide_number(cell) ||
            (cell.starts_with('#') &&
             cell.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos) ||
-           std::ranges::count(markers, std::string_view(lowered(cell.substr(0, 8)))) != 0;
+           std::ranges::count(markers, std::string_view(detail::lowered(cell.substr(0, 8)))) != 0;
 }
 
 /// In lower case, and without numbers, which a row of data could hold as well.
 std::vector<std::string> wanted_names(std::string_view columns) {
-    std::vector<std::string> names = column_choices(lowered(columns));
-    names.push_back(lowered(columns));
+    std::vector<std::string> names = column_choices(detail::lowered(columns));
+    names.push_back(detail::lowered(columns));
     std::erase_if(names,
                   [](const std::string& name) { return name.empty() || name == "*" || is_number(name); });
     return names;
@@ -59,6 +64,7 @@ RowFacts facts_of(const Rows& rows, const std::vector<std::string>& names, std::
         facts.filled += cells[i].empty() ? 0U : 1U;
         if ((spelling.with_point && mark != ',') || (spelling.with_comma && mark != '.')) {
             ++facts.numbers;
+            facts.years += is_year(cells[i]) ? 1U : 0U;
             facts.number_bytes += cells[i].size();
             facts.number_columns |= i < 64 ? std::uint64_t{1} << i : 0;
         } else if (looks_spoiled(cells[i])) {
@@ -67,7 +73,7 @@ RowFacts facts_of(const Rows& rows, const std::vector<std::string>& names, std::
     }
     facts.has_name = !names.empty() && std::ranges::any_of(cells, [&](std::string_view cell) {
         return cell.size() < most_bytes &&
-               std::ranges::count(names, lowered(detail::repaired_utf8(cell))) != 0;
+               std::ranges::count(names, detail::lowered(detail::repaired_utf8(cell))) != 0;
     });
     return facts;
 }

@@ -12,6 +12,8 @@ struct RowFacts {
     std::size_t used = 0;
     std::size_t filled = 0;
     std::size_t numbers = 0;
+    /// The numbers that are whole, and from 1900 to 2099.
+    std::size_t years = 0;
     /// Cells such as "n/a" and "12 kg", which stand where a number was meant.
     std::size_t spoiled = 0;
     std::size_t number_bytes = 0;
