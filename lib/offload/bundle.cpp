@@ -26,6 +26,8 @@ struct BundleState final : Numbered {
     std::vector<BundledProgram> programs;
     std::map<std::string, std::size_t> program_of;
     std::atomic<bool> strict = false;
+    /// By this, contexts tell that its programs can go.
+    std::shared_ptr<void> alive = std::make_shared<char>();
 };
 
 namespace {
@@ -36,7 +38,7 @@ public:
     explicit Shelf(ContextState& context) : context_(context) {}
 
     Loaded get(const BundleState& bundle, std::size_t index) {
-        Slot& slot = slot_for({bundle.serial, index});
+        Slot& slot = slot_for(bundle, index);
         const std::scoped_lock lock(slot.mutex);
         if (!slot.handle) {
             Loaded loaded = load_bundled(context_, bundle.programs[index], bundle.strict);
@@ -53,6 +55,7 @@ private:
     using Key = std::pair<std::uint64_t, std::size_t>;
 
     struct Slot {
+        std::weak_ptr<void> bundle;
         std::mutex mutex;
         Handle<cl_program> handle;
         ProgramFacts facts;
@@ -60,9 +63,14 @@ private:
         offload::Form form = offload::Form::source;
     };
 
-    Slot& slot_for(const Key& key) {
+    Slot& slot_for(const BundleState& bundle, std::size_t index) {
         const std::scoped_lock lock(mutex_);
-        return slots_[key];
+        const auto [slot, is_new] = slots_.try_emplace({bundle.serial, index});
+        if (is_new) {
+            slot->second.bundle = bundle.alive;
+            std::erase_if(slots_, [](const auto& entry) { return entry.second.bundle.expired(); });
+        }
+        return slot->second;
     }
 
     ContextState& context_;

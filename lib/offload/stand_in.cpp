@@ -41,12 +41,25 @@ public:
     void prepare(QueueState& target) override {
         plan.name = kernel_->lasting_name;
         require_same_context(*kernel_->program->context, "the kernel", *target.context, "the queue");
-        check_settings({settings_, kernel_->limits[target.device_index], target.device(), 0, false});
+        std::size_t local_bytes = 0;
         for (const auto& [index, arg] : args_.by_index) {
+            if (arg.type != nullptr && arg.type->kind == ArgKind::local) {
+                local_bytes = checked_add(local_bytes,
+                                          checked_multiply(arg.word, arg.type->element.size, "local memory"),
+                                          "local memory");
+            }
             if (const Use use = check_alone(instance_, index, args_, arg, *target.context);
                 use.tracker != nullptr) {
                 plan.uses.push_back(use);
             }
+        }
+        const LaunchRequest request{settings_, kernel_->limits[target.device_index], target.device(),
+                                    local_bytes, false};
+        // Without a local size, the kernel's own might yet make the launch right.
+        if (std::vector<NdRange> ranges; (settings_.given & LaunchSettings::has_local) != 0) {
+            plan_launch(request, ranges);
+        } else {
+            check_settings(request);
         }
         target_ = Internals::make<Queue>(Ref<QueueState>(&target));
     }

@@ -28,18 +28,21 @@ bool depends_on_launch_shape(std::string_view token) {
                                "barrier",
                                "wait_group_events",
                                "enqueue_kernel",
-                               "get_global_size",
-                               "get_global_offset",
-                               "get_global_linear_id",
-                               "get_group_id",
-                               "get_num_groups",
-                               "get_enqueued_local_size",
                                "reqd_work_group_size"};
-    constexpr std::array parts{"get_local_", "work_group_",      "sub_group",
-                               "__nvvm",     "__builtin_amdgcn", "__spirv"};
+    // These are found in mangled names too.
+    constexpr std::array parts{"get_global_size", "get_global_offset", "get_global_linear_id",
+                               "get_group_id",    "get_num_groups",    "get_enqueued_local_size",
+                               "get_local_",      "work_group_",       "sub_group",
+                               "__nvvm",          "__builtin_amdgcn",  "__spirv"};
     return token.front() != '"' && token != "work_group_size_hint" &&
            (std::ranges::find(whole, token) != whole.end() ||
             std::ranges::any_of(parts, [&](const char* part) { return contains(token, part); }));
+}
+
+/// Digraphs and trigraphs, which the lexer doesn't know.
+bool has_other_spellings(std::string_view code) {
+    return std::ranges::any_of(std::array{"%:", "<%", "%>", "??"},
+                               [&](const char* start) { return contains(code, start); });
 }
 
 class Definitions {
@@ -96,7 +99,14 @@ public:
 private:
     static void add(Tokens& to, const Tokens& more) { to.insert(to.end(), more.begin(), more.end()); }
     static bool balanced(const Tokens& tokens) {
-        return std::ranges::count(tokens, "{") == std::ranges::count(tokens, "}");
+        int depth = 0;
+        return std::ranges::all_of(tokens,
+                                   [&](std::string_view token) {
+                                       depth +=
+                                           static_cast<int>(token == "{") - static_cast<int>(token == "}");
+                                       return depth >= 0;
+                                   }) &&
+               depth == 0;
     }
 
     void add_macro(const Tokens& tokens) {
@@ -186,8 +196,9 @@ private:
 
 std::vector<bool> can_be_split(const Source& source, const std::vector<std::string>& kernels) {
     std::vector<bool> answers(kernels.size(), false);
-    if (!source.opaque) {
-        const std::vector<LogicalLine> lines = logical_lines(source.text);
+    const std::vector<LogicalLine> lines = logical_lines(source.text);
+    if (!source.opaque && !has_other_spellings(source.options) &&
+        std::ranges::none_of(lines, has_other_spellings, &LogicalLine::code)) {
         const Definitions definitions(lines, source.options);
         for (std::size_t i = 0; i < kernels.size(); ++i) {
             answers[i] = definitions.can_split(kernels[i]);

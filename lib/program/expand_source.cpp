@@ -175,7 +175,8 @@ private:
             return;
         }
         const Source::Origin start{index_of(file.name), 1};
-        const std::string once = cat("OCLPP_ONCE_", start.file);
+        const std::string once =
+            cat("OCLPP_ONCE_", once_numbers_.try_emplace(&file, once_numbers_.size()).first->second);
         at_ = start;
         if (file.mentions_once) {
             emit("#ifndef " + once);
@@ -347,6 +348,8 @@ private:
     std::map<std::string, std::size_t> file_indices_;
     /// The outermost branch that each file was included in, of those that were open at its last include.
     std::map<const SourceFile*, std::size_t> included_in_;
+    /// Not by name, which two texts may share.
+    std::map<const SourceFile*, std::size_t> once_numbers_;
     std::vector<const SourceFile*> stack_;
     /// The conditional branches that the present line is in, outermost first, numbered as they open. An
     /// include guard repeats the number of the branch around it.

@@ -72,7 +72,9 @@ NdRange whole_range(const LaunchRequest& request) {
         } else if (range.has_local && range.global[axis] % range.local[axis] != 0) {
             refuse(CL_INVALID_WORK_GROUP_SIZE, "the global size ", settings.extent,
                    " is not a multiple of the local size ", first_of(range.local, range.rank),
-                   "; round it up and test the id in the kernel, or use for_each");
+                   has(settings, LaunchSettings::has_local) ? "" : " of the kernel's reqd_work_group_size",
+                   "; round it up and test the id in the kernel",
+                   request.limits.required[0] != 0 ? "" : ", or use for_each");
         }
         checked_add(range.offset[axis], range.global[axis], "the work offset plus the global size");
     }

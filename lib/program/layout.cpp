@@ -44,8 +44,8 @@ void compare(const ProgramState& program, const HostLayout& whole, const std::ve
         throw Unsupported("check_layout needs the program's source, and this one was made of a binary, "
                           "SPIR-V or a foreign handle");
     }
-    const std::string declarations =
-        cat("typedef ", whole.name, " oclpp_type;\nstruct oclpp_padded { char c; oclpp_type t; };");
+    const std::string declarations = cat(
+        "typedef ", whole.name, " oclpp_type;\nstruct oclpp_padded { char oclpp_c; oclpp_type oclpp_t; };");
     std::vector<std::string> logs;
     bool found = false;
     for (std::size_t index = 0; index < units.size(); ++index) {

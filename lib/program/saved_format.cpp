@@ -5,7 +5,7 @@ namespace {
 
 constexpr ArchiveKind binary_kind{"OCLPPBIN", 1, "a program binary"};
 
-// The stored numbers are the enumerators' values, so those may be added to but never renumbered.
+// The stored numbers are the enumerators' values, so a change to those needs a mapping here.
 static_assert(static_cast<int>(ParamKind::sampler) == 6 && static_cast<int>(Scalar::other) == 11);
 
 void write_signature(ArchiveWriter& out, const Signature& kernel) {

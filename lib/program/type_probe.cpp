@@ -4,27 +4,41 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace oclpp::detail {
 namespace {
 
-/// The built-in types that a name is compared with. A probe answers with a position here, counted from 1.
-std::vector<std::string> candidates(const Source& source) {
-    std::vector<std::string> names{"void", "sampler_t"};
-    const std::vector<LogicalLine> lines = logical_lines(source.text + source.options);
-    for (unsigned scalar = 0; scalar < static_cast<unsigned>(Scalar::other); ++scalar) {
-        for (const std::uint8_t width : std::array<std::uint8_t, 6>{1, 2, 3, 4, 8, 16}) {
-            const ElementType type{static_cast<Scalar>(scalar), width};
-            // A device may lack these, and then merely naming one is an error.
-            const bool optional = type.scalar == Scalar::f16 || type.scalar == Scalar::f64;
-            const std::string name = type.name();
-            if (!optional || std::ranges::any_of(
-                                 lines, [&](const LogicalLine& line) { return contains(line.code, name); })) {
-                names.push_back(name);
+using Names = std::vector<std::string>;
+
+/// The built-in types that a name is compared with; a probe answers with a position here, counted from 1. A
+/// device may lack half and double, and then merely naming one is an error. So those count only if the source
+/// has the word, and since that may be a variable's name, each further list does with fewer of them.
+std::vector<Names> candidates(const Source& source) {
+    std::set<std::string, std::less<>> mentioned;
+    for (const LogicalLine& line : logical_lines(source.text + source.options)) {
+        for (const std::string_view token : tokens_of(line.code)) {
+            if (ElementType::named(token)) {
+                mentioned.emplace(token);
             }
         }
     }
-    return names;
+    std::vector<Names> lists(3, {"void", "sampler_t"});
+    for (unsigned scalar = 0; scalar < static_cast<unsigned>(Scalar::other); ++scalar) {
+        for (const std::uint8_t width : std::array<std::uint8_t, 6>{1, 2, 3, 4, 8, 16}) {
+            const ElementType type{static_cast<Scalar>(scalar), width};
+            const bool is_half = type.scalar == Scalar::f16;
+            const bool optional = is_half || type.scalar == Scalar::f64;
+            if (!optional || mentioned.contains(type.name())) {
+                const std::size_t in_lists = 3 - std::size_t{optional} - std::size_t{is_half};
+                for (std::size_t list = 0; list < in_lists; ++list) {
+                    lists[list].push_back(type.name());
+                }
+            }
+        }
+    }
+    lists.erase(std::ranges::unique(lists).begin(), lists.end());
+    return lists;
 }
 
 // An enumeration is compatible with its integer type but with no other enumeration, which tells them apart.
@@ -117,11 +131,15 @@ void resolve(const Subject& subject, const std::vector<Param*>& params) {
         }
     }
     std::map<std::string, Answer> found;
-    const std::vector<std::string> known = candidates(*subject.recipe.units[subject.unit].source);
-    if (!probe(subject, types, known, found)) {
+    const std::vector<Names> lists = candidates(*subject.recipe.units[subject.unit].source);
+    const auto ask = [&](const Names& some) {
+        return std::ranges::any_of(lists,
+                                   [&](const Names& known) { return probe(subject, some, known, found); });
+    };
+    if (!ask(types)) {
         // One name that has no size, such as an incomplete struct, must not cost the others their checks.
         for (const std::string& type : types) {
-            if (types.size() == 1 || !probe(subject, {type}, known, found)) {
+            if (types.size() == 1 || !ask({type})) {
                 probe(subject, {type}, {}, found);
             }
         }

@@ -97,6 +97,8 @@ TEST_CASE_FIXTURE(OnQueue, "test mode refuses what is wrong whatever the signatu
     const auto kernel = offload::kernel<"k">(queue);
     CHECK_FAILS(kernel.cmd().args(1).enq(), "no work size");
     CHECK_FAILS(kernel.cmd().for_each(4).local_work_size(2).enq(), "for_each runs independent items");
+    CHECK_FAILS(kernel.cmd().args(Local<int>(4)).for_each(4).enq(), "cannot have local memory");
+    CHECK_FAILS(kernel.cmd().global_work_size(10).local_work_size(3).enq(), "not a multiple");
     CHECK_FAILS(kernel.cmd().args(1, Buffer<int>()).for_each(1).enq(), "argument 1", "empty handle");
     CHECK_FAILS(kernel.set_arg("x", Buffer<int>()), "'x'", "empty handle");
     CHECK_FAILS(kernel.program().binary(), "CL_INVALID_PROGRAM");

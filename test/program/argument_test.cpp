@@ -172,4 +172,12 @@ TEST_CASE_FIXTURE(OnQueue, "ArgSets combine, and read-only ones can't be written
                    "read_only");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "words that only resemble half types cost typedefs none of their checks") {
+    const Kernel k = kernel_of(R"(typedef float real;
+        float4 widen(global const half* from) { return vload_half4(0, from); }
+        #define HALF2 half2
+        kernel void k(global real* y, real a) { *y = a; })");
+    CHECK_FAILS_AS(ArgError, k.set_arg("a", 2), "got int");
+}
+
 } // namespace oclpp::test

@@ -102,6 +102,7 @@ TEST_CASE_FIXTURE(WithImages, "typedefs of images and samplers are checked as wh
         CHECK(out.read_vec()[0] == 1);
     } catch (const Unsupported& error) {
         check_parts(error.what(), {"'Way way'", "write sampler_t"});
+        skipped(true, "a driver that takes a typedef of sampler_t");
     }
     CHECK_FAILS_AS(ArgError, k.set_arg("way", std::uint64_t{1}), "got ulong");
     CHECK_FAILS_AS(ArgError, k.set_arg("image", counting().dims(2).build()), "got an image1d_t");
@@ -115,6 +116,7 @@ TEST_CASE_FIXTURE(WithImages, "a kernel writes an image over a buffer, or that i
         CHECK(out.read_vec() == Floats{0, 3, 0, 0});
     } catch (const Unsupported& error) {
         check_parts(error.what(), {"write an image over a buffer"});
+        skipped(true, "kernels that write an image over a buffer");
     }
 }
 

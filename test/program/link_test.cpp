@@ -169,6 +169,7 @@ TEST_CASE_FIXTURE(OnQueue, "a clone starts with its original's arguments and goe
         CHECK(data.read_vec() == Ints{113, 13});
     } catch (const Unsupported& error) {
         check_parts(error.what(), {"OpenCL 2.1"});
+        skipped(true, "OpenCL 2.1, to clone a foreign kernel");
     }
 }
 

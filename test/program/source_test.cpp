@@ -155,6 +155,11 @@ TEST_CASE_FIXTURE(Sources, "a source above a limit is refused before the driver 
         doubling.header(std::to_string(level) + ".h", next + next);
     }
     CHECK_FAILS(doubling.header("40.h", "").build(context), "100000 includes", "include guards");
+    auto deep = Program::builder().src("#include <0.h>");
+    for (int level = 0; level < 201; ++level) {
+        deep.header(std::to_string(level) + ".h", "#include <" + std::to_string(level + 1) + ".h>");
+    }
+    CHECK_FAILS(deep.header("201.h", "").build(context), "200 deep");
 }
 
 TEST_CASE_FIXTURE(Sources, "logs name the user's own file and line") {
@@ -233,6 +238,14 @@ TEST_CASE_FIXTURE(Sources, "defines ignore the locale") {
                              .define("VALUE", "F * 4 + I");
     std::locale::global(old);
     CHECK(result(program) == Ints{12347});
+}
+
+TEST_CASE_FIXTURE(Sources, "texts of one name each have their own #pragma once") {
+    const Program program = Program::builder()
+                                .src("#pragma once\nkernel void a(int n) {}", "gen.cl")
+                                .src("#pragma once\nkernel void b(int n) {}", "gen.cl")
+                                .build(context);
+    CHECK(program.kernel_names().size() == 2);
 }
 
 } // namespace oclpp::test

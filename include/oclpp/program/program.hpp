@@ -142,7 +142,8 @@ public:
     ProgramBuilder& option(std::string_view text) &;
     ProgramBuilder option(std::string_view text) && { return std::move(option(text)); }
 
-    /// What `Program::binary` gave, in place of sources. It needs the same device model and driver version.
+    /// What `Program::binary` gave, in place of sources. It needs the same device model and driver version,
+    /// and brings its own options: the builder's options and include folders have no effect.
     ProgramBuilder& binary(std::span<const std::byte> bytes) &;
     ProgramBuilder binary(std::span<const std::byte> bytes) && { return std::move(binary(bytes)); }
 

@@ -1,6 +1,9 @@
+#include "offload/tool/outputs.hpp"
 #include "offload/tool/passes.hpp"
 
 #include <oclpp/offload/typed_kernel.hpp>
+
+#include <algorithm>
 
 namespace oclpp::detail {
 namespace {
@@ -78,7 +81,13 @@ std::string source_for(std::string_view bundle, const std::string& name, bool st
 } // namespace
 
 HostCode host_pass(std::string_view bundle, const std::string& name, bool strict) {
-    return {header_for(read_bundle(bundle), name), source_for(bundle, name, strict)};
+    const std::vector<BundledProgram> programs = read_bundle(bundle);
+    if (strict && std::ranges::any_of(
+                      programs, [](const BundledProgram& program) { return program.binaries.empty(); })) {
+        note("warning: --strict runs binaries only, and the bundle has kernels with none; give the device "
+             "pass a --device");
+    }
+    return {header_for(programs, name), source_for(bundle, name, strict)};
 }
 
 } // namespace oclpp::detail
