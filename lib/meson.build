@@ -45,6 +45,8 @@ lib_sources = files(
   'memory/copy_crew.cpp',
   'memory/external.cpp',
   'memory/fill.cpp',
+  'memory/flag_rules.cpp',
+  'memory/foreign.cpp',
   'memory/host_copy.cpp',
   'memory/image.cpp',
   'memory/image_builder.cpp',

@@ -27,11 +27,17 @@ void detail::report(const std::exception_ptr& exception) noexcept {
         std::unique_lock lock(installed.mutex);
         const ErrorHandler handler = installed.handler;
         lock.unlock();
-        const Error error = as_error(exception);
-        if (handler) {
+        if (!handler) {
+            (void)std::fprintf(stderr, "oclpp: unhandled error: %s\n", as_error(exception).what());
+            return;
+        }
+        try {
+            std::rethrow_exception(exception);
+        } catch (const Error& error) {
+            // Not a copy, which would no longer be a BuildError or the like.
             handler(error);
-        } else {
-            (void)std::fprintf(stderr, "oclpp: unhandled error: %s\n", error.what());
+        } catch (...) {
+            handler(as_error(exception));
         }
     } catch (...) {
         (void)std::fputs("oclpp: the error handler threw an exception\n", stderr);

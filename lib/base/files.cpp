@@ -19,6 +19,16 @@ std::error_code last_error() {
     return {errno != 0 ? errno : EIO, std::generic_category()};
 }
 
+void write_through(const fs::path& path, std::string_view bytes) {
+    errno = 0;
+    std::ofstream out(path, std::ios::binary);
+    out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    out.close();
+    if (!out) {
+        refuse_file("write", path, last_error().message());
+    }
+}
+
 } // namespace
 
 fs::path native(const Path& path) {
@@ -46,7 +56,17 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     return bytes;
 }
 
+bool is_special_file(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(path, ignored);
+    return fs::is_symlink(status) || fs::is_other(status);
+}
+
 void replace_file(const fs::path& path, std::string_view bytes, bool owner_only) {
+    if (!owner_only && is_special_file(path)) {
+        write_through(path, bytes);
+        return;
+    }
     std::random_device random;
     fs::path aside = path;
     aside += cat('.', random(), random(), ".tmp");

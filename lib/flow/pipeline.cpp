@@ -1,12 +1,14 @@
+#include "memory/pinned_block.hpp"
 #include "runtime/queue_state.hpp"
 
 #include <oclpp/flow/pipeline.hpp>
-#include <oclpp/memory/pinned.hpp>
+#include <oclpp/memory/fill.hpp>
 #include <oclpp/runtime/command_scope.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <deque>
+#include <numeric>
 
 namespace oclpp {
 using namespace detail;
@@ -63,6 +65,14 @@ public:
             if (columns_[i].way != Travel::output_only) {
                 slot.work.push_back(
                     transfer<WriteCmd>(slot, buffers[i], Direction::to_device, host[i]).enq_async(site_));
+            } else {
+                // What the step leaves unwritten must not show an earlier chunk.
+                constexpr std::array<std::byte, 16> zeros{};
+                const std::size_t unit = std::gcd(zeros.size(), columns_[i].element.size * len);
+                slot.work.push_back(
+                    Internals::make<FillCmd>(make_fill(buffers[i], std::span(zeros).first(unit)))
+                        .queue(slot.transfers)
+                        .enq_async(site_));
             }
         }
         CommandScope scope(queue_);
@@ -129,19 +139,10 @@ private:
     std::size_t sent_ = 0;
 };
 
-/// Host memory for one chunk of a stream: pinned if that helps and can be had.
 std::shared_ptr<void> chunk_memory(const Queue& queue, std::size_t len, const ElementType& element) {
-    const std::size_t alignment =
-        std::max(std::size_t{1} << std::countr_zero(element.size), alignof(std::max_align_t));
-    if (!state_of(queue).device().shares_host_memory) {
-        try {
-            return {allocate_pinned(queue.context(), len, element.size, alignment), free_pinned};
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): ordinary memory serves, more slowly
-        }
-    }
-    const auto aligned = static_cast<std::align_val_t>(alignment);
-    return {operator new(checked_multiply(len, element.size, "a chunk's size"), aligned),
-            [aligned](void* memory) { operator delete(memory, aligned); }};
+    return transfer_memory(queue.context(), queue.device(),
+                           checked_multiply(len, element.size, "a chunk's size"),
+                           std::size_t{1} << std::countr_zero(element.size));
 }
 
 } // namespace

@@ -1,32 +1,24 @@
 #include "interop/gl_object.hpp"
 
+#include "memory/pinned_block.hpp"
+
 #include <CL/cl_gl.h>
 
 namespace oclpp::detail {
-namespace {
-
-/// Pinned if that helps and can be had, which spares the driver a copy of its own.
-std::shared_ptr<std::byte> allocate_staging(const Context& context, std::size_t bytes) {
-    if (!context.device().shares_host_memory()) {
-        try {
-            return {static_cast<std::byte*>(allocate_pinned(context, bytes, 1, 1)), free_pinned};
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): ordinary memory serves too
-        }
-    }
-    const auto block = std::make_shared<std::vector<std::byte>>(blank_vector<std::byte>(bytes));
-    return {block, block->data()};
-}
-
-} // namespace
 
 GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint id)
     : id_(id), context_(checked_context(request)) {
     api = GraphicsApi::gl;
     name = cat("OpenGL ", noun, ' ', id);
     home_ = CurrentGl(cat("wrapping ", name)).properties;
-    shared = takes_shared_path(
-        request, *this,
-        gl::path_of(context_) == InteropPath::shared ? "" : "its context does not share with OpenGL");
+    const char* obstacle = "";
+    if (gl::path_of(context_) != InteropPath::shared) {
+        obstacle = "its context does not share with OpenGL";
+    } else if (property_of(context_, CL_GL_CONTEXT_KHR) != home_[1]) {
+        // The driver would look the name up there.
+        obstacle = "its context shares with another OpenGL context than the current one";
+    }
+    shared = takes_shared_path(request, *this, obstacle);
     enqueue_acquire = clEnqueueAcquireGLObjects;
     enqueue_release = clEnqueueReleaseGLObjects;
 }
@@ -49,8 +41,8 @@ void GlObject::check() const {
 
 HostView GlObject::open(bool fetch) {
     if (!staging_) {
-        staging_ = allocate_staging(context_, bytes_);
-        view_.data = staging_.get();
+        staging_ = transfer_memory(context_, context_.device(), bytes_, 1);
+        view_.data = static_cast<std::byte*>(staging_.get());
     }
     if (fetch) {
         download(CurrentGl(name), view_.data);

@@ -3,7 +3,6 @@
 #include "interop/gl_state.hpp"
 
 #include <oclpp/interop/gl.hpp>
-#include <oclpp/memory/pinned.hpp>
 
 namespace oclpp::detail {
 
@@ -36,7 +35,7 @@ private:
     Context context_;
     /// The OpenGL context that it was wrapped in. In another, its name may be a stranger's.
     ContextProperties home_;
-    std::shared_ptr<std::byte> staging_;
+    std::shared_ptr<void> staging_;
 };
 
 } // namespace oclpp::detail

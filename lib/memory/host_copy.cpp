@@ -1,5 +1,9 @@
 #include "memory/host_copy.hpp"
 
+#include <oclpp/memory/read_vec.hpp>
+
+#include <memory>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -8,6 +12,10 @@
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define OCLPP_HAS_STREAMING_STORES
+#endif
+
+#ifdef __linux__
+#include <sys/mman.h>
 #endif
 
 namespace oclpp::detail {
@@ -54,6 +62,16 @@ void stream_copy(std::byte* to, const std::byte* from, std::size_t bytes) noexce
     }
 #endif
     std::memcpy(to + done, from + done, bytes - done);
+}
+
+void expect_large_write([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef __linux__
+    // Faulting fresh memory in 4 KiB at a time takes many times longer than the transfer that fills it.
+    constexpr std::size_t huge_page = std::size_t{2} << 20U;
+    if (bytes >= 16 * huge_page && std::align(huge_page, huge_page, data, bytes) != nullptr) {
+        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+#endif
 }
 
 } // namespace oclpp::detail

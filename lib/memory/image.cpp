@@ -52,7 +52,7 @@ Memory wrap_image(Handle<cl_mem> handle) {
         parts.origin = parts.parent ? parts.parent->origin : 0;
         parts.bytes = layout.extent.len() * layout.pixel_bytes;
         parts.image = layout;
-        return make_ref<MemoryState>(std::move(parts));
+        return make_foreign(std::move(parts));
     });
     return to_memory(state, {});
 }

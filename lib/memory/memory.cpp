@@ -3,80 +3,20 @@
 #include "memory/memory_state.hpp"
 #include "runtime/wait.hpp"
 
-#include <bit>
 #include <ostream>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace oclpp {
 using namespace detail;
-namespace {
-
-/// One kind of access: the parent's unless given, and never wider than the parent's.
-MemFlags narrowed(MemFlags given, MemFlags inherited, MemFlags widest, MemFlags narrowest,
-                  std::string_view noun) {
-    if (given != MemFlags{} && given != inherited && given != narrowest && inherited != widest) {
-        refuse(CL_INVALID_VALUE, noun, " cannot be ", given, " when its parent is ", inherited,
-               "; access can only be narrowed");
-    }
-    return given != MemFlags{} ? given : inherited;
-}
-
-} // namespace
-
-MemFlags detail::with_device_access(MemFlags flags) {
-    return has_any(flags, device_access_flags) ? flags : flags | MemFlags::read_write;
-}
-
-MemFlags detail::inherited_access(MemFlags given, MemFlags parent, std::string_view noun) {
-    return narrowed(given & device_access_flags, parent & device_access_flags, MemFlags::read_write, {},
-                    noun) |
-           narrowed(given & host_access_flags, parent & host_access_flags, {}, MemFlags::host_no_access,
-                    noun);
-}
-
-MemoryState::Parts detail::parts_of_foreign(Handle<cl_mem> handle) {
-    cl_mem raw = handle.get();
-    const Context context = Context::retain(query<cl_context>(clGetMemObjectInfo, raw, CL_MEM_CONTEXT));
-    const auto flags = static_cast<MemFlags>(query<cl_mem_flags>(clGetMemObjectInfo, raw, CL_MEM_FLAGS));
-    return {.handle = std::move(handle),
-            .context = Internals::state(context),
-            .bytes = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_SIZE),
-            .flags = flags,
-            .origin = query<std::size_t>(clGetMemObjectInfo, raw, CL_MEM_OFFSET),
-            .host_pointer = has_any(flags, MemFlags::use_host_ptr)
-                                ? query<void*>(clGetMemObjectInfo, raw, CL_MEM_HOST_PTR)
-                                : nullptr};
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): a root has no parent
-Ref<MemoryState> detail::intern_foreign_buffer(Handle<cl_mem> handle) {
-    cl_mem raw = handle.get();
-    Ref<MemoryState> parent;
-    if (raw != nullptr) {
-        if (query<cl_mem_object_type>(clGetMemObjectInfo, raw, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
-            refuse(CL_INVALID_MEM_OBJECT,
-                   "this handle is an image or a pipe, and cannot be wrapped as a Buffer");
-        }
-        if (auto* root = query<cl_mem>(clGetMemObjectInfo, raw, CL_MEM_ASSOCIATED_MEMOBJECT)) {
-            parent = intern_foreign_buffer(Handle<cl_mem>::retain(root));
-        }
-    }
-    return Registry<MemoryState>::intern(raw, [&] {
-        MemoryState::Parts parts = parts_of_foreign(std::move(handle));
-        parts.parent = parent;
-        return make_ref<MemoryState>(std::move(parts));
-    });
-}
 
 MemoryState::MemoryState(Parts parts)
     : context(std::move(parts.context)), parent(std::move(parts.parent)), kept(std::move(parts.kept)),
       handle(std::move(parts.handle)), flags(with_device_access(parts.flags)), origin(parts.origin),
-      host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : make_ref<Tracker>()),
+      host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : std::move(parts.tracker)),
       image(parts.image), svm(parts.svm) {
     bytes = parts.bytes;
+    if (!tracker) {
+        tracker = make_ref<Tracker>();
+    }
     if (handle && !parent && !image && context->devices.front().fragile_sub_buffers) {
         sub_buffers.emplace(handle.get(), *tracker, *context);
     }
@@ -124,20 +64,6 @@ void detail::place_on_device(ContextState& context, std::size_t device_index, cl
     cl_event raw = nullptr;
     check(clEnqueueMigrateMemObjects(queue, 1, &memory, flags, 0, nullptr, &raw), "allocating device memory");
     wait_for_driver(queue, Handle<cl_event>::adopt(raw).get(), WaitMode::driver);
-}
-
-void detail::check_flags(MemFlags flags) {
-    const auto count = [&](MemFlags group) {
-        return std::popcount(static_cast<std::uint64_t>(flags & group));
-    };
-    if ((flags & (device_access_flags | host_access_flags | host_pointer_flags)) != flags) {
-        refuse(CL_INVALID_VALUE,
-               "the flags have bits that are no MemFlags: ", static_cast<std::uint64_t>(flags));
-    }
-    if (count(device_access_flags) > 1 || count(host_access_flags) > 1 ||
-        (has_any(flags, MemFlags::use_host_ptr) && count(host_pointer_flags) > 1)) {
-        refuse(CL_INVALID_VALUE, "the flags ", flags, " contradict each other");
-    }
 }
 
 MemFlags Memory::flags() const {
@@ -197,12 +123,6 @@ std::ostream& operator<<(std::ostream& out, const MemInfoValue& info) {
     }
 }
 
-Memory detail::wrap_buffer(Handle<cl_mem> handle, const ElementType& element) {
-    Memory memory = to_memory(intern_foreign_buffer(std::move(handle)), {});
-    check_view(memory, element, 1, {});
-    return memory;
-}
-
 void detail::check_view(const Memory& buffer, const ElementType& element, std::size_t alignment, Site site) {
     located(site, [&] {
         const MemoryState& memory = memory_of(buffer);
@@ -235,16 +155,6 @@ std::ostream& detail::print_buffer(std::ostream& out, const Memory& buffer, cons
     return out << cat("len ", memory.bytes / element.size,
                       memory.parent ? cat(", offset ", memory.origin / element.size) : "", ", ", memory.flags,
                       ')');
-}
-
-void detail::expect_large_write([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) noexcept {
-#ifdef __linux__
-    // Faulting fresh memory in 4 KiB at a time takes many times longer than the transfer that fills it.
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    if (bytes >= 16 * huge_page && std::align(huge_page, huge_page, data, bytes) != nullptr) {
-        madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-    }
-#endif
 }
 
 } // namespace oclpp

@@ -48,6 +48,8 @@ struct MemoryState final : MemoryHead {
         SubBufferStore::Kept kept = nullptr;
         std::optional<ImageLayout> image = {};
         std::optional<SvmBlock> svm = {};
+        /// For a root that has one already.
+        Ref<Tracker> tracker = {};
     };
 
     explicit MemoryState(Parts parts);
@@ -110,6 +112,8 @@ Memory to_memory(const Ref<MemoryState>& state, const Queue& default_queue);
 Ref<MemoryState> intern_foreign_buffer(Handle<cl_mem> handle);
 /// What the driver says of any foreign memory object, but for its parent.
 MemoryState::Parts parts_of_foreign(Handle<cl_mem> handle);
+/// A new state for one. Its commands are ordered after those of earlier states.
+Ref<MemoryState> make_foreign(MemoryState::Parts parts);
 
 /// Throws Error if the handle is empty.
 MemoryState& memory_of(const Ref<MemoryHead>& head);

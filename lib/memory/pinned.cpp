@@ -2,6 +2,7 @@
 #include "memory/pinned_block.hpp"
 
 #include <oclpp/memory/pinned.hpp>
+#include <oclpp/memory/read_vec.hpp>
 
 #include <algorithm>
 
@@ -44,6 +45,21 @@ void free_pinned(void* memory) noexcept {
     std::unique_lock lock(all.mutex);
     const auto allocation = all.by_address.extract(memory);
     lock.unlock();
+}
+
+std::shared_ptr<void> transfer_memory(const Context& context, const Device& device, std::size_t bytes,
+                                      std::size_t alignment) {
+    alignment = std::max(alignment, alignof(std::max_align_t));
+    if (!device.shares_host_memory()) {
+        try {
+            return {allocate_pinned(context, bytes, 1, alignment), free_pinned};
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): ordinary memory serves, more slowly
+        }
+    }
+    const auto aligned = static_cast<std::align_val_t>(alignment);
+    void* const memory = operator new(bytes, aligned);
+    expect_large_write(memory, bytes);
+    return {memory, [aligned](void* block) { operator delete(block, aligned); }};
 }
 
 } // namespace oclpp::detail

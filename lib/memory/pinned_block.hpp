@@ -37,4 +37,8 @@ private:
     std::byte* data_ = nullptr;
 };
 
+/// Host memory to move to and from `device`: pinned if that helps and can be had.
+OCLPP_API std::shared_ptr<void> transfer_memory(const Context& context, const Device& device,
+                                                std::size_t bytes, std::size_t alignment);
+
 } // namespace oclpp::detail

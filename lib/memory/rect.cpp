@@ -66,6 +66,18 @@ Box lay_out(const BufferRect& rect, Side side, std::size_t element_size, std::si
                origin_dims.rank() != 0 ? cat(" at ", origin_dims) : "", " with row pitch ", row, " needs ",
                counted(end, "element"), ", but ", holder, " has ", available_bytes / element_size);
     }
+    // The specification lets a box run over its row's end, which is seldom meant, unless X is a plain offset.
+    const bool is_one_row = extent[1] * extent[2] == 1 && origin[1] == 0 && origin[2] == 0;
+    if (origin_dims.rank() > 1 && !is_one_row && origin[0] + extent[0] > row) {
+        refuse(CL_INVALID_VALUE, "a rectangle of ", rect.extent, " at ", origin_dims,
+               " passes the end of a row of ", row, "; give the ", prefix,
+               "row_pitch, or one number as the origin for a plain offset");
+    }
+    if ((extent[2] > 1 || origin[2] > 0) && origin[1] + extent[1] > slice / row) {
+        refuse(CL_INVALID_VALUE, "a box of ", rect.extent, " at ", origin_dims,
+               " passes the end of a slice of ", counted(slice / row, "row"), "; give the ", prefix,
+               "slice_pitch");
+    }
     return {.extent = {extent[0] * element_size, extent[1], extent[2]},
             .origin = {origin[0] * element_size, origin[1], origin[2]},
             .row_pitch = times(row, element_size),

@@ -20,7 +20,14 @@ std::vector<Listed> list_with_indices() {
     std::vector<Listed> all;
     const std::vector<Platform> platforms = Platform::list();
     for (std::size_t p = 0; p < platforms.size(); ++p) {
-        const std::vector<Device> devices = platforms[p].devices();
+        std::vector<Device> devices;
+        try {
+            devices = platforms[p].devices();
+        } catch (Error& error) {
+            // One broken driver must not hide the others.
+            error.prefix(cat("platform ", p, " is left out: "));
+            report(std::current_exception());
+        }
         for (std::size_t d = 0; d < devices.size(); ++d) {
             all.push_back({devices[d], cat(all.size()), cat(p, ':', d)});
         }

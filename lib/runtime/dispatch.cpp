@@ -85,7 +85,12 @@ void dispatch(Node& node, WaitMode mode, Aftermath& after) {
     const bool on_host = node.operation->plan.on_host && !node.failure;
     lock.unlock();
 
-    const std::vector<cl_event> waits = wait_list(predecessors, after);
+    std::vector<cl_event> waits;
+    {
+        // What follows from a predecessor's end must not wait for host work, which may be waiting for that.
+        Aftermath at_once;
+        waits = wait_list(predecessors, on_host ? at_once : after);
+    }
     Issue issue(*node.queue, waits, Issue::Wants::event);
     const Plan& plan = node.operation->plan;
     const TraceEntry traced;

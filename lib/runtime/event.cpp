@@ -90,7 +90,7 @@ void Event::wait(WaitMode mode, Site site) const {
     receive(*located(site, [&] { return node_of(*this); }), mode);
 }
 
-bool Event::wait_for(std::chrono::nanoseconds limit, Site site) const {
+bool Event::wait_for(Timeout limit, Site site) const {
     return located(
         site, [&] { return wait_until_settled(*node_of(*this), WaitMode::sleep, deadline_after(limit)); });
 }

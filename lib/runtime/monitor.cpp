@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <thread>
 
 namespace oclpp::detail {
 namespace {
@@ -36,8 +37,8 @@ private:
             // A long sweep earns a long rest, so that many unordered events can't take a whole core.
             const auto rest =
                 std::max(nap_after(last_news), std::min<Clock::duration>(Clock::now() - start, longest_rest));
+            std::this_thread::sleep_for(rest);
             lock.lock();
-            rest_.wait_for(lock, rest);
         }
         running_ = false;
     }
@@ -81,7 +82,6 @@ private:
     static constexpr std::chrono::milliseconds longest_rest{5};
 
     std::mutex mutex_;
-    std::condition_variable rest_;
     std::vector<Ref<Node>> arrivals_;
     bool running_ = false;
 

@@ -15,6 +15,16 @@ bool passes_failure(Bond bond) {
     return bond == Bond::data || bond == Bond::event;
 }
 
+bool is_error(const std::exception_ptr& exception) noexcept {
+    try {
+        std::rethrow_exception(exception);
+    } catch (const Error&) {
+        return true;
+    } catch (...) {
+        return false;
+    }
+}
+
 void unblock(Node& node, Edge& edge, Aftermath& after) {
     if (std::exchange(edge.blocking, false) && --node.blockers == 0 && !std::exchange(node.released, true)) {
         after.ready.emplace_back(&node);
@@ -31,6 +41,10 @@ void release_dependants(Node& node, Aftermath& after) {
 
 void drop_operation(Node& node, Aftermath& after) {
     if (node.operation) {
+        if (node.operation->plan.host == Plan::Host::owned) {
+            after.retiring.emplace_back(&node);
+            node.retirer = std::this_thread::get_id();
+        }
         after.operations.push_back(std::move(node.operation));
     }
 }
@@ -104,12 +118,26 @@ bool holds_back(const Node& from, const Node& node) {
 
 } // namespace
 
+Failure::~Failure() {
+    if (!is_error(error)) {
+        // The graph may be locked, and a user's exception may hold a handle whose destructor needs it.
+        reporting([this] { post([kept = std::move(error)] {}); });
+    }
+}
+
 Node::Node() = default;
 Node::~Node() = default;
 
 Aftermath::~Aftermath() {
     // Host memory is let go of first, so that whoever is woken below finds it gone.
     operations.clear();
+    if (!retiring.empty()) {
+        const auto lock = lock_graph();
+        for (const Ref<Node>& node : retiring) {
+            node->retirer = {};
+        }
+        changed = true;
+    }
     for (const auto& [proxy, status] : proxies) {
         // This is refused, harmlessly, where the user finished the event through its raw handle.
         clSetUserEventStatus(proxy.get(), status);
@@ -152,9 +180,7 @@ void inherit_failure(Node& node, Aftermath& after) {
         // Whoever heard of the cause before can't have known of this command, so it is news again.
         const std::shared_ptr<Failure>& cause = failed->from->failure;
         spread_failure(node,
-                       cause->received || cause->reported
-                           ? std::make_shared<Failure>(Failure{.error = cause->error})
-                           : cause,
+                       cause->received || cause->reported ? std::make_shared<Failure>(cause->error) : cause,
                        true, after);
     }
 }
@@ -190,7 +216,7 @@ void mark_done(Node& node, Aftermath& after) {
 
 void mark_failed(Node& node, std::exception_ptr error, Aftermath& after) {
     if (!node.failure) {
-        spread_failure(node, std::make_shared<Failure>(Failure{.error = std::move(error)}), false, after);
+        spread_failure(node, std::make_shared<Failure>(std::move(error)), false, after);
     }
 }
 

@@ -10,6 +10,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <thread>
 
 namespace oclpp::detail {
 
@@ -27,6 +28,11 @@ struct CommandExtras {
 
 /// The cause of a failure, shared by the node where it arose and all that were skipped for it.
 struct Failure {
+    explicit Failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
+    Failure(const Failure&) = delete;
+    Failure& operator=(const Failure&) = delete;
+    ~Failure();
+
     std::exception_ptr error;
     /// It was thrown to a caller.
     bool received = false;
@@ -122,6 +128,8 @@ struct Node final : Shared {
 
     /// Kept until sent; until done if it owns host memory.
     OperationPtr operation;
+    /// The thread that is letting go of the host memory that it owned, if one is.
+    std::thread::id retirer;
     /// Kept until sent.
     Ref<QueueState> queue;
     std::vector<Edge> edges;
@@ -152,7 +160,7 @@ struct EventListState final : Shared {
     std::vector<Event> events;
 };
 
-/// One lock for all contexts, since futures tie them together. It is never held across a call that can block.
+/// One lock for all contexts, since futures tie them together. It is never held across a wait for the device.
 struct Graph {
     std::mutex mutex;
     /// Signalled when a node is sent or settled.
@@ -177,6 +185,8 @@ struct Aftermath {
     std::vector<std::exception_ptr> unheard;
     std::vector<std::pair<Handle<cl_event>, cl_int>> proxies;
     std::vector<OperationPtr> operations;
+    /// Those whose `retirer` this thread is.
+    std::vector<Ref<Node>> retiring;
     std::vector<Ref<QueueState>> queues;
     bool changed = false;
 };

@@ -140,7 +140,7 @@ void Pending::wait(WaitMode mode, Site site) const {
     receive(*last, mode);
 }
 
-bool Pending::wait_for(std::chrono::nanoseconds limit, Site site) const {
+bool Pending::wait_for(Timeout limit, Site site) const {
     return wait_until_settled(*node(site), WaitMode::sleep, deadline_after(limit));
 }
 

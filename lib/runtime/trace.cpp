@@ -162,7 +162,10 @@ Trace::Trace(const Path& file, Site site) : recording_(make_ref<Recording>()) {
     if (!file.string().empty()) {
         // Made absolute, since the working folder may change before the trace ends.
         file_ = std::filesystem::absolute(native(file));
-        located(site, [&] { replace_file(native(file_), trace_json({})); });
+        // This tells of a bad path at once. A pipe takes only one trace.
+        if (!is_special_file(native(file_))) {
+            located(site, [&] { replace_file(native(file_), trace_json({})); });
+        }
     }
     const auto lock = lock_graph();
     recordings().push_back(recording_);

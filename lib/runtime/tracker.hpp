@@ -33,7 +33,8 @@ struct Tracker final : Shared {
     void check_maps(const Use& use, const char* command, const std::vector<const LiveMap*>& closed) const;
     /// The commands that may still be using the memory.
     [[nodiscard]] std::vector<Ref<Node>> users() const;
-    /// If the records have doubled since last time, gives the commands to poll so that finished ones can go.
+    /// If the records have grown by half since last time, gives the commands to poll so that finished ones
+    /// can go.
     [[nodiscard]] std::vector<Ref<Node>> due_for_polling();
 
     std::vector<const LiveMap*> maps;

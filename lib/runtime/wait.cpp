@@ -122,7 +122,11 @@ void wait_until_over(Node& node) {
 
 void receive(Node& node, WaitMode mode) {
     wait_until_settled(node, mode);
-    const auto lock = lock_graph();
+    auto lock = lock_graph();
+    // What the command owned, such as a map, is gone when its caller goes on.
+    immortal<Graph>().changed.wait(lock, [&] {
+        return node.retirer == std::thread::id() || node.retirer == std::this_thread::get_id();
+    });
     if (node.failure) {
         node.failure->received = true;
         std::rethrow_exception(error_of(node));
@@ -177,9 +181,8 @@ void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode) {
     check(final_status(event), "a command on the device");
 }
 
-Clock::time_point deadline_after(std::chrono::nanoseconds limit) {
-    constexpr std::chrono::nanoseconds century = std::chrono::hours(24 * 365 * 100);
-    return Clock::now() + std::clamp(limit, {}, century);
+Clock::time_point deadline_after(Timeout limit) {
+    return Clock::now() + limit.value();
 }
 
 Clock::duration nap_after(Clock::time_point start) {

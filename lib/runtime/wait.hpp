@@ -2,6 +2,8 @@
 
 #include "runtime/node.hpp"
 
+#include <oclpp/base/durations.hpp>
+
 #include <chrono>
 #include <span>
 
@@ -31,8 +33,7 @@ cl_int execution_status(cl_event event);
 /// Waits for a bare driver event of `queue`. Throws Error if it failed.
 void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode);
 
-/// `limit` from now, without overflow.
-Clock::time_point deadline_after(std::chrono::nanoseconds limit);
+Clock::time_point deadline_after(Timeout limit);
 /// How long to sleep between looks at work that has been waited for since `start`.
 Clock::duration nap_after(Clock::time_point start);
 

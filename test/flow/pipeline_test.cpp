@@ -97,4 +97,18 @@ TEST_CASE_FIXTURE(Piped, "a pipeline passes errors on, and works afterwards") {
     CHECK(y == Floats(1000, 2));
 }
 
+TEST_CASE_FIXTURE(OnQueue, "what a step leaves unwritten of an output is zero") {
+    const Ints in{7, 8, 9, 10, 11};
+    Ints out(5, -1);
+    Pipeline(queue, {.chunk_len = 2, .depth = 1})
+        .run(
+            [](const Chunk& chunk, const Buffer<int>& to, const Buffer<int>& from) {
+                if (chunk.index == 0) {
+                    from.copy(to).queue(chunk.queue).enq();
+                }
+            },
+            output_only(out), input_only(in));
+    CHECK(out == Ints{7, 8, 0, 0, 0});
+}
+
 } // namespace oclpp::test

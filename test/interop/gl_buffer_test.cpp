@@ -285,4 +285,15 @@ TEST_CASE_FIXTURE(OnGl, "the emulated driver itself refuses use without an acqui
                               nullptr) == CL_INVALID_OPERATION);
 }
 
+TEST_CASE_FIXTURE(
+    OnGl, "an object of another OpenGL context is staged, since its name means nothing to the driver") {
+    std::thread([&] {
+        const OtherGlContext other;
+        const auto data = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{41, 42}));
+        CHECK(data.interop_path() == InteropPath::staged);
+        const auto held = gl::acquire(queue, data);
+        CHECK(data.read_vec() == Ints{41, 42});
+    }).join();
+}
+
 } // namespace oclpp::test

@@ -217,6 +217,7 @@ TEST_CASE_FIXTURE(OnQueue, "a 2D image over a buffer works, or is Unsupported") 
         CHECK(image.read_vec<float>() == Floats{0, 1, 512, 513});
     } catch (const Unsupported& error) {
         check_parts(error.what(), {queue.device().name(), "2D images over a buffer"});
+        skipped(true, "2D images over a buffer");
     }
 }
 

@@ -44,6 +44,12 @@ TEST_CASE_FIXTURE(OnQueue, "bad rectangles are refused") {
     CHECK_FAILS(grid.read_rect(host, {.extent = {2, 2}, .src_row_pitch = 1}).enq(), "src_row_pitch 1");
     CHECK_FAILS(grid.read_rect(host, {.extent = {2, 2}, .dst_slice_pitch = 5}).enq(), "dst_slice_pitch 5");
     CHECK_FAILS(grid.read_rect(host, {.extent = {1, 3}, .src_row_pitch = SIZE_MAX / 2}).enq(), "overflows");
+    CHECK_FAILS(grid.read_rect(host, {.extent = {2, 2}, .src_origin = {3, 0}, .src_row_pitch = 4}).enq(),
+                "passes the end of a row of 4");
+    CHECK_FAILS(grid.read_rect(host, {.extent = {2, 2}, .src_origin = {1, 1}}).enq(),
+                "give the src_row_pitch");
+    CHECK_FAILS(grid.read_rect(host, {.extent = {1, 1, 2}, .src_origin = {0, 1, 0}}).enq(),
+                "give the src_slice_pitch");
     CHECK_FAILS(grid.read_rect(host, {}).enq(), "no extent");
     CHECK(host == Ints(5));
 }

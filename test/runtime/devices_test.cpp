@@ -75,6 +75,7 @@ TEST_CASE("a device splits equally and by counts, and its parts run kernels") {
         CHECK(image.read_vec<int>() == Ints{4});
     } catch (const Unsupported& error) {
         check_parts(error.what(), {"image commands on its sub-devices"});
+        skipped(true, "images on sub-devices");
     }
     cl_device_id id = uneven[0].handle();
     const Context foreign = Context::adopt(clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr));

@@ -1,5 +1,7 @@
 #include "support/support.hpp"
 
+#include <functional>
+
 namespace oclpp::test {
 namespace {
 
@@ -117,10 +119,12 @@ TEST_CASE_FIXTURE(OnQueue, "a future takes on what the one that it unwraps borro
         Ints out{0};
         std::jthread opener;
         try {
+            // The continuation is destroyed once its future has been taken on.
+            auto token = std::make_shared<char>();
+            const std::weak_ptr<char> continuation = token;
             const auto outer = queue.marker().enq_async().then(
-                [&] { return data.read(out).ewait(gate).enew(inner).enq_async(); });
-            REQUIRE(eventually([&] { return !inner.is_empty(); }));
-            std::this_thread::sleep_for(200ms);
+                [&, token = std::move(token)] { return data.read(out).ewait(gate).enew(inner).enq_async(); });
+            REQUIRE(eventually([&] { return continuation.expired(); }));
             if (throwing) {
                 throw std::runtime_error("leaving");
             }
@@ -245,6 +249,81 @@ TEST_CASE_FIXTURE(OnQueue, "an asynchronous map gives its elements, and unmaps i
     gate.complete();
     CHECK(data.read_vec() == Ints{6, 6});
     CHECK(data.mem_info<MemInfo::map_count>() == 0);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "what a command owned is gone when the wait for it ends") {
+    const Queue other = make_queue();
+    const auto from = buffer({1});
+    const auto to = buffer({0});
+    for (int round = 0; round < 300; ++round) {
+        to.write(from.map().read().enq()).enq();
+        from.fill(round).enq();
+        to.write(from.map().read().enq()).enq_async().get();
+        from.fill(0).enq();
+    }
+    CHECK(to.read_vec() == Ints{299});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a temporary view of any type borrows") {
+    struct View {
+        const int* first;
+        [[nodiscard]] const int* begin() const { return first; }
+        [[nodiscard]] const int* end() const { return first + 1; }
+    };
+    const auto data = buffer({0});
+    const UserEvent gate(context);
+    int value = 1;
+    const std::jthread opener([&] {
+        std::this_thread::sleep_for(20ms);
+        gate.complete();
+    });
+    (void)data.write(View{&value}).ewait(gate).enq_async();
+    value = 2;
+    CHECK(data.read_vec() == Ints{value - 1});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "the longest timeout of any unit waits") {
+    const UserEvent gate(context);
+    CHECK_FALSE(gate.wait_for(std::chrono::hours::min()));
+    const std::jthread opener([&] {
+        std::this_thread::sleep_for(20ms);
+        gate.complete();
+    });
+    CHECK(gate.wait_for(std::chrono::milliseconds::max()));
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a user's exception may hold the library's objects") {
+    struct Holder {
+        Buffer<int> kept;
+    };
+    const BufferPool pool(queue);
+    const auto data = buffer({0});
+    Event slot;
+    {
+        auto failing = queue.marker().enq_async().then([&] { throw Holder{pool.get<int>(8)}; });
+        slot = failing.event();
+        CHECK_THROWS_AS(failing.get(), Holder);
+    }
+    std::this_thread::sleep_for(20ms);
+    data.fill(1).enew(slot).enq();
+    CHECK(data.read_vec() == Ints{1});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "the error handler gets an error of its own type") {
+    const auto log = std::make_shared<std::atomic<bool>>();
+    const CaughtErrors restores_the_handler;
+    set_error_handler(
+        [log](const Error& error) { *log = dynamic_cast<const BuildError*>(&error) != nullptr; });
+    (void)queue.marker().enq_async().then(
+        [] { throw BuildError(CL_BUILD_PROGRAM_FAILURE, "failed", "log"); });
+    CHECK(eventually([&] { return log->load(); }));
+}
+
+TEST_CASE("a null function gives an empty callback") {
+    void (*const none)() = nullptr;
+    CHECK_FALSE(Callback<void()>(none));
+    CHECK_FALSE(Callback<void()>(std::function<void()>()));
+    CHECK(Callback<void()>([] {}));
 }
 
 } // namespace oclpp::test

@@ -230,4 +230,17 @@ TEST_CASE_FIXTURE(OnQueue, "threads with queues of their own take turns on one b
     CHECK(data.read_vec() == Ints(64, 800));
 }
 
+TEST_CASE_FIXTURE(OnQueue, "wrappers that last for one command each are still ordered") {
+    const Queue other = make_queue();
+    const auto busy =
+        Buffer<int>::with_capacity(queue, context.platform().backend() == Backend::oclgrind ? 1 : 1 << 24);
+    for (int round = 1; round < 4; ++round) {
+        int zero = 0;
+        cl_mem raw = clCreateBuffer(context.handle(), CL_MEM_COPY_HOST_PTR, sizeof zero, &zero, nullptr);
+        busy.fill(round).enq();
+        Buffer<int>::retain(raw).fill(round).queue(queue).enq();
+        CHECK(Buffer<int>::adopt(raw).read_vec(other) == Ints{round});
+    }
+}
+
 } // namespace oclpp::test

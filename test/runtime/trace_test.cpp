@@ -43,4 +43,17 @@ TEST_CASE("a trace file that can't be written is refused at once") {
     CHECK_FAILS(Trace("/no/such/folder/trace.json"), "cannot write '", "folder", "trace.json'");
 }
 
+#ifndef _WIN32
+TEST_CASE_FIXTURE(OnQueue, "a trace is written through a link") {
+    const TempFolder folder;
+    std::filesystem::create_symlink(folder.write("target.json", ""), folder.path / "link.json");
+    {
+        const Trace trace(folder.path / "link.json");
+        buffer({0}).fill(1).enq();
+    }
+    CHECK(std::filesystem::is_symlink(folder.path / "link.json"));
+    CHECK(has(read_whole(folder.path / "target.json"), "fill"));
+}
+#endif
+
 } // namespace oclpp::test

@@ -4,7 +4,6 @@
 
 #include <concepts>
 #include <cstddef>
-
 #include <type_traits>
 #include <utility>
 
@@ -23,11 +22,18 @@ public:
     template <class Function>
         requires(!std::same_as<Function, Callback> && std::is_invocable_r_v<Result, Function&, Params...>)
     Callback(Function function)
-        : target_(detail::Ref<detail::Shared>::adopt(new detail::Box<Function>(std::move(function)))),
-          call_([](detail::Shared& target, Params... params) {
+        : call_([](detail::Shared& target, Params... params) {
               return static_cast<Result>(
                   static_cast<detail::Box<Function>&>(target).value(std::forward<Params>(params)...));
-          }) {}
+          }) {
+        // A null pointer, or an empty std::function.
+        if constexpr (std::is_pointer_v<Function> || requires { function.operator bool(); }) {
+            if (!function) {
+                return;
+            }
+        }
+        target_ = detail::Ref<detail::Shared>::adopt(new detail::Box<Function>(std::move(function)));
+    }
 
     explicit operator bool() const noexcept { return static_cast<bool>(target_); }
     Result operator()(Params... params) const { return call_(*target_, std::forward<Params>(params)...); }

@@ -62,6 +62,9 @@ constexpr bool goes_by_pointer(Travel way) {
 /// The number of kernel parameters that a lent `T` fills.
 template <class T, Travel Way>
 constexpr std::size_t param_count() {
+    static_assert(
+        !is_marked<T>,
+        "only lend_mut takes a marked value; elsewhere, mark a struct's members in its lend_members");
     if constexpr (ListsMembers<T>) {
         return std::apply(
             []<class... Entry>(const Entry&...) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oclpp/base/config.hpp>
+#include <oclpp/program/arg.hpp>
 
 #include <cstdint>
 #include <span>
@@ -25,6 +25,14 @@ template <class T>
 concept Markable = std::is_lvalue_reference_v<T> || std::is_member_object_pointer_v<T> ||
                    std::ranges::enable_borrowed_range<T>;
 
+template <class T>
+inline constexpr bool is_marked = false;
+template <Travel Way, class Target>
+inline constexpr bool is_marked<Marked<Way, Target>> = true;
+/// It holds a reference, and so is no kernel argument.
+template <Travel Way, class Target>
+inline constexpr bool is_wrapper<Marked<Way, Target>> = true;
+
 } // namespace detail
 
 /// Goes to the device and is not fetched back.
@@ -33,7 +41,7 @@ constexpr Marked<Travel::input_only, T> input_only(T&& target) {
     return {std::forward<T>(target)};
 }
 
-/// Is fetched from the device and not sent there first.
+/// Starts as zeros on the device, and is fetched from there.
 template <detail::Markable T>
 constexpr Marked<Travel::output_only, T> output_only(T&& target) {
     return {std::forward<T>(target)};

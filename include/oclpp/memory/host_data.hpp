@@ -4,7 +4,6 @@
 #include <oclpp/base/shared.hpp>
 
 #include <cstddef>
-
 #include <span>
 
 namespace oclpp {
@@ -43,6 +42,13 @@ public:
                 auto* box = new Box<Container>(std::forward<Range>(range));
                 data.owner_ = Ref<Shared>::adopt(box);
                 data.container_ = &box->value;
+                if constexpr (std::is_trivially_destructible_v<Container>) {
+                    // It frees nothing, so what isn't inside it is someone else's.
+                    const auto first =
+                        reinterpret_cast<std::uintptr_t>(std::span<const T>(box->value).data());
+                    data.owns_only_a_view_ =
+                        first - reinterpret_cast<std::uintptr_t>(&box->value) >= sizeof(Container);
+                }
             }
             data.look_ = [](const void* container) {
                 using Viewed = std::remove_reference_t<Range>;
@@ -66,13 +72,14 @@ public:
         const std::span<const std::byte> now = look_ != nullptr ? look_(container_) : view_;
         return {const_cast<std::byte*>(now.data()), now.size()};
     }
-    [[nodiscard]] bool is_owned() const noexcept { return static_cast<bool>(owner_); }
+    [[nodiscard]] bool is_owned() const noexcept { return owner_ && !owns_only_a_view_; }
 
 private:
     std::span<const std::byte> view_;
     const void* container_ = nullptr;
     std::span<const std::byte> (*look_)(const void*) = nullptr;
     Ref<Shared> owner_;
+    bool owns_only_a_view_ = false;
 };
 
 } // namespace detail

@@ -6,7 +6,7 @@
 namespace oclpp {
 
 /// A pixel's channels, in memory order. The values are OpenCL's.
-enum class ChannelOrder : std::uint16_t {
+enum class ChannelOrder : cl_uint { // NOLINT(performance-enum-size): vendors have values of their own
     r = CL_R,
     a = CL_A,
     rg = CL_RG,
@@ -29,7 +29,7 @@ enum class ChannelOrder : std::uint16_t {
 };
 
 /// How a channel is stored. Kernels see `unorm` as floats from 0 to 1, and `snorm` from -1 to 1.
-enum class ChannelType : std::uint16_t {
+enum class ChannelType : cl_uint { // NOLINT(performance-enum-size): likewise
     snorm8 = CL_SNORM_INT8,
     snorm16 = CL_SNORM_INT16,
     unorm8 = CL_UNORM_INT8,

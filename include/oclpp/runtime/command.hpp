@@ -50,6 +50,11 @@ public:
     /// Only the host finishes a UserEvent.
     void enew(const UserEvent&) & = delete;
     void enew(const UserEvent&) && = delete;
+    /// These would append to a temporary EventList.
+    void enew(const std::vector<Event>&) & = delete;
+    void enew(const std::vector<Event>&) && = delete;
+    void enew(std::initializer_list<Event>) & = delete;
+    void enew(std::initializer_list<Event>) && = delete;
 
     /// Leaves automatic ordering out: the command neither waits for others that touch its memory, nor is
     /// waited for. The order of an in-order queue and `ewait` still hold.

@@ -48,7 +48,7 @@ public:
     /// Blocks until the command is complete. Throws Error if it failed or was skipped, or the slot is empty.
     void wait(WaitMode mode = WaitMode::driver, Site site = Site::current()) const;
     /// Sleeps until the command has completed or failed, and returns false if `limit` passes first.
-    [[nodiscard]] bool wait_for(std::chrono::nanoseconds limit, Site site = Site::current()) const;
+    [[nodiscard]] bool wait_for(Timeout limit, Site site = Site::current()) const;
     /// Never blocks. It flushes the command's queue, so a loop over it ends.
     [[nodiscard]] EventStatus status() const;
     [[nodiscard]] bool is_complete() const { return status() == EventStatus::complete; }

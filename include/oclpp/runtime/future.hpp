@@ -142,7 +142,7 @@ public:
         state_.wait(mode, site);
     }
     /// Sleeps until `ready()`, and returns false if `limit` passes first. A failure is left for `get`.
-    [[nodiscard]] bool wait_for(std::chrono::nanoseconds limit, Site site = Site::current()) const {
+    [[nodiscard]] bool wait_for(Timeout limit, Site site = Site::current()) const {
         return state_.wait_for(limit, site);
     }
     /// An event for `ewait`, which completes or fails with this future.

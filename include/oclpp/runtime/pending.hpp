@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool valid() const noexcept { return static_cast<bool>(node_); }
     [[nodiscard]] bool ready(Site site) const;
     void wait(WaitMode mode, Site site) const;
-    [[nodiscard]] bool wait_for(std::chrono::nanoseconds limit, Site site) const;
+    [[nodiscard]] bool wait_for(Timeout limit, Site site) const;
     [[nodiscard]] Event event(Site site) const;
     /// Runs `task` on one of the library's threads once settled. It may run before this returns.
     void when_settled(Callback<void()> task) const;
