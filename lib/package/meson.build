@@ -11,6 +11,8 @@ library_settings = {
   'link_args': library_link_args,
   'link_depends': exports,
   'version': meson.project_version(),
+  # The headers show the layout of objects, which only patch releases keep.
+  'soversion': '.'.join([meson.project_version().split('.')[0], meson.project_version().split('.')[1]]),
   'install': true,
 }
 

@@ -60,7 +60,7 @@ class Consumers(Case):
         libraries = list(built.rglob("liboclpp*.so"))
         self.assertGreaterEqual(len(libraries), 2)
         for library in libraries:
-            self.assertRegex(self.succeeds(run("readelf", "-d", library)), rf"SONAME.*\[{library.name}\.\d+\]")
+            self.assertRegex(self.succeeds(run("readelf", "-d", library)), rf"SONAME.*\[{library.name}\.\d+\.\d+\]")
             for symbol in self.succeeds(run("nm", "--dynamic", "--defined-only", "--demangle", library)).splitlines():
                 self.assertRegex(symbol, r"^\w+ \w (.* )?oclpp::")
                 self.assertNotRegex(symbol, r"detail::(expand_source|dispatch|QueueState::|require_)")
@@ -113,12 +113,15 @@ class Consumers(Case):
             self.succeeds(run("cmake", "-G", "Ninja", "-S", self.app, "-B", self.folder / "cmake", f"-DCMAKE_PREFIX_PATH={prefix}", CXX=CXX))
             self.succeeds(run("ninja", "-C", self.folder / "cmake"))
             self.assertEqual(self.succeeds(run(self.folder / "cmake/app")), ANSWER)
+            self.write("app/CMakeLists.txt", CMAKE_PROJECT + "find_package(oclpp REQUIRED COMPONENTS kernels d3d11)\n")
+            self.fails(run("cmake", self.folder / "cmake"), 1, "oclpp::d3d11")
         return prefix, env
 
     def test_install(self):
         prefix, env = self.check_install(BUILD)
         if (BUILD / "samples/cli/oclpp").exists():
             self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **env)))
+            self.assertNotIn(os.fsencode(ROOT / "kernels"), (prefix / "bin/oclpp").read_bytes())
 
     def test_a_missing_dependency_is_named(self):
         hidden = {"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": "", "CMAKE": "false", "CXX": CXX}
@@ -159,4 +162,4 @@ class Consumers(Case):
         self.assertEqual(self.succeeds(run(alone, cwd="/", **env)), "host mode, from binary: -27 35722\n")
 
 
-unittest.main()
+unittest.main(verbosity=2)
