@@ -38,6 +38,9 @@ suites = {
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
 }
 test_programs = []
+# Oclgrind ignores #line, has no locks, and fires callbacks only in clFinish.
+oclgrind_cases = {'program': 'logs name*,includes are*', 'runtime': '*'}
+under_oclgrind = {}
 foreach suite, names : suites
   sources = []
   foreach name : names
@@ -46,6 +49,9 @@ foreach suite, names : suites
   program = executable(suite + '_test', sources, dependencies: support_dep, override_options: test_options)
   test_programs += program
   test(suite, program, env: test_env, timeout: 600, suite: 'device')
+  if suite in oclgrind_cases
+    under_oclgrind += {suite: [program, oclgrind_cases[suite]]}
+  endif
 endforeach
 
 script_env = test_env + {
@@ -62,6 +68,21 @@ subdir('interop')
 # The rest needs a loader that takes test drivers, or POSIX tools.
 if on_windows
   subdir_done()
+endif
+
+# Oclgrind is preloaded, which a sanitizer's runtime doesn't allow.
+oclgrind = find_program('oclgrind', required: false)
+if oclgrind.found() and get_option('b_sanitize') == 'none'
+  foreach name, args : under_oclgrind
+    test(
+      name + '_oclgrind',
+      find_program('python3'),
+      args: [files('scripts/oclgrind_test.py'), oclgrind.full_path(), args],
+      env: test_env,
+      timeout: 900,
+      suite: 'oclgrind',
+    )
+  endforeach
 endif
 
 # The two tools have to be of one LLVM release.

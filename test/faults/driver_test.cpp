@@ -22,7 +22,7 @@ struct Hooked : OnQueue {
     }
     Hooked(const Hooked&) = delete;
     Hooked& operator=(const Hooked&) = delete;
-    ~Hooked() { hooks = {}; }
+    ~Hooked() { hooks.clear(); }
 
     void count_launches() {
         hooks.clEnqueueNDRangeKernel = [](auto... arguments) {
@@ -32,7 +32,7 @@ struct Hooked : OnQueue {
         };
     }
 
-    cl_icd_dispatch& hooks = installed_hooks();
+    Hooks& hooks = installed_hooks();
 };
 
 } // namespace
@@ -98,7 +98,7 @@ TEST_CASE_FIXTURE(Hooked, "a launch that the driver refuses throws, or fails its
     CHECK_FAILS(held.get(), "CL_OUT_OF_RESOURCES");
     CHECK_FAILS(behind.get(), "read was skipped");
     queue.finish();
-    hooks = {};
+    hooks.clear();
     command.enq();
     CHECK(data.read_vec() == Ints{2});
 }

@@ -219,7 +219,11 @@ TEST_CASE("the ready kernels") {
     };
     // The context keeps the programs from this run. Building them is the scenario above.
     REQUIRE(scenario());
-    REQUIRE(eventually([] { return !has(fault_layer::references(), "clCreateCommandQueue"); }));
+    REQUIRE(eventually([] {
+        const std::string held = fault_layer::references();
+        return !has(held, "clCreateCommandQueue") && !has(held, "clCreateBuffer") &&
+               !has(held, "clEnqueue") && !has(held, "clCreateKernel");
+    }));
     fail_each_call(scenario);
 }
 

@@ -4,6 +4,7 @@ foreach name : ['gaussian_blur', 'histogram', 'mandelbrot', 'nbody', 'radix_sort
 endforeach
 program = executable('kernels_test', sources, dependencies: [support_dep, kernels_dep], override_options: test_options)
 test_programs += program
+under_oclgrind += {'kernels': [program]}
 test('kernels', program, env: test_env, timeout: 600, suite: 'device')
 
 if is_variable('measure_dep')
@@ -13,18 +14,5 @@ if is_variable('measure_dep')
     env: test_env,
     timeout: 600,
     suite: 'device',
-  )
-endif
-
-# Oclgrind is preloaded, which a sanitizer's runtime doesn't allow.
-oclgrind = find_program('oclgrind', required: false)
-if oclgrind.found() and not on_windows and get_option('b_sanitize') == 'none'
-  test(
-    'kernels_oclgrind',
-    find_program('python3'),
-    args: [files('oclgrind_test.py'), oclgrind.full_path(), program],
-    env: test_env,
-    timeout: 900,
-    suite: 'oclgrind',
   )
 endif

@@ -41,4 +41,4 @@ class Heat(Case):
         self.fails(heat(2, 1), 2, "SIDE must be from 2")
 
 
-unittest.main()
+unittest.main(verbosity=2)

@@ -22,4 +22,4 @@ class Misuse(Case):
                 self.assertRegex(result.stderr, error)
 
 
-unittest.main()
+unittest.main(verbosity=2)

@@ -56,4 +56,4 @@ class Docs(Case):
                 self.assertTrue((page.parent / target).exists(), f"{page}: {target}")
 
 
-unittest.main()
+unittest.main(verbosity=2)

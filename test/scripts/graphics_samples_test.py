@@ -1,33 +1,16 @@
 """The graphics samples draw what they should. The arguments are the command that runs one of them."""
-import struct
 import sys
 import unittest
-import zlib
 
 from harness import Case, run
+from pictures import decode
 
 COMMAND = sys.argv[1:]
 
 
 def lit_pixels(file):
     """The columns of the pixels that are not black, in an 8-bit RGB PNG."""
-    data = file.read_bytes()
-    width, height = struct.unpack(">II", data[16:24])
-    at, packed = 8, b""
-    while at < len(data):
-        size, kind = struct.unpack(">I4s", data[at:at + 8])
-        packed += data[at + 8:at + 8 + size] if kind == b"IDAT" else b""
-        at += size + 12
-    raw, stride, above, columns = zlib.decompress(packed), 3 * width, bytes(3 * width + 3), []
-    for y in range(height):
-        method, row = raw[y * (stride + 1)], bytearray(3) + raw[y * (stride + 1) + 1:(y + 1) * (stride + 1)]
-        for i in range(3, stride + 3):
-            a, b, c = row[i - 3], above[i], above[i - 3]
-            guess = min((a, b, c), key=lambda near: abs(a + b - c - near)) if method == 4 else (0, a, b, (a + b) // 2)[method]
-            row[i] = (row[i] + guess) % 256
-        columns += [x for x in range(width) if any(row[3 * x + 3:3 * x + 6])]
-        above = row
-    return columns
+    return [x for row in decode(file.read_bytes()) for x, pixel in enumerate(row) if any(pixel)]
 
 
 class GraphicsSamples(Case):

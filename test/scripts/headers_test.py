@@ -63,4 +63,4 @@ class Headers(Case):
             self.assertNotRegex(header.read_text(encoding="utf-8"), r"\b(min|max)\(", header)
 
 
-unittest.main()
+unittest.main(verbosity=2)

@@ -263,4 +263,4 @@ class AtRunTime(Tool):
         self.assertRegex(with_bundle(["--source-only"]), r"(?s)axpy<int, 2>: .*detail/twice\.h:2:.*not so")
 
 
-unittest.main()
+unittest.main(verbosity=2)

@@ -25,4 +25,4 @@ class Process(Case):
             self.succeeds(run(FIRST_CALL))
 
 
-unittest.main(argv=sys.argv[:1])
+unittest.main(argv=sys.argv[:1], verbosity=2)

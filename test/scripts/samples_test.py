@@ -49,4 +49,4 @@ class Samples(Case):
         self.assertNotEqual(writes[0]["tid"], kernels[0]["tid"])
 
 
-unittest.main()
+unittest.main(verbosity=2)

@@ -26,8 +26,8 @@ void check_flat(int rounds, std::ptrdiff_t allowed, const Callback<void(int)>& r
     const std::ptrdiff_t bytes = heap_bytes();
     run(rounds);
     CHECK(eventually([&] { return thread_count() <= threads; }));
+    CHECK(eventually([&] { return heap_bytes() - bytes < allowed; }));
     std::cout << rounds << " rounds: " << heap_bytes() - bytes << " bytes more\n";
-    CHECK(heap_bytes() - bytes < allowed);
 }
 
 } // namespace

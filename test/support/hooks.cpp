@@ -4,8 +4,19 @@
 
 namespace oclpp::test {
 
-cl_icd_dispatch& installed_hooks() {
-    static cl_icd_dispatch hooks{};
+void Hooks::clear() {
+    clCreateBuffer = nullptr;
+    clReleaseMemObject = nullptr;
+    clEnqueueNDRangeKernel = nullptr;
+    clEnqueueWriteBuffer = nullptr;
+    clEnqueueMarkerWithWaitList = nullptr;
+    clGetEventInfo = nullptr;
+    clSetEventCallback = nullptr;
+    clSetKernelArg = nullptr;
+}
+
+Hooks& installed_hooks() {
+    static Hooks hooks;
     return hooks;
 }
 
@@ -33,58 +44,56 @@ const cl_icd_dispatch& driver() {
 namespace {
 
 template <class Entry>
-Entry route(Entry cl_icd_dispatch::* entry) {
-    const Entry hook = oclpp::test::installed_hooks().*entry;
-    return hook != nullptr ? hook : oclpp::test::driver().*entry;
+Entry route(const std::atomic<Entry>& hooked, Entry real) {
+    const Entry hook = hooked;
+    return hook != nullptr ? hook : real;
 }
 
 } // namespace
 
+#define ROUTE(name) route(oclpp::test::installed_hooks().name, oclpp::test::driver().name)
+
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_ptr,
                       cl_int* errcode_ret) {
-    return route(&cl_icd_dispatch::clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+    return ROUTE(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
 }
 
 cl_int clReleaseMemObject(cl_mem memobj) {
-    return route(&cl_icd_dispatch::clReleaseMemObject)(memobj);
+    return ROUTE(clReleaseMemObject)(memobj);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t* global_work_offset, const size_t* global_work_size,
                               const size_t* local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event* event_wait_list, cl_event* event) {
-    return route(&cl_icd_dispatch::clEnqueueNDRangeKernel)(
-        command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
-        num_events_in_wait_list, event_wait_list, event);
+    return ROUTE(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
+                                         global_work_size, local_work_size, num_events_in_wait_list,
+                                         event_wait_list, event);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write,
                             size_t offset, size_t size, const void* ptr, cl_uint num_events_in_wait_list,
                             const cl_event* event_wait_list, cl_event* event) {
-    return route(&cl_icd_dispatch::clEnqueueWriteBuffer)(command_queue, buffer, blocking_write, offset, size,
-                                                         ptr, num_events_in_wait_list, event_wait_list,
-                                                         event);
+    return ROUTE(clEnqueueWriteBuffer)(command_queue, buffer, blocking_write, offset, size, ptr,
+                                       num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
                                    const cl_event* event_wait_list, cl_event* event) {
-    return route(&cl_icd_dispatch::clEnqueueMarkerWithWaitList)(command_queue, num_events_in_wait_list,
-                                                                event_wait_list, event);
+    return ROUTE(clEnqueueMarkerWithWaitList)(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size, void* param_value,
                       size_t* param_value_size_ret) {
-    return route(&cl_icd_dispatch::clGetEventInfo)(event, param_name, param_value_size, param_value,
-                                                   param_value_size_ret);
+    return ROUTE(clGetEventInfo)(event, param_name, param_value_size, param_value, param_value_size_ret);
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type,
                           void (*pfn_notify)(cl_event event, cl_int event_command_status, void* user_data),
                           void* user_data) {
-    return route(&cl_icd_dispatch::clSetEventCallback)(event, command_exec_callback_type, pfn_notify,
-                                                       user_data);
+    return ROUTE(clSetEventCallback)(event, command_exec_callback_type, pfn_notify, user_data);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void* arg_value) {
-    return route(&cl_icd_dispatch::clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
+    return ROUTE(clSetKernelArg)(kernel, arg_index, arg_size, arg_value);
 }

@@ -1,0 +1,34 @@
+"""Runs a test program under Oclgrind, and fails if that reports anything.
+
+Usage: oclgrind_test.py OCLGRIND PROGRAM [FILTER]. With no filter, the program must hold a deliberate race too.
+"""
+import os
+import pathlib
+import re
+import subprocess
+import sys
+import tempfile
+
+oclgrind, program, *cases = sys.argv[1:]
+# The program is to see Oclgrind's device, and its quick tests alone.
+env = {name: value for name, value in os.environ.items() if name not in ("OCLPP_DEVICE", "OCLPP_TEST_LONG")}
+
+
+def reports(options, arguments):
+    """Oclgrind's own exit status says nothing about what it found."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = pathlib.Path(folder) / "log"
+        result = subprocess.run([oclgrind, *options, "--log", log, program, *arguments], env=env, stdout=subprocess.PIPE, text=True, check=False)
+        print(result.stdout)
+        if result.returncode != 0 or re.search(r"test cases: +0 ", result.stdout):
+            sys.exit(f"the program ended with {result.returncode}, or ran no test")
+        return log.read_text(errors="replace") if log.exists() else ""
+
+
+if cases:
+    found = reports([], [f"--test-case={cases[0]}"])
+elif "data race" in reports(["--data-races"], ["--no-skip", "--test-case=a race for Oclgrind to find"]):
+    found = reports(["--data-races"], [])
+else:
+    found = "Oclgrind did not report a deliberate race"
+sys.exit(found[:8000] or None)
