@@ -7,13 +7,13 @@
 namespace oclpp::detail {
 namespace {
 
-struct Turn {
+struct DriverTurn {
     std::mutex mutex;
 };
 
 template <auto Function, class Result, class... Args>
 Result CL_API_CALL in_turn(Args... args) {
-    const std::scoped_lock lock(immortal<Turn>().mutex);
+    const std::scoped_lock lock(immortal<DriverTurn>().mutex);
     return Function(args...);
 }
 
