@@ -11,7 +11,7 @@ endif
 foreach dep : gl_deps
   has_gl = has_gl and dep.found()
 endforeach
-if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (Debian and Ubuntu: libgl-dev libegl-dev)').allowed()
+if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (Debian and Ubuntu: libgl-dev libopengl-dev libegl-dev)').allowed()
   modules += {
     'gl': [
       files(
