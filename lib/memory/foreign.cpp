@@ -13,11 +13,10 @@ struct ForeignRoot final : Shared {
     static constexpr cl_int invalid_status = CL_INVALID_MEM_OBJECT;
     static constexpr std::string_view type_name = "Buffer";
 
-    explicit ForeignRoot(Handle<cl_mem> own) : handle(std::move(own)) {}
-    ~ForeignRoot() override { Registry<ForeignRoot>::remove(handle.get(), this); }
+    explicit ForeignRoot(cl_mem own) : raw(own) {}
+    ~ForeignRoot() override { Registry<ForeignRoot>::remove(raw, this); }
 
-    /// Held, so that no other object gets its address.
-    Handle<cl_mem> handle;
+    cl_mem raw;
     Ref<Tracker> tracker = make_ref<Tracker>();
 };
 
@@ -28,14 +27,15 @@ Ref<MemoryState> make_foreign(MemoryState::Parts parts) {
         return make_ref<MemoryState>(std::move(parts));
     }
     const Ref<ForeignRoot> root = Registry<ForeignRoot>::intern(
-        parts.handle.get(), [&] { return make_ref<ForeignRoot>(parts.handle); });
+        parts.handle.get(), [&] { return make_ref<ForeignRoot>(parts.handle.get()); });
     parts.tracker = root->tracker;
     Ref<MemoryState> memory = make_ref<MemoryState>(std::move(parts));
     memory->on_release = [root](MemoryState& gone) {
         for (const Ref<Node>& user : users_with_events(*gone.tracker, *gone.context)) {
             Aftermath after;
             if (poll(*user, after) > CL_COMPLETE) {
-                when_settled(user, [root] {});
+                // The handle is kept so that no other object gets its address meanwhile.
+                when_settled(user, [root, handle = gone.handle] {});
             }
         }
     };

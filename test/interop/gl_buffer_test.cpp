@@ -206,6 +206,11 @@ TEST_CASE_FIXTURE(OnGl, "a release waits for unordered commands, and gives back 
     std::jthread([&] {
         const OtherGlContext other;
         CHECK_FAILS(a.gl_acquire().enq(), "another OpenGL context");
+        // The driver knows only the first context's names.
+        const auto own = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{41, 42}));
+        CHECK(own.interop_path() == InteropPath::staged);
+        const auto acquired = gl::acquire(queue, own);
+        CHECK(own.read_vec() == Ints{41, 42});
     }).join();
 }
 
@@ -283,17 +288,6 @@ TEST_CASE_FIXTURE(OnGl, "the emulated driver itself refuses use without an acqui
     int value = 0;
     CHECK(clEnqueueReadBuffer(queue.handle(), data.handle(), CL_TRUE, 0, sizeof value, &value, 0, nullptr,
                               nullptr) == CL_INVALID_OPERATION);
-}
-
-TEST_CASE_FIXTURE(
-    OnGl, "an object of another OpenGL context is staged, since its name means nothing to the driver") {
-    std::thread([&] {
-        const OtherGlContext other;
-        const auto data = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{41, 42}));
-        CHECK(data.interop_path() == InteropPath::staged);
-        const auto held = gl::acquire(queue, data);
-        CHECK(data.read_vec() == Ints{41, 42});
-    }).join();
 }
 
 } // namespace oclpp::test

@@ -241,6 +241,8 @@ TEST_CASE_FIXTURE(OnQueue, "wrappers that last for one command each are still or
         Buffer<int>::retain(raw).fill(round).queue(queue).enq();
         CHECK(Buffer<int>::adopt(raw).read_vec(other) == Ints{round});
     }
+    const auto own = Buffer<int>::adopt(clCreateBuffer(context.handle(), 0, sizeof(int), nullptr, nullptr));
+    CHECK(own.mem_info<MemInfo::reference_count>() == 1);
 }
 
 } // namespace oclpp::test

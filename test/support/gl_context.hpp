@@ -14,7 +14,8 @@ namespace oclpp::test {
 void make_gl_current(bool current = true);
 void* gl_function(const char* name);
 
-/// A second context, current while this lives.
+/// A second context, current while this lives. Only one thread may ever use it, since its window goes with
+/// that.
 class OtherGlContext {
 public:
     OtherGlContext();

@@ -6,6 +6,7 @@ namespace oclpp {
 
 /// A box of elements, and where it lies in the source and in the destination. All is in elements. A pitch
 /// is the distance from one row, or slice, to the next; 0 means that they are as tight as the box's own.
+/// The box must lie within the rows and slices, unless its origin is one number, which is a plain offset.
 struct BufferRect {
     // Each has an initialiser, which spares users -Wmissing-field-initializers.
 

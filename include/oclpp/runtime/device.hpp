@@ -22,7 +22,8 @@ class OCLPP_API Device : public detail::Wrapper<Device, cl_device_id> {
 public:
     Device() = default;
 
-    /// The devices of all platforms. Empty if there are none.
+    /// The devices of all platforms. Empty if there are none. A platform that fails to list its own is left
+    /// out, and the error handler is told.
     [[nodiscard]] static std::vector<Device> list();
     /// The device that `OCLPP_DEVICE` names, else the best one: GPUs before accelerators before CPUs, then
     /// those with memory of their own, then the most compute units. Throws Error if there is none.
