@@ -67,6 +67,7 @@ lib_sources = files(
   'memory/rect.cpp',
   'memory/region.cpp',
   'memory/sampler.cpp',
+  'memory/spacing.cpp',
   'memory/staging.cpp',
   'memory/staging_engine.cpp',
   'memory/sub_buffer.cpp',

@@ -1,5 +1,5 @@
-#include "base/triple.hpp"
 #include "memory/host_transfer.hpp"
+#include "memory/spacing.hpp"
 #include "runtime/issue.hpp"
 
 #include <oclpp/memory/rect.hpp>
@@ -44,18 +44,11 @@ Box lay_out(const BufferRect& rect, Side side, std::size_t element_size, std::si
         return {};
     }
 
-    const std::size_t given_row = is_src ? rect.src_row_pitch : rect.dst_row_pitch;
-    const std::size_t given_slice = is_src ? rect.src_slice_pitch : rect.dst_slice_pitch;
-    const std::size_t row = given_row != 0 ? given_row : extent[0];
-    const std::size_t slice = given_slice != 0 ? given_slice : times(row, extent[1]);
-    if (row < extent[0]) {
-        refuse(CL_INVALID_VALUE, prefix, "row_pitch ", row, " is less than the rectangle's width of ",
-               extent[0]);
-    }
-    if (slice < times(row, extent[1]) || slice % row != 0) {
-        refuse(CL_INVALID_VALUE, prefix, "slice_pitch ", slice, " must be a multiple of the row pitch ", row,
-               " and hold the rectangle's ", counted(extent[1], "row"));
-    }
+    const Spacing given = is_src ? Spacing{rect.src_row_pitch, rect.src_slice_pitch}
+                                 : Spacing{rect.dst_row_pitch, rect.dst_slice_pitch};
+    const Spacing spacing = resolve_spacing(extent, given, prefix);
+    const std::size_t row = spacing.row;
+    const std::size_t slice = spacing.slice;
     const auto position = [&](const Triple& at) {
         return add(add(at[0], times(at[1], row)), times(at[2], slice));
     };

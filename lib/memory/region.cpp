@@ -1,6 +1,7 @@
 #include "memory/region.hpp"
 
 #include "memory/image_format.hpp"
+#include "memory/spacing.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/quirks.hpp"
@@ -154,15 +155,7 @@ Pitches resolve_pitches(const Triple& size, std::size_t rank, std::size_t pixel_
                rank < 2 && row_pitch != 0 ? "row_pitch" : "slice_pitch");
     }
     const auto times = [](std::size_t a, std::size_t b) { return checked_multiply(a, b, "the pitch"); };
-    const std::size_t row = row_pitch != 0 ? row_pitch : size[0];
-    const std::size_t slice = slice_pitch != 0 ? slice_pitch : times(row, size[1]);
-    if (row < size[0]) {
-        refuse(CL_INVALID_VALUE, "row_pitch ", row, " is less than the width of ", counted(size[0], "pixel"));
-    }
-    if (slice < times(row, size[1]) || (row != 0 && slice % row != 0)) {
-        refuse(CL_INVALID_VALUE, "slice_pitch ", slice, " must be a multiple of the row pitch ", row,
-               " and hold ", counted(size[1], "row"));
-    }
+    const auto [row, slice] = resolve_spacing(size, {row_pitch, slice_pitch});
     times(times(slice, pixel_bytes), size[2]);
     return {pixel_bytes, times(row, pixel_bytes), slice * pixel_bytes};
 }
