@@ -101,18 +101,33 @@ struct HandoverOp final : Cloneable<HandoverOp> {
     }
 
     void issue(Issue& issue) override {
-        std::vector<cl_mem> shared;
-        External::Transfer entry = nullptr;
         for (const Ref<MemoryState>& memory : handover->objects) {
-            if (memory->external->shared) {
-                shared.push_back(memory->handle.get());
-                entry = acquires ? memory->external->enqueue_acquire : memory->external->enqueue_release;
-            } else if (moves(*memory)) {
+            if (!memory->external->shared && moves(*memory)) {
                 transfer(issue, *memory, acquires ? Direction::to_device : Direction::to_host);
             }
         }
-        if (entry != nullptr) {
-            issue.call(plan.name, entry, static_cast<cl_uint>(shared.size()), shared.data());
+        issue_shared(issue);
+    }
+
+    void issue_shared(Issue& issue) const {
+        std::vector<cl_mem> handles;
+        External::Transfer entry = nullptr;
+        auto lock = lock_graph();
+        for (const Ref<MemoryState>& memory : handover->objects) {
+            // After an acquire that the driver refused, there is nothing for it to release.
+            if (memory->external->shared && memory->tracker->custody->with_driver != acquires) {
+                handles.push_back(memory->handle.get());
+                entry = acquires ? memory->external->enqueue_acquire : memory->external->enqueue_release;
+            }
+        }
+        if (entry == nullptr) {
+            return;
+        }
+        lock.unlock();
+        issue.call(plan.name, entry, static_cast<cl_uint>(handles.size()), handles.data());
+        lock.lock();
+        for (const Ref<MemoryState>& memory : handover->objects) {
+            memory->tracker->custody->with_driver = acquires && memory->external->shared;
         }
     }
 

@@ -56,8 +56,8 @@ public:
         });
     }
 
-    /// Counts the memory as released. Waits for the commands that wrote it, acquire and release included, and
-    /// gives them.
+    /// Counts the memory as released, unless the driver has kept it. Waits for the commands that wrote it,
+    /// acquire and release included, and gives them.
     [[nodiscard]] std::vector<Ref<Node>> wind_up() const {
         std::vector<Ref<Node>> writers;
         auto lock = lock_graph();
@@ -69,6 +69,7 @@ public:
             refuse_waiting_for_this_thread(*node);
             immortal<Graph>().changed.wait(lock, [&] { return node->stage != Stage::held; });
         }
+        for_each([](Custody& custody) { custody.held = custody.with_driver; });
         lock.unlock();
         for (const Ref<Node>& node : writers) {
             wait_until_over(*node);

@@ -14,7 +14,9 @@ struct Custody {
     bool read_only;
     /// From the enqueueing of an acquire to that of a release.
     bool held = false;
-    /// A thread is in the middle of one of those.
+    /// On the shared path: the driver has accepted an acquire, and no release since.
+    bool with_driver = false;
+    /// A thread is in the middle of an acquire or a release.
     bool changing_hands = false;
     /// The commands that have written it since, unless they are known to have gone well.
     std::vector<Ref<Node>> writers = {};
