@@ -133,8 +133,8 @@ if has_layers
   test(
     'each_call',
     executable('each_call', 'faults/each_call_test.cpp', link_with: fault_layer, dependencies: [support_dep, kernels_dep], override_options: test_options),
-    env: test_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_BUNDLES': meson.current_build_dir() / 'offload'},
-    depends: offload_test,
+    env: test_env + spirv_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_BUNDLES': meson.current_build_dir() / 'offload'},
+    depends: [offload_test, spirv_module],
     timeout: 1500,
     suite: 'faults',
   )

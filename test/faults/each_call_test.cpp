@@ -142,6 +142,26 @@ TEST_CASE("linking, and saved binaries") {
     });
 }
 
+TEST_CASE("SPIR-V") {
+    const std::string file = variable("OCLPP_TEST_SPIRV");
+    if (skipped(file.empty(), "clang and llvm-spirv") || skipped(!Device::select().supports_il(), "SPIR-V")) {
+        return;
+    }
+    fail_each_call([&] {
+        const Queue queue = Queue::builder().context(shared_context()).build();
+        const Program program = Program::builder()
+                                    .il_file(file)
+                                    .spec_constant(1, std::int64_t{-7})
+                                    .cache(false)
+                                    .build(shared_context());
+        const auto whole = Buffer<std::int64_t>::with_capacity(queue, 3);
+        const auto fraction = Buffer<float>::with_capacity(queue, 1);
+        const Kernel constants = Kernel::builder().program(program).name("constants").queue(queue).build();
+        constants.cmd().args(whole, fraction).for_each(1).enq();
+        return whole.read_vec() == std::vector<std::int64_t>{-7, 20, 0};
+    });
+}
+
 TEST_CASE("queues, events and futures") {
     fail_each_call([] {
         const Scene scene;

@@ -40,19 +40,13 @@ if 'gl' in module_deps
       suite: 'graphics',
     )
     if has_layers
-      test(
+      each_call_gl = executable(
         'each_call_gl',
-        executable(
-          'each_call_gl',
-          '../faults/each_call_gl_test.cpp',
-          '../support/gl_context.cpp',
-          link_with: fault_layer,
-          dependencies: [support_dep, module_deps['gl'], window_deps],
-          override_options: test_options,
-        ),
-        env: test_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread'},
-        timeout: 600,
-        suite: 'faults',
+        '../faults/each_call_gl_test.cpp',
+        '../support/gl_context.cpp',
+        link_with: fault_layer,
+        dependencies: [support_dep, module_deps['gl'], window_deps],
+        override_options: test_options,
       )
       layer = shared_module(
         'gl_sharing_layer',
@@ -69,6 +63,17 @@ if 'gl' in module_deps
         timeout: 600,
         suite: 'graphics',
       )
+      # The last layer is the first to be called.
+      foreach path, layers : {'staged': [fault_layer.full_path()], 'shared': [layer.full_path(), fault_layer.full_path()]}
+        test(
+          'each_call_gl_' + path,
+          each_call_gl,
+          env: test_env + {'OCLPP_DEVICE': '', 'OPENCL_LAYERS': ':'.join(layers), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_PATH': path},
+          depends: layer,
+          timeout: 600,
+          suite: 'faults',
+        )
+      endforeach
     endif
   endif
 endif
@@ -81,16 +86,18 @@ if 'd3d11' in module_deps
   opencl_include = meson.get_external_property('opencl_include', '')
   if opencl_include != ''
     entries = custom_target(
-      output: 'opencl_entries.inc',
+      output: 'all_entries.inc',
       command: [find_program('../support/opencl_entries.py'), opencl_include, 'ENTRY({})'],
       capture: true,
     )
-    proxy = shared_module(
+    proxy = shared_library(
       'opencl',
       '../support/d3d11_sharing_proxy.cpp',
+      '../support/fault_layer.cpp',
       '../support/sharing_emulation.cpp',
       entries,
       name_prefix: '',
+      link_args: '-Wl,--export-all-symbols,--exclude-libs,ALL',
       include_directories: '..',
       dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
       override_options: test_options,
@@ -103,6 +110,22 @@ if 'd3d11' in module_deps
         depends: proxy,
         timeout: 600,
         suite: 'graphics',
+      )
+    endforeach
+    each_call_d3d11 = executable(
+      'each_call_d3d11',
+      '../faults/each_call_d3d11_test.cpp',
+      link_with: proxy,
+      dependencies: [support_dep, module_deps['d3d11']],
+      override_options: test_options,
+    )
+    foreach path, sharing : {'staged': {}, 'shared': {'OCLPP_TEST_SHARING': 'KHR'}}
+      test(
+        'each_call_d3d11_' + path,
+        each_call_d3d11,
+        env: test_env + proxy_opencl + sharing + {'POCL_DEVICES': 'pthread'},
+        timeout: 600,
+        suite: 'faults',
       )
     endforeach
   endif

@@ -1,5 +1,5 @@
-// An opencl.dll that stands beside a program, passes its calls on to the system's, and emulates
-// cl_khr_d3d11_sharing, or cl_nv_d3d11_sharing if OCLPP_TEST_SHARING is NV.
+// An opencl.dll that stands beside a program, and passes its calls through the fault layer to the system's.
+// If OCLPP_TEST_SHARING is KHR or NV, it emulates cl_khr_d3d11_sharing or cl_nv_d3d11_sharing.
 #include "support/sharing_emulation.hpp"
 
 #include <CL/cl_d3d11.h>
@@ -14,7 +14,7 @@
 
 extern "C" {
 #define ENTRY(name) void* entry_##name;
-#include "opencl_entries.inc"
+#include "all_entries.inc"
 #undef ENTRY
 
 // Never called. It holds the exports, each of which jumps through a pointer, whatever its parameters.
@@ -22,7 +22,7 @@ void exports() {
 #define ENTRY(name)                                                                                          \
     asm(".globl " #name "\n" #name ": jmp *entry_" #name                                                     \
         "(%rip)\n.section .drectve\n.ascii \" -export:" #name "\"\n.text");
-#include "opencl_entries.inc"
+#include "all_entries.inc"
 #undef ENTRY
 }
 }
@@ -165,15 +165,32 @@ cl_int devices_of(cl_platform_id platform, cl_d3d11_device_source_khr source, vo
                : CL_INVALID_VALUE;
 }
 
+/// What programs call.
+cl_icd_dispatch table{};
+
 void* find(const std::string& name, const std::string& suffix) {
+#define FUNCTION(stem) {#stem + suffix, reinterpret_cast<void*>(table.stem##KHR)}
     const std::map<std::string, void*> all{
-        {"clGetDeviceIDsFromD3D11" + suffix, reinterpret_cast<void*>(devices_of)},
-        {"clCreateFromD3D11Buffer" + suffix, reinterpret_cast<void*>(from_buffer)},
-        {"clCreateFromD3D11Texture2D" + suffix, reinterpret_cast<void*>(from_texture2d)},
-        {"clCreateFromD3D11Texture3D" + suffix, reinterpret_cast<void*>(from_texture3d)},
-        {"clEnqueueAcquireD3D11Objects" + suffix, reinterpret_cast<void*>(emulation::acquire)},
-        {"clEnqueueReleaseD3D11Objects" + suffix, reinterpret_cast<void*>(emulation::release)}};
+        FUNCTION(clGetDeviceIDsFromD3D11),      FUNCTION(clCreateFromD3D11Buffer),
+        FUNCTION(clCreateFromD3D11Texture2D),   FUNCTION(clCreateFromD3D11Texture3D),
+        FUNCTION(clEnqueueAcquireD3D11Objects), FUNCTION(clEnqueueReleaseD3D11Objects)};
+#undef FUNCTION
     return all.contains(name) ? all.at(name) : nullptr;
+}
+
+void emulate(const std::string& suffix) {
+    emulation::install(table, {.extension = suffix == "NV" ? "cl_nv_d3d11_sharing" : "cl_khr_d3d11_sharing",
+                               .properties = {CL_CONTEXT_D3D11_DEVICE_KHR},
+                               .find = [suffix](const std::string& name) { return find(name, suffix); },
+                               .already_acquired = CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR,
+                               .not_acquired = CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR,
+                               .lazily = false});
+    table.clGetDeviceIDsFromD3D11KHR = devices_of;
+    table.clCreateFromD3D11BufferKHR = from_buffer;
+    table.clCreateFromD3D11Texture2DKHR = from_texture2d;
+    table.clCreateFromD3D11Texture3DKHR = from_texture3d;
+    table.clEnqueueAcquireD3D11ObjectsKHR = emulation::acquire;
+    table.clEnqueueReleaseD3D11ObjectsKHR = emulation::release;
 }
 
 void start() {
@@ -182,19 +199,15 @@ void start() {
     HMODULE driver = LoadLibraryW((std::wstring(folder.data()) + L"\\opencl.dll").c_str());
 #define ENTRY(name)                                                                                          \
     real.name = reinterpret_cast<decltype(real.name)>(reinterpret_cast<void*>(GetProcAddress(driver, #name)));
-#include "opencl_entries.inc"
+#include "all_entries.inc"
 #undef ENTRY
-    const char* const asked = std::getenv("OCLPP_TEST_SHARING");
-    const std::string suffix = asked != nullptr ? asked : "KHR";
-    cl_icd_dispatch table = real;
-    emulation::install(table, {.extension = suffix == "NV" ? "cl_nv_d3d11_sharing" : "cl_khr_d3d11_sharing",
-                               .properties = {CL_CONTEXT_D3D11_DEVICE_KHR},
-                               .find = [suffix](const std::string& name) { return find(name, suffix); },
-                               .already_acquired = CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR,
-                               .not_acquired = CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR,
-                               .lazily = false});
+    table = real;
+    if (const char* const suffix = std::getenv("OCLPP_TEST_SHARING")) {
+        emulate(suffix);
+    }
+    install_layer(table);
 #define ENTRY(name) entry_##name = reinterpret_cast<void*>(table.name);
-#include "opencl_entries.inc"
+#include "all_entries.inc"
 #undef ENTRY
 }
 

@@ -2,11 +2,10 @@
 
 #include "support/layer.hpp"
 
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <string_view>
-#include <tuple>
+#include <utility>
 
 namespace {
 
@@ -46,15 +45,51 @@ private:
     std::string excess_;
 };
 
-/// The library's threads may call until the process has gone.
+class Fuse {
+public:
+    void arm(std::string_view function, long spared) {
+        const std::scoped_lock lock(mutex_);
+        function_ = function;
+        spared_ = spared;
+    }
+
+    bool disarm() {
+        const std::scoped_lock lock(mutex_);
+        function_.clear();
+        return std::exchange(spared_, 0) < 0;
+    }
+
+    /// Counts a call, and gives whether it is to fail.
+    bool blows(std::string_view function) {
+        const std::scoped_lock lock(mutex_);
+        seen_.insert(function);
+        return function == function_ && spared_-- == 0;
+    }
+
+    std::set<std::string_view> take_seen() {
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(seen_, {});
+    }
+
+private:
+    std::mutex mutex_;
+    std::string function_;
+    long spared_ = 0;
+    std::set<std::string_view> seen_;
+};
+
+// The library's threads may call until the process has gone.
 Ledger& ledger() {
     static Ledger& only = *new Ledger;
     return only;
 }
 
-cl_icd_dispatch real{};
-std::atomic<long> fuse = -1;
-std::atomic<const char*> failed = nullptr;
+Fuse& fuse() {
+    static Fuse& only = *new Fuse;
+    return only;
+}
+
+cl_icd_dispatch below{};
 
 /// The argument of type `T`; null if there is none.
 template <class T, class... Args>
@@ -70,18 +105,9 @@ T argument(Args... args) {
     return found;
 }
 
-bool is_due(const char* name) {
-    const bool due = fuse-- == 0;
-    if (due) {
-        failed = name;
-    }
-    return due;
-}
-
 template <class... Args>
-cl_int call_for_status(const char* function, cl_int (*entry)(Args...), Args... args) {
-    const std::string_view name = function;
-    const bool due = is_due(function);
+cl_int call_for_status(std::string_view name, cl_int (*entry)(Args...), Args... args) {
+    const bool due = fuse().blows(name);
     // Devices go uncounted, since retaining a whole one means nothing.
     if constexpr (sizeof...(Args) == 1) {
         if (name.starts_with("clRetain") || name.starts_with("clRelease")) {
@@ -96,8 +122,7 @@ cl_int call_for_status(const char* function, cl_int (*entry)(Args...), Args... a
 }
 
 template <class Result, class... Args>
-Result call(const char* function, Result (*entry)(Args...), Args... args) {
-    const std::string_view name = function;
+Result call(std::string_view name, Result (*entry)(Args...), Args... args) {
     if constexpr (std::is_void_v<Result>) {
         ledger().lose(argument<void*>(args...), name);
         entry(args...);
@@ -105,9 +130,9 @@ Result call(const char* function, Result (*entry)(Args...), Args... args) {
         Result result{};
         bool succeeded = false;
         if constexpr (std::is_same_v<Result, cl_int>) {
-            result = call_for_status(function, entry, args...);
+            result = call_for_status(name, entry, args...);
             succeeded = result == CL_SUCCESS;
-        } else if (!is_due(function)) {
+        } else if (!fuse().blows(name)) {
             result = entry(args...);
             succeeded = result != nullptr;
             if (succeeded && (!std::is_same_v<Result, void*> || name == "clSVMAlloc")) {
@@ -126,21 +151,30 @@ Result call(const char* function, Result (*entry)(Args...), Args... args) {
 } // namespace
 
 void install_layer(cl_icd_dispatch& table) {
-    real = table;
-#define ENTRY(name) table.name = [](auto... args) { return call(#name, real.name, args...); };
+    below = table;
+#define ENTRY(name) table.name = [](auto... args) { return call(#name, below.name, args...); };
 #include "all_entries.inc"
+#ifdef _WIN32
+    ENTRY(clGetDeviceIDsFromD3D11KHR)
+    ENTRY(clCreateFromD3D11BufferKHR)
+    ENTRY(clCreateFromD3D11Texture2DKHR)
+    ENTRY(clCreateFromD3D11Texture3DKHR)
+    ENTRY(clEnqueueAcquireD3D11ObjectsKHR)
+    ENTRY(clEnqueueReleaseD3D11ObjectsKHR)
+#endif
 #undef ENTRY
 }
 
-void fault_layer::fail_after(long count) {
-    failed = nullptr;
-    fuse = count;
+void fault_layer::fail(std::string_view function, long spared) {
+    fuse().arm(function, spared);
 }
 
-std::string fault_layer::disarm() {
-    fuse = -1;
-    const char* name = failed;
-    return name != nullptr ? name : "";
+bool fault_layer::disarm() {
+    return fuse().disarm();
+}
+
+std::set<std::string_view> fault_layer::take_functions() {
+    return fuse().take_seen();
 }
 
 std::string fault_layer::references() {

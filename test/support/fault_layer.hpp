@@ -1,16 +1,21 @@
 #pragma once
 
 // A loader layer that fails one chosen call, and keeps count of references. A program that links it, and has
-// it in OPENCL_LAYERS, steers it through these.
+// it in OPENCL_LAYERS, steers it through these. On Windows it is a part of the proxy opencl.dll.
 
+#include <set>
 #include <string>
+#include <string_view>
 
 namespace fault_layer {
 
-/// Lets `count` calls through, and fails the next. A retain or release is carried out all the same.
-void fail_after(long count);
-/// Fails nothing more. Gives the name of the function that was failed; empty if it wasn't reached.
-std::string disarm();
+/// Lets `spared` calls of `function` through, and fails the next. A retain or release is carried out all the
+/// same.
+void fail(std::string_view function, long spared = 0);
+/// Fails nothing more. Gives whether the chosen call was reached.
+bool disarm();
+/// The functions that have been called since this was last asked.
+std::set<std::string_view> take_functions();
 
 /// The references that the program holds, a line for each function that gave some; and releases without one.
 std::string references();

@@ -10,7 +10,6 @@ if has_layers
   layer_dep = declare_dependency(
     sources: files('layer.cpp'),
     include_directories: '..',
-    compile_args: '-DCL_TARGET_OPENCL_VERSION=300',
     dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
   )
   entries = {}

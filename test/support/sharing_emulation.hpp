@@ -4,11 +4,7 @@
 // program and a real driver, keep each shared object in an ordinary one, and refuse what the specifications
 // forbid.
 
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <CL/cl_icd.h>
+#include "support/layer.hpp"
 
 #include <functional>
 #include <span>
