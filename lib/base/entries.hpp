@@ -49,10 +49,11 @@ void serialize_driver_calls() noexcept;
 
 } // namespace detail
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)
 #define OCLPP_HIDE(name)                                                                                     \
     inline constexpr detail::DriverEntry<decltype(&::name)> name{&detail::target_of<&::name>};
 OCLPP_EACH_ENTRY(OCLPP_HIDE)
 #undef OCLPP_HIDE
+// NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
 
 } // namespace oclpp

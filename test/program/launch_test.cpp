@@ -83,8 +83,7 @@ TEST_CASE_FIXTURE(OnQueue, "for_each never changes what a kernel sees of the lau
              "int inner(void) { return get_global_size(0); } int size(void) { return inner(); }",
              "#define size() get_global_size(0)",
              "#define CAT(a, b) a %:%: b\nint size(void) { return CAT(get_global, _size)(0); }",
-             "#define NEXT(name) } int name(void) {\nvoid first(void) { NEXT(size) return "
-             "get_global_size(0); }",
+             "#define NEXT(f) } int f(void) {\nvoid g(void) { NEXT(size) return get_global_size(0); }",
              "#define ASK(what) get_global_##what(0)\nint size(void) { return ASK(size); }",
              "#define MAKE(f) int f(void) { return get_global_size(0); }\nMAKE(size) void g(void) {}",
              "#define NAME size\nint NAME(void) { return get_global_\\\nsize(0); }",
