@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(OnQueue, "a map outlives its buffer handle and unmaps once") {
     moved = data.map().enq();
     moved = {};
     queue.finish();
-    CHECK(data.mem_info<MemInfo::map_count>() == 0);
+    CHECK(ends_unmapped(data));
 }
 
 TEST_CASE_FIXTURE(OnQueue, "a command that conflicts with a live map is refused") {
@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(OnQueue, "unmapping counts as a write, and happens even if its
     doomed.fail();
     CHECK_FAILS(data.map().enq().unmap().ewait(doomed).enq_async().get(), "skipped");
     queue.finish();
-    CHECK(data.mem_info<MemInfo::map_count>() == 0);
+    CHECK(ends_unmapped(data));
 }
 
 } // namespace oclpp::test

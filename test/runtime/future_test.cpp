@@ -248,7 +248,7 @@ TEST_CASE_FIXTURE(OnQueue, "an asynchronous map gives its elements, and unmaps i
     data.fill(6).enq();
     gate.complete();
     CHECK(data.read_vec() == Ints{6, 6});
-    CHECK(data.mem_info<MemInfo::map_count>() == 0);
+    CHECK(ends_unmapped(data));
 }
 
 TEST_CASE_FIXTURE(OnQueue, "what a command owned is gone when the wait for it ends") {

@@ -64,6 +64,10 @@ bool eventually(const Callback<bool()>& condition) {
     return true;
 }
 
+bool ends_unmapped(const Memory& memory) {
+    return eventually([&] { return memory.mem_info<MemInfo::map_count>() == 0; });
+}
+
 bool skipped(bool lacking, std::string_view feature) {
     if (lacking) {
         std::cout << "skipped: needs " << feature << '\n';

@@ -77,6 +77,8 @@ inline bool has(std::string_view text, std::string_view part) {
 
 /// Whether `condition` comes true within a time that only a hang exceeds.
 bool eventually(const Callback<bool()>& condition);
+/// Whether the driver comes to count no map of `memory`. PoCL counts an unmap only after its event has ended.
+bool ends_unmapped(const Memory& memory);
 
 /// Reports that the rest of a test can't run on this driver, and why. Returns `lacking`.
 bool skipped(bool lacking, std::string_view feature);
