@@ -2,7 +2,6 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/wait.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -31,13 +30,9 @@ Ref<MemoryState> make_foreign(MemoryState::Parts parts) {
     parts.tracker = root->tracker;
     Ref<MemoryState> memory = make_ref<MemoryState>(std::move(parts));
     memory->on_release = [root](MemoryState& gone) {
-        for (const Ref<Node>& user : users_with_events(*gone.tracker, *gone.context)) {
-            Aftermath after;
-            if (poll(*user, after) > CL_COMPLETE) {
-                // The handle is kept so that no other object gets its address meanwhile.
-                when_settled(user, [root, handle = gone.handle] {});
-            }
-        }
+        // The handle is kept so that no other object gets its address meanwhile.
+        keep_while_in_use(gone,
+                          std::make_shared<std::pair<Ref<ForeignRoot>, Handle<cl_mem>>>(root, gone.handle));
     };
     return memory;
 }

@@ -1,6 +1,7 @@
 #include "base/query.hpp"
 #include "base/registry.hpp"
 #include "memory/memory_state.hpp"
+#include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
 #include <ostream>
@@ -19,6 +20,13 @@ MemoryState::MemoryState(Parts parts)
     }
     if (handle && !parent && !image && context->devices.front().fragile_sub_buffers) {
         sub_buffers.emplace(handle.get(), *tracker, *context);
+    }
+    if (image && parent && quirks::frees_buffer_images_in_use(context->devices.front().backend)) {
+        on_release = [](MemoryState& gone) {
+            keep_while_in_use(gone, std::make_shared<Handle<cl_mem>>(gone.handle));
+        };
+        const auto lock = lock_graph();
+        tracker->records_everything = true;
     }
 }
 
@@ -44,6 +52,16 @@ MemoryState& detail::memory_of(const Ref<MemoryHead>& head) {
         throw_empty(MemoryState::invalid_status, MemoryState::type_name);
     }
     return static_cast<MemoryState&>(*head);
+}
+
+void detail::keep_while_in_use(const MemoryState& memory, const std::shared_ptr<const void>& kept) {
+    for (const Ref<Node>& user : users_with_events(*memory.tracker, *memory.context)) {
+        Aftermath after;
+        if (poll(*user, after) > CL_COMPLETE) {
+            // A command that has failed may still be running in part.
+            when_settled(user, [user, kept] { wait_until_over(*user); });
+        }
+    }
 }
 
 std::size_t detail::allocation_bytes(const ContextState& context, std::size_t count,

@@ -121,6 +121,9 @@ inline MemoryState& memory_of(const Memory& memory) {
     return memory_of(Internals::state(memory));
 }
 
+/// Gives each command that is still with the driver, and uses `memory`'s allocation, a share in `kept`.
+void keep_while_in_use(const MemoryState& memory, const std::shared_ptr<const void>& kept);
+
 /// Has the driver allocate `memory` on a device now, not at its first use, and waits for that. `flags` are
 /// those of a migration. Throws Error if the device is full.
 void place_on_device(ContextState& context, std::size_t device_index, cl_mem memory,

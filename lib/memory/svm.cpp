@@ -2,7 +2,6 @@
 
 #include "runtime/device_query.hpp"
 #include "runtime/newer_entries.hpp"
-#include "runtime/wait.hpp"
 
 #include <algorithm>
 
@@ -34,13 +33,7 @@ void release(MemoryState& memory, const std::shared_ptr<std::byte>& block) {
         const std::scoped_lock lock(all.mutex);
         all.by_address.erase(block.get());
     }
-    for (const Ref<Node>& user : users_with_events(*memory.tracker, *memory.context)) {
-        Aftermath after;
-        if (poll(*user, after) > CL_COMPLETE) {
-            // A command that has failed may still be running in part.
-            when_settled(user, [user, block] { wait_until_over(*user); });
-        }
-    }
+    keep_while_in_use(memory, block);
 }
 
 } // namespace

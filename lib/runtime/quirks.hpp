@@ -97,6 +97,11 @@ inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_
     return backend == Backend::pocl && driver_version.starts_with("3.");
 }
 
+/// PoCL frees an image over a buffer when it is released, though a launch has yet to use it.
+inline bool frees_buffer_images_in_use(Backend backend) {
+    return backend == Backend::pocl;
+}
+
 /// PoCL knows a sampler parameter by its type's name, and crashes on a launch with a typedef of it.
 inline bool needs_sampler_t_by_name(Backend backend) {
     return backend == Backend::pocl;

@@ -120,6 +120,20 @@ TEST_CASE_FIXTURE(WithImages, "a kernel writes an image over a buffer, or that i
     }
 }
 
+TEST_CASE_FIXTURE(WithImages, "an image over a buffer lasts until its launch has run") {
+    const auto busy = Buffer<int>::with_capacity(queue, 1 << 22);
+    for (const float x : {1.0F, 2.0F, 3.0F, 4.0F}) {
+        const auto storage = buffer(Floats(4, x));
+        busy.fill(0).enq();
+        {
+            auto launch =
+                named("line").cmd().args(Image<R32Float>::builder().buffer(storage).build(), out).for_each(1);
+            (x > 2 ? launch.unordered() : launch).enq();
+        }
+        CHECK(out.read_vec()[0] == x);
+    }
+}
+
 TEST_CASE_FIXTURE(WithImages, "images and samplers bind in an ArgSet") {
     const auto image = counting().dims({4, 1}).build();
     const ArgSet set =
