@@ -16,6 +16,8 @@ inline void fail_each_call(const Callback<bool()>& scenario) {
     REQUIRE_MESSAGE(has(before, "clCreateContext"), "the layer is not loaded");
     (void)fault_layer::take_functions();
     REQUIRE(scenario());
+    // With the caches warm, it may call other functions.
+    REQUIRE(scenario());
     REQUIRE(eventually([&] { return fault_layer::references() == before; }));
 
     int calls = 0;

@@ -2,13 +2,6 @@
 #include "support/gl_context.hpp"
 
 namespace oclpp::test {
-namespace {
-
-doctest::skip shared_only() {
-    return {OnGl::path() != InteropPath::shared};
-}
-
-} // namespace
 
 TEST_CASE_FIXTURE(OnGl, "OpenGL buffers and textures") {
     const GLuint vertices = gl_buffer(Ints(6));
@@ -29,7 +22,10 @@ TEST_CASE_FIXTURE(OnGl, "OpenGL buffers and textures") {
     });
 }
 
-TEST_CASE_FIXTURE(OnGl, "a release that the driver refuses can be tried again" * shared_only()) {
+TEST_CASE_FIXTURE(OnGl, "a release that the driver refuses can be tried again") {
+    if (skipped(path() != InteropPath::shared, "the emulation of cl_khr_gl_sharing")) {
+        return;
+    }
     const GLuint vertices = gl_buffer(Ints(2));
     const auto data = Buffer<int>::from_gl_buffer(queue, {}, vertices);
     auto held = gl::acquire(queue, data);
@@ -41,7 +37,10 @@ TEST_CASE_FIXTURE(OnGl, "a release that the driver refuses can be tried again" *
     CHECK(contents(vertices) == Ints{7, 8});
 }
 
-TEST_CASE_FIXTURE(OnGl, "an acquire that the driver refuses late can be made again" * shared_only()) {
+TEST_CASE_FIXTURE(OnGl, "an acquire that the driver refuses late can be made again") {
+    if (skipped(path() != InteropPath::shared, "the emulation of cl_khr_gl_sharing")) {
+        return;
+    }
     const auto data = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{7, 8}));
     const UserEvent gate(context);
     data.gl_acquire().ewait(gate).enq();
