@@ -92,9 +92,9 @@ inline bool must_be_idle_at_exit(Backend backend) {
     return backend == Backend::pocl;
 }
 
-/// PoCL 3 crashes on a launch that may write a 1D image over a buffer.
+/// PoCL before 7 crashes on a launch that may write a 1D image over a buffer.
 inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_version) {
-    return backend == Backend::pocl && driver_version.starts_with("3.");
+    return backend == Backend::pocl && driver_version.find('.') == 1 && driver_version.front() < '7';
 }
 
 /// PoCL frees an image over a buffer when it is released, though a launch has yet to use it.
