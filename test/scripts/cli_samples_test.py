@@ -33,7 +33,7 @@ class Samples(CommandCase):
 
     def test_a_wrong_result(self):
         if "OCLPP_TEST_IDLE_LAYER" not in os.environ:
-            self.skipTest("the OpenCL headers have no layers")
+            self.skipTest("needs OpenCL headers and a loader that have layers")
         old = self.write("old.npy", "old")
         for name in SAMPLES:
             result = self.oclpp(f"run {name} --n 37 --out old.npy --json", OPENCL_LAYERS=os.environ["OCLPP_TEST_IDLE_LAYER"])

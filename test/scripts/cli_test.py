@@ -6,6 +6,7 @@ import unittest
 from command import OCLPP
 from harness import Case, run
 
+POCL = "Portable Computing Language"
 KERNELS = """
 kernel void scale(global float* data, float factor) { data[get_global_id(0)] *= factor; }
 kernel void shift(global int3* points, int3 by, uchar times) { points[get_global_id(0)] += by * (int)times; }
@@ -93,7 +94,9 @@ class Command(Case):
 
     def test_the_cache_with_pocls_own_off(self):
         env = {"OCLPP_CACHE_DIR": str(self.folder / "cache"), "OCLPP_CACHE": "1", "POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": str(self.folder / "pocl")}
-        words = ["run", self.write("k.cl", KERNELS), "scale", "--arg=factor=2", "--out=data=-"]
+        if POCL not in self.succeeds(oclpp("info")):
+            self.skipTest("needs PoCL")
+        words = ["run", self.write("k.cl", KERNELS), "scale", "--device", POCL, "--arg=factor=2", "--out=data=-"]
         cold = oclpp(*words, "--arg=data=iota:2", **env, POCL_DEBUG="general")
         self.succeeds(cold)
         self.assertIn("Built a specialized", cold.stderr)

@@ -6,7 +6,13 @@ null_env = {'OCL_ICD_VENDORS': meson.current_build_dir(), 'OCL_ICD_FILENAMES': n
 # Loader layers, which need the headers' folder for the list of functions.
 opencl_folder = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
 has_layers = import('fs').exists(opencl_folder / 'CL/cl_layer.h')
-if has_layers
+if has_layers and meson.can_run_host_binaries()
+  probe = cpp.run(files('loader_has_layers.cpp'), dependencies: [opencl_dep, dependency('dl')], name: 'loader has layers')
+  has_layers = probe.returncode() == 0
+endif
+if not has_layers
+  warning('The OpenCL headers or loader have no layers, so the tests that need them are left out.')
+else
   layer_dep = declare_dependency(
     sources: files('layer.cpp'),
     include_directories: '..',
