@@ -19,8 +19,19 @@ struct Allocations {
 /// Spares the transfers of a program without shared virtual memory the look-up.
 std::atomic<bool> ever_allocated = false;
 
+/// NVIDIA fails an allocation that it makes while another thread frees one.
+struct DriverHeap {
+    std::mutex mutex;
+};
+
+std::byte* allocate_block(const ContextState& context, cl_svm_mem_flags flags, std::size_t bytes) {
+    const std::scoped_lock lock(immortal<DriverHeap>().mutex);
+    return static_cast<std::byte*>(newer_entries().svm_alloc(context.handle.get(), flags, bytes, 0));
+}
+
 struct Free {
     void operator()(std::byte* address) const noexcept {
+        const std::scoped_lock lock(immortal<DriverHeap>().mutex);
         newer_entries().svm_free(context->handle.get(), address);
     }
     Ref<ContextState> context;
@@ -63,8 +74,7 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
     auto bits = static_cast<cl_svm_mem_flags>(memory->flags);
     bits |= grain != SvmGrain::coarse ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U;
     bits |= grain == SvmGrain::fine_with_atomics ? CL_MEM_SVM_ATOMICS : 0U;
-    auto* const address =
-        static_cast<std::byte*>(newer_entries().svm_alloc(context->handle.get(), bits, bytes, 0));
+    std::byte* const address = allocate_block(*context, bits, bytes);
     if (address == nullptr) {
         throw_driver_error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
                            cat("allocating ", bytes, " bytes of shared virtual memory"));

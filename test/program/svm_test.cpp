@@ -101,6 +101,27 @@ TEST_CASE_FIXTURE(OnQueue,
     });
 }
 
+TEST_CASE_FIXTURE(OnQueue, "threads allocate and free shared memory at once") {
+    for_each_grain(queue.device(), [&](SvmGrain grain) {
+        std::atomic<int> failures = 0;
+        std::vector<std::jthread> threads;
+        threads.reserve(4);
+        while (threads.size() < 4) {
+            threads.emplace_back([&] {
+                for (int round = 0; round < 25; ++round) {
+                    try {
+                        (void)SvmBuffer<int>::builder().queue(queue).grain(grain).len(4).build();
+                    } catch (const Error&) {
+                        ++failures;
+                    }
+                }
+            });
+        }
+        threads.clear();
+        CHECK(failures == 0);
+    });
+}
+
 TEST_CASE_FIXTURE(OnQueue, "containers with an SvmAllocator are used by host and kernels in turn") {
     for_each_grain(queue.device(), [&](SvmGrain grain) {
         const SvmAllocator<int> allocator(context, grain);
