@@ -1,6 +1,7 @@
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
+#include "runtime/quirks.hpp"
 
 #include <oclpp/memory/fill.hpp>
 
@@ -33,7 +34,9 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
             return;
         }
         plan.uses = {buffer.use(range.begin, range.length, false, true)};
-        pattern_size = driver_pattern_size(element);
+        const bool in_reach =
+            buffer.origin + range.begin + range.length <= quirks::reach_of_fills(target.device().backend);
+        pattern_size = in_reach ? driver_pattern_size(element) : 0;
         while (pattern_size == 0 && seed.size() < std::min(range.length, seed_bytes)) {
             seed.insert(seed.end(), element.begin(), element.end());
         }
@@ -78,7 +81,7 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
     std::vector<std::byte> element;
     ByteRange range;
     std::size_t pattern_size = 0;
-    /// The first elements, where drivers take no pattern for them.
+    /// The first elements, where the driver's own fill won't do.
     std::vector<std::byte> seed;
 };
 

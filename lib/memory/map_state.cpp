@@ -1,8 +1,8 @@
 #include "memory/map_state.hpp"
 
 #include "memory/range.hpp"
+#include "memory/svm.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 #include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
@@ -31,7 +31,7 @@ struct UnmapOp final : Cloneable<UnmapOp> {
     void issue(Issue& issue) override {
         map->pinned.reset();
         if (map->data != nullptr && map->mapped == nullptr) {
-            issue.call("clEnqueueSVMUnmap", newer_entries().svm_unmap, map->data);
+            unmap_svm(issue, map->data);
         } else if (map->data != nullptr) {
             if (quirks::unmaps_only_finished_maps(issue.queue().device().backend)) {
                 issue.marker();

@@ -1,6 +1,7 @@
 #include "memory/host_transfer.hpp"
 #include "memory/spacing.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/quirks.hpp"
 
 #include <oclpp/memory/rect.hpp>
 
@@ -94,6 +95,23 @@ bool share_a_byte(const Box& a, std::size_t a_origin, const Box& b, std::size_t 
     return false;
 }
 
+bool goes_row_by_row(const Box& a, const Box& b) {
+    return std::max(a.row_pitch, b.row_pitch) > quirks::largest_row_pitch;
+}
+
+void copy_box(Issue& issue, cl_mem source, const Box& from, cl_mem destination, const Box& to) {
+    if (!goes_row_by_row(from, to)) {
+        issue.call("clEnqueueCopyBufferRect", clEnqueueCopyBufferRect, source, destination,
+                   from.origin.data(), to.origin.data(), from.extent.data(), from.row_pitch, from.slice_pitch,
+                   to.row_pitch, to.slice_pitch);
+        return;
+    }
+    for (std::size_t row = 0; row < from.rows(); ++row) {
+        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source, destination, from.row_start(row),
+                   to.row_start(row), from.extent[0]);
+    }
+}
+
 struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
     void prepare(QueueState& target) override {
         plan.name = reads() ? "read_rect" : "write_rect";
@@ -115,7 +133,12 @@ struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
                        in_buffer.row_pitch, in_buffer.slice_pitch, in_host.row_pitch, in_host.slice_pitch,
                        host_bytes.data());
         };
-        if (plan.bytes != 0 && reads()) {
+        if (goes_row_by_row(in_buffer, in_host)) {
+            for (std::size_t row = 0; row < in_buffer.rows(); ++row) {
+                transfer_bytes(issue, direction, memory_of(memory).handle.get(), in_buffer.row_start(row),
+                               host_bytes.subspan(in_host.row_start(row), in_host.extent[0]));
+            }
+        } else if (plan.bytes != 0 && reads()) {
             call("clEnqueueReadBufferRect", clEnqueueReadBufferRect);
         } else if (plan.bytes != 0) {
             call("clEnqueueWriteBufferRect", clEnqueueWriteBufferRect);
@@ -154,21 +177,16 @@ struct RectCopyOp final : Cloneable<RectCopyOp, RangeOp> {
         }
         const MemoryState& source = memory_of(memory);
         const MemoryState& destination = memory_of(dst);
-        const auto copy = [&](cl_mem a, const Box& in_a, cl_mem b, const Box& in_b) {
-            issue.call("clEnqueueCopyBufferRect", clEnqueueCopyBufferRect, a, b, in_a.origin.data(),
-                       in_b.origin.data(), in_a.extent.data(), in_a.row_pitch, in_a.slice_pitch,
-                       in_b.row_pitch, in_b.slice_pitch);
-        };
         const bool same_layout = from.row_pitch == to.row_pitch && from.slice_pitch == to.slice_pitch;
         if (source.tracker != destination.tracker || (same_layout && &source == &destination)) {
-            copy(source.handle.get(), from, destination.handle.get(), to);
+            copy_box(issue, source.handle.get(), from, destination.handle.get(), to);
             return;
         }
         // Within one allocation, drivers refuse differing pitches and disagree about what overlaps.
         const auto between = scratch_buffer(*source.context, plan.bytes);
         const Box tight = lay_out({.extent = rect.extent}, Side::src, element_size, plan.bytes, {});
-        copy(source.handle.get(), from, between.get(), tight);
-        copy(between.get(), tight, destination.handle.get(), to);
+        copy_box(issue, source.handle.get(), from, between.get(), tight);
+        copy_box(issue, between.get(), tight, destination.handle.get(), to);
     }
 
     Ref<MemoryHead> dst;

@@ -1,6 +1,7 @@
 #include "memory/svm.hpp"
 
 #include "runtime/device_query.hpp"
+#include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
 
 #include <algorithm>
@@ -89,6 +90,17 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
     ever_allocated = true;
     all.by_address[address] = memory.get();
     return memory;
+}
+
+void unmap_svm(Issue& issue, void* address) {
+    const bool needs_marker = issue.queue().device().svm_unmap_gives_no_event;
+    issue.call("clEnqueueSVMUnmap", [&](cl_command_queue queue, cl_uint count, const cl_event* waits,
+                                        cl_event* event) {
+        const cl_int status =
+            newer_entries().svm_unmap(queue, address, count, waits, needs_marker ? nullptr : event);
+        return status == CL_SUCCESS && needs_marker ? clEnqueueMarkerWithWaitList(queue, count, waits, event)
+                                                    : status;
+    });
 }
 
 Ref<MemoryState> find_svm(const void* address) {

@@ -16,6 +16,8 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
 /// The library's allocation that holds `address`, if there is one.
 Ref<MemoryState> find_svm(const void* address);
 
+void unmap_svm(Issue& issue, void* address);
+
 struct SvmArenaState final : Numbered {
     SvmArenaState(Ref<ContextState> of, SvmGrain with) : context(std::move(of)), grain(with) {}
 

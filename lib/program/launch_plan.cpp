@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace oclpp::detail {
 namespace {
@@ -98,22 +99,58 @@ Triple group_for(const NdRange& whole, const LaunchRequest& request) {
 /// Cuts each axis into whole groups and a tail, and adds a launch for each combination.
 void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRange>& ranges) {
     const Triple group = group_for(whole, request);
+    const std::size_t largest_offset = quirks::largest_work_offset(request.device.backend);
     for (unsigned tails = 0; tails < (1U << whole.rank); ++tails) {
         NdRange part = whole;
         part.has_local = true;
-        part.has_offset = whole.has_offset || tails != 0;
         part.local = group;
         for (unsigned axis = 0; axis < whole.rank; ++axis) {
             const std::size_t tail = whole.global[axis] % group[axis];
             part.global[axis] -= tail;
+            // Behind the whole groups the tail leaves their accesses aligned, but it may start too far out.
+            const bool tail_leads = whole.offset[axis] + part.global[axis] > largest_offset;
             if (((tails >> axis) & 1U) != 0) {
-                part.offset[axis] += part.global[axis];
+                part.offset[axis] += tail_leads ? 0 : part.global[axis];
                 part.global[axis] = tail;
                 part.local[axis] = quirks::compiles_for_each_local_size(request.device.backend) ? 1 : tail;
+            } else if (tail_leads) {
+                part.offset[axis] += tail;
             }
         }
+        part.has_offset = whole.has_offset || part.offset != whole.offset;
         if (std::ranges::find(part.global, 0U) == part.global.end()) {
             ranges.push_back(part);
+        }
+    }
+}
+
+/// Refuses a launch that has more groups, or larger ids, than the driver can count.
+void check_reach(const NdRange& range, const LaunchRequest& request) {
+    const DeviceFacts& device = request.device;
+    const std::size_t group = range.has_local ? first_of(range.local, 3).len() : device.max_work_group_size;
+    if (const std::uint64_t limit = quirks::most_work_groups(device.backend);
+        first_of(range.global, 3).len() / group > limit) {
+        refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent,
+               " makes more work-groups than the limit of ", limit, " on device '", device.name,
+               "'; use larger groups, or several launches");
+    }
+    const std::size_t largest_offset = quirks::largest_work_offset(device.backend);
+    for (std::size_t axis = 0; axis < range.rank; ++axis) {
+        if (range.offset[axis] + range.global[axis] <= largest_offset) {
+            continue;
+        }
+        if (range.offset[axis] > largest_offset) {
+            refuse(CL_INVALID_GLOBAL_OFFSET, "the work offset ", request.settings.offset,
+                   " is above the limit of ", largest_offset, " on device '", device.name,
+                   "'; give it to the kernel as an argument");
+        }
+        // A driver's own choice is a divisor of the global size, and no smaller than this one.
+        const std::size_t local = range.has_local ? range.local[axis] : std::gcd(range.global[axis], 256U);
+        if (const std::size_t limit = quirks::most_groups_at_once(device.backend, axis);
+            range.global[axis] / local > limit) {
+            refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent, " has ids above ",
+                   largest_offset, " in dimension ", axis, ", where device '", device.name,
+                   "' then takes at most ", limit, " work-groups; use larger groups, or several launches");
         }
     }
 }
@@ -153,14 +190,8 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     } else {
         ranges.push_back(whole);
     }
-    const NdRange& main = ranges.front();
-    const std::size_t group =
-        main.has_local ? first_of(main.local, 3).len() : request.device.max_work_group_size;
-    if (const std::uint64_t limit = quirks::most_work_groups(request.device.backend);
-        first_of(main.global, 3).len() / group > limit) {
-        refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent,
-               " makes more work-groups than the limit of ", limit, " on device '", request.device.name,
-               "'; use larger groups, or several launches");
+    for (const NdRange& range : ranges) {
+        check_reach(range, request);
     }
 }
 

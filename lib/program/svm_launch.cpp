@@ -137,7 +137,7 @@ void SvmLaunch::while_unmapped(Issue& issue, const Callback<void()>& launch) con
     };
     try {
         for (; unmapped < all.size(); ++unmapped) {
-            issue.call("clEnqueueSVMUnmap", newer_entries().svm_unmap, all[unmapped]->svm_at(0));
+            unmap_svm(issue, all[unmapped]->svm_at(0));
         }
         launch();
     } catch (...) {

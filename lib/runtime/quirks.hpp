@@ -60,6 +60,26 @@ inline bool first_upload_races(Backend backend) {
     return backend == Backend::nvidia;
 }
 
+/// NVIDIA cuts a fill's offset and size to signed numbers of 32 bits, and so fills other memory, or faults.
+inline std::size_t reach_of_fills(Backend backend) {
+    return backend == Backend::nvidia ? INT32_MAX : SIZE_MAX;
+}
+
+/// NVIDIA refuses to copy a rectangle whose rows are 4 GiB apart. Rows this far apart are few, so every
+/// driver gets them one by one.
+inline constexpr std::size_t largest_row_pitch = INT32_MAX;
+
+/// NVIDIA cuts a work offset to a signed number of 32 bits.
+inline std::size_t largest_work_offset(Backend backend) {
+    return backend == Backend::nvidia ? INT32_MAX : SIZE_MAX;
+}
+
+/// Along an axis with more groups than this, NVIDIA launches several times, with work offsets of its own.
+inline std::size_t most_groups_at_once(Backend backend, std::size_t axis) {
+    const std::size_t on_nvidia = axis == 0 ? INT32_MAX : UINT16_MAX;
+    return backend == Backend::nvidia ? on_nvidia : SIZE_MAX;
+}
+
 /// rusticl's clFinish may return while commands that were flushed earlier are still running.
 inline bool finish_misses_flushed_work(Backend backend) {
     return backend == Backend::rusticl;
@@ -95,6 +115,11 @@ inline bool must_be_idle_at_exit(Backend backend) {
 /// PoCL before 7 crashes on a launch that may write a 1D image over a buffer.
 inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_version) {
     return backend == Backend::pocl && driver_version.find('.') == 1 && driver_version.front() < '7';
+}
+
+/// PoCL 6 crashes if an unmap of shared virtual memory is to give an event.
+inline bool svm_unmap_gives_no_event(Backend backend, std::string_view driver_version) {
+    return backend == Backend::pocl && driver_version.starts_with("6.");
 }
 
 /// PoCL frees an image over a buffer when it is released, though a launch has yet to use it.

@@ -131,12 +131,6 @@ struct OnKernels : OnQueue {
     [[nodiscard]] bool lacks() const {
         return skipped(std::same_as<T, double> && !device.supports_double(), "double precision");
     }
-
-    /// For tests that take minutes, or a buffer of many `bytes`.
-    [[nodiscard]] bool skips_long_test(std::uint64_t bytes = 0) const {
-        return skipped(variable("OCLPP_TEST_LONG") != "1", "OCLPP_TEST_LONG=1") ||
-               skipped(device.max_alloc_bytes() < bytes, "a buffer of " + std::to_string(bytes) + " bytes");
-    }
 };
 
 /// Calls `body` with a zero of each Number.

@@ -36,6 +36,9 @@ TEST_CASE_FIXTURE(OnQueue, "bad work sizes name the limit") {
     if (context.platform().backend() == Backend::pocl) {
         CHECK_FAILS(base().groups({65536, 65536}).local_work_size({1, 1}).enq(),
                     "more work-groups than the limit");
+    }
+    if (context.platform().backend() == Backend::pocl &&
+        !has_fault(Backend::pocl, "reports none of a kernel's own local memory", "56")) {
         // Other drivers refuse to build it.
         const Kernel greedy =
             kernel_of("kernel void k(global int* out) { volatile local int t[1 << 26]; t[*out] = 1; }");
@@ -61,6 +64,41 @@ TEST_CASE_FIXTURE(OnQueue, "for_each visits each item once, in one to three dime
         Ints expected(dims.len(), 1);
         expected.push_back(0);
         CHECK(hits.read_vec() == expected);
+    }
+}
+
+TEST_CASE_FIXTURE(OnQueue, "ids beyond 2^31 are right, or the launch is refused") {
+    if (skips_long_test()) {
+        return;
+    }
+    // Notes the first 300 ids and the last 300, and any that is outside the range.
+    const Kernel k = kernel_of(R"(kernel void k(global int* hits, ulong first, ulong count) {
+        const ulong i = get_global_id(0) + get_global_id(1) - first;
+        if (i >= count) atomic_inc(hits + 600);
+        else if (i < 300) atomic_inc(hits + i);
+        else if (count - i <= 300) atomic_inc(hits + 600 - (count - i)); })");
+    Ints each_once(600, 1);
+    each_once.push_back(0);
+    const auto hits_of = [&](KernelCmd launch, std::size_t first, std::size_t count) {
+        const auto hits = buffer(Ints(601));
+        launch.args(hits, first, count).enq();
+        return hits.read_vec();
+    };
+    constexpr std::size_t half = std::size_t{1} << 31U;
+    for (const std::size_t n : {half + 15, (2 * half) + 15}) {
+        CHECK(hits_of(k.cmd().for_each(n), 0, n) == each_once);
+    }
+    CHECK(hits_of(k.cmd().for_each(1031).global_work_offset(half - 500), half - 500, 1031) == each_once);
+
+    const KernelCmd far = k.cmd().for_each(1031).global_work_offset(half + 5);
+    const KernelCmd tall = k.cmd().global_work_size({1, 2 * half}).local_work_size({1, 256});
+    if (context.platform().backend() == Backend::nvidia) {
+        CHECK_FAILS(hits_of(far, 0, 0), "offset 2147483653 is above the limit of 2147483647");
+        CHECK_FAILS(hits_of(tall, 0, 0), "in dimension 1", "at most 65535 work-groups");
+        CHECK_FAILS(hits_of(k.cmd().global_work_size((2 * half) + 15), 0, 0), "in dimension 0");
+    } else {
+        CHECK(hits_of(far, half + 5, 1031) == each_once);
+        CHECK(hits_of(tall, 0, 2 * half) == each_once);
     }
 }
 

@@ -182,7 +182,9 @@ TEST_CASE_FIXTURE(OnQueue, "a kernel tells its work-group's limits") {
         out[1] = shared[out[2]]; })");
     const WorkGroupInfo info = k.work_group_info();
     CHECK(info.required_size == Dims(4, 2, 1));
-    CHECK(info.local_mem_bytes >= 400);
+    if (!has_fault(Backend::pocl, "reports none of a kernel's own local memory", "56")) {
+        CHECK(info.local_mem_bytes >= 400);
+    }
     CHECK(info.max_size >= 8);
     CHECK(info.preferred_multiple >= 1);
     CHECK(kernel("add").work_group_info(queue.device()).required_size.rank() == 0);

@@ -75,12 +75,21 @@ bool skipped(bool lacking, std::string_view feature) {
     return lacking;
 }
 
-bool has_fault(Backend backend, std::string_view fault) {
-    const bool applies = shared_context().platform().backend() == backend;
+bool has_fault(Backend backend, std::string_view fault, std::string_view majors) {
+    const Device device = shared_context().device();
+    const std::string version = device.driver_version();
+    const bool applies = device.platform().backend() == backend &&
+                         (majors.empty() || has(majors, version.substr(0, version.find('.'))));
     if (applies) {
         std::cout << "skipped: " << backend << ' ' << fault << '\n';
     }
     return applies;
+}
+
+bool OnQueue::skips_long_test(std::uint64_t bytes) const {
+    return skipped(variable("OCLPP_TEST_LONG") != "1", "OCLPP_TEST_LONG=1") ||
+           skipped(queue.device().max_alloc_bytes() < bytes,
+                   "a buffer of " + std::to_string(bytes) + " bytes");
 }
 
 bool all_skipped(bool lacking, std::string_view feature) {

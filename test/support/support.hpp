@@ -54,6 +54,8 @@ struct OnQueue {
     }
     /// The least offset of a sub-buffer, in ints or floats.
     [[nodiscard]] std::size_t alignment() const { return queue.device().mem_base_addr_align_bytes() / 4; }
+    /// Like `skipped`, for tests that take minutes, or a buffer of many `bytes`.
+    [[nodiscard]] bool skips_long_test(std::uint64_t bytes = 0) const;
 };
 
 /// 0, 1, 2, ...
@@ -86,8 +88,8 @@ bool skipped(bool lacking, std::string_view feature);
 bool all_skipped(bool lacking, std::string_view feature);
 bool were_all_skipped();
 /// Reports that the rest of a test is left out, if the device's driver is `backend`, for this fault of the
-/// driver's.
-bool has_fault(Backend backend, std::string_view fault);
+/// driver's. `majors` has the digits of the major versions that have it, or is empty for all.
+bool has_fault(Backend backend, std::string_view fault, std::string_view majors = {});
 
 /// An empty folder that is removed afterwards.
 class TempFolder {
