@@ -40,6 +40,7 @@ lib_sources = files(
   'runtime/user_event.cpp',
   'runtime/wait.cpp',
   'memory/acquire.cpp',
+  'memory/box.cpp',
   'memory/buffer_builder.cpp',
   'memory/copy.cpp',
   'memory/copy_crew.cpp',

@@ -65,9 +65,9 @@ inline std::size_t reach_of_fills(Backend backend) {
     return backend == Backend::nvidia ? INT32_MAX : SIZE_MAX;
 }
 
-/// NVIDIA refuses to copy a rectangle whose rows are 4 GiB apart. Rows this far apart are few, so every
+/// NVIDIA refuses a rectangle whose rows or slices are 4 GiB apart. Those above this pitch are few, so every
 /// driver gets them one by one.
-inline constexpr std::size_t largest_row_pitch = INT32_MAX;
+inline constexpr std::size_t largest_pitch = INT32_MAX;
 
 /// NVIDIA cuts a work offset to a signed number of 32 bits.
 inline std::size_t largest_work_offset(Backend backend) {

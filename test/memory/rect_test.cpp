@@ -23,6 +23,39 @@ TEST_CASE_FIXTURE(OnQueue, "rectangles are read, written and copied") {
     CHECK(small.read_vec() == Ints{2, 0, 0, 6, 1, 2, 10, 4, 5});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a buffer may end with a box's last element") {
+    for (const Dims extent : {Dims(2, 1, 1), Dims(2, 5, 1), Dims(2, 1, 3), Dims(2, 5, 3)}) {
+        CAPTURE(extent);
+        const Dims origin(1, 2, 1);
+        Ints places;
+        for (std::size_t i = 0; i < extent.len(); ++i) {
+            const std::size_t row = i / 2;
+            places.push_back(static_cast<int>(1 + (i % 2) + (7 * (2 + (row % extent[1]))) +
+                                              (70 * (1 + (row / extent[1])))));
+        }
+        const std::size_t len = static_cast<std::size_t>(places.back()) + 1;
+        const auto grid = buffer(iota(len));
+        Ints got(places.size());
+        grid.read_rect(got,
+                       {.extent = extent, .src_origin = origin, .src_row_pitch = 7, .src_slice_pitch = 70})
+            .enq();
+        CHECK(got == places);
+
+        Ints expected(len);
+        for (const int place : places) {
+            expected[static_cast<std::size_t>(place)] = place;
+        }
+        const BufferRect spread{
+            .extent = extent, .dst_origin = origin, .dst_row_pitch = 7, .dst_slice_pitch = 70};
+        const auto written = buffer(Ints(len));
+        written.write_rect(places, spread).enq();
+        CHECK(written.read_vec() == expected);
+        const auto copied = buffer(Ints(len));
+        buffer(places).copy_rect(copied, spread).enq();
+        CHECK(copied.read_vec() == expected);
+    }
+}
+
 TEST_CASE_FIXTURE(OnQueue, "rectangles in one buffer may interleave but not meet") {
     const auto grid = buffer(iota(12));
     grid.copy_rect(grid, {.extent = {2, 3}, .src_row_pitch = 4, .dst_origin = 2, .dst_row_pitch = 4}).enq();
