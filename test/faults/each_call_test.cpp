@@ -237,13 +237,19 @@ TEST_CASE("the ready kernels") {
         sort(keys).enq();
         return keys.read_vec() == Ints{-1, 2, 3} && kernels::Sum<int>(queue).of(keys) == 4;
     };
+    // On a GPU this makes a queue that the context keeps.
+    (void)BufferPool(shared_context()).get<int>(1);
+    const auto all_but_programs = [] {
+        std::string held = fault_layer::references();
+        for (std::size_t at = 0; (at = held.find("clCreateProgram")) != std::string::npos;) {
+            held.erase(at, held.find('\n', at) + 1 - at);
+        }
+        return held;
+    };
+    const std::string idle = all_but_programs();
     // The context keeps the programs from this run. Building them is the scenario above.
     REQUIRE(scenario());
-    REQUIRE(eventually([] {
-        const std::string held = fault_layer::references();
-        return !has(held, "clCreateCommandQueue") && !has(held, "clCreateBuffer") &&
-               !has(held, "clEnqueue") && !has(held, "clCreateKernel");
-    }));
+    REQUIRE(eventually([&] { return all_but_programs() == idle; }));
     fail_each_call(scenario);
 }
 
