@@ -27,6 +27,11 @@ inline KernelCmd in_groups(const Kernel& kernel, std::size_t groups, Tuning tuni
     return kernel.cmd().groups(groups).local_work_size(group_size(tuning));
 }
 
+/// Whether it starts on 16 bytes, which only a buffer over host memory may not.
+inline bool is_aligned(const Buffer<float>& buffer) {
+    return reinterpret_cast<std::uintptr_t>(buffer.mem_info<MemInfo::host_ptr>()) % alignof(float4) == 0;
+}
+
 /// Whether the kernels for `Tuning::nvidia` get the real warp instructions.
 inline bool takes_ptx(const Device& device) {
     return device.platform().backend() == Backend::nvidia;

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t cpu_tile_len = 65536;
 /// How many keys a work-item has.
 constexpr std::size_t gpu_items = 16;
-constexpr std::size_t nvidia_items = 16;
+constexpr std::size_t nvidia_items = 24;
 constexpr std::size_t counting_groups_per_unit = 16;
 
 constexpr std::size_t digits = 256;

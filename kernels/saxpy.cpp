@@ -4,13 +4,6 @@
 #include "launch.hpp"
 
 namespace oclpp::kernels {
-namespace {
-
-bool is_aligned(const Buffer<float>& buffer) {
-    return reinterpret_cast<std::uintptr_t>(buffer.mem_info<MemInfo::host_ptr>()) % alignof(float4) == 0;
-}
-
-} // namespace
 
 Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), quads_(offload::kernel<"saxpy_quads">(queue, site)),

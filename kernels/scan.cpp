@@ -8,20 +8,28 @@ namespace {
 
 constexpr std::size_t cpu_tile_len = 16384;
 /// How many packs of 16 bytes a work-item has.
-constexpr std::size_t gpu_rows = 4;
-constexpr std::size_t nvidia_rows = 8;
+constexpr std::size_t gpu_packs = 4;
+constexpr std::size_t nvidia_packs = 7;
+/// The words from one tile's post to the next. Groups that post close together hold each other up.
+constexpr std::size_t post_pitch = 8;
+
+/// Look-back adds in an order that differs from run to run, which would show in floating-point sums.
+template <class T>
+Tuning algorithm_for(Tuning tuning) {
+    return tuning == Tuning::nvidia && std::floating_point<T> ? Tuning::gpu : tuning;
+}
 
 template <class T>
 constexpr std::size_t tile_len(Tuning tuning) {
-    const std::size_t rows = tuning == Tuning::nvidia ? nvidia_rows : gpu_rows;
-    return tuning == Tuning::cpu ? cpu_tile_len : rows * gpu_group * 16 / sizeof(T);
+    const std::size_t packs = tuning == Tuning::nvidia ? nvidia_packs : gpu_packs;
+    return tuning == Tuning::cpu ? cpu_tile_len : packs * gpu_group * 16 / sizeof(T);
 }
 
 } // namespace
 
 template <Number T>
 Scan<T>::Scan(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue) {
+    : tuning_(algorithm_for<T>(resolve(tuning, queue.device(), site))), scratch_(queue) {
     Checks("scan", site).can_compute(element_type<T>(), queue.device());
     using A = Addend<T>;
     using Group = constant<gpu_group>;
@@ -29,14 +37,16 @@ Scan<T>::Scan(const Queue& queue, Tuning tuning, Site site)
         sum_tiles_ = offload::kernel<"sum_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
         scan_tiles_ = offload::kernel<"scan_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
     } else if (tuning_ == Tuning::gpu) {
-        sum_tiles_ = offload::kernel<"sum_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
-        scan_tiles_ = offload::kernel<"scan_tiles_gpu", A, Group, constant<gpu_rows>>(queue, site);
-    } else if (takes_ptx(queue.device())) {
-        scan_tiles_ =
-            offload::kernel<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<1>>(queue, site);
-    } else {
-        scan_tiles_ =
-            offload::kernel<"scan_nvidia", A, Group, constant<nvidia_rows>, constant<0>>(queue, site);
+        sum_tiles_ = offload::kernel<"sum_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
+        scan_tiles_ = offload::kernel<"scan_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
+    } else if constexpr (std::integral<T>) {
+        using Packs = constant<nvidia_packs>;
+        using Pitch = constant<post_pitch>;
+        if (takes_ptx(queue.device())) {
+            scan_tiles_ = offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<1>>(queue, site);
+        } else {
+            scan_tiles_ = offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<0>>(queue, site);
+        }
     }
 }
 
@@ -56,7 +66,7 @@ Chain Scan<T>::steps(const Buffer<T>& y, const Buffer<T>& x, bool is_exclusive, 
     };
 
     if (tuning_ == Tuning::nvidia) {
-        const Buffer<ulong> board = scratch_.get<ulong>(1 + (tiles * tiles_in(sizeof(T), 4)), site);
+        const Buffer<ulong> board = scratch_.get<ulong>((1 + tiles) * post_pitch, site);
         return Chain().then(board.fill(0)).then(scan_tiles(board));
     }
     if (tiles <= 1) {

@@ -14,9 +14,11 @@ constexpr std::size_t cpu_depth = 256;
 constexpr std::size_t llvmpipe_tile_height = 6;
 constexpr std::size_t llvmpipe_tile_width = 16;
 constexpr std::size_t llvmpipe_terms_per_launch = 2048;
-/// The kernel's layout fixes the tile. A depth of 16 needs more local memory than OpenCL promises.
+/// The kernel's layout fixes these.
 constexpr std::size_t gpu_tile = 128;
 constexpr std::size_t gpu_depth = 8;
+/// The kernel counts its slices in an `int`, to save a register.
+constexpr std::uint64_t gpu_most_terms = gpu_depth * std::uint64_t{INT32_MAX};
 
 } // namespace
 
@@ -29,7 +31,8 @@ Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
         kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
                                   constant<cpu_depth>>(queue, site);
     } else {
-        kernel_ = offload::kernel<"sgemm_gpu", constant<gpu_depth>>(queue, site);
+        kernel_ = offload::kernel<"sgemm_gpu", constant<0>>(queue, site);
+        aligned_kernel_ = offload::kernel<"sgemm_gpu", constant<1>>(queue, site);
     }
 }
 
@@ -47,7 +50,14 @@ Chain Sgemm::operator()(const Buffer<float>& c, const Buffer<float>& a, const Bu
     const float factor = terms == 0 ? 0 : alpha;
     if (tuning_ != Tuning::cpu) {
         const std::size_t tiles = tiles_in(m, gpu_tile) * tiles_in(n, gpu_tile);
-        return Chain().then(in_groups(kernel_, tiles, tuning_).args(c, a, b, m, n, terms, factor, beta));
+        if (tiles != 0 && terms > gpu_most_terms) {
+            check.refuse("takes a k of up to ", gpu_most_terms, " with this tuning, but got ", k,
+                         "; use Tuning::cpu");
+        }
+        const bool aligned = n % 4 == 0 && terms != 0 && terms % gpu_depth == 0 && is_aligned(a) &&
+                             is_aligned(b) && is_aligned(c);
+        return Chain().then(in_groups(aligned ? aligned_kernel_ : kernel_, tiles, tuning_)
+                                .args(c, a, b, m, n, terms, factor, beta));
     }
 
     const std::size_t tiles = on_llvmpipe_

@@ -26,8 +26,10 @@ std::string_view lack(const Device& device, Tuning tuning) {
 
 Tuning resolve(Tuning tuning, const Device& device, Site site) {
     if (tuning == Tuning::automatic) {
-        return device.type() != DeviceType::cpu && lack(device, Tuning::gpu).empty() ? Tuning::gpu
-                                                                                     : Tuning::cpu;
+        if (device.type() == DeviceType::cpu || !lack(device, Tuning::gpu).empty()) {
+            return Tuning::cpu;
+        }
+        return takes_ptx(device) ? Tuning::nvidia : Tuning::gpu;
     }
     if (const std::string_view feature = lack(device, tuning); !feature.empty()) {
         Checks("Tuning::" + to_string(tuning), site).lacks(device, feature);

@@ -1,8 +1,56 @@
 // A scan that reads its input twice, with a group for each tile. The host has the tiles summed, scans those
-// sums, and then has each tile scanned from its carry.
+// sums, and then has each tile scanned from its carry. In each of a tile's ROWS rows a work-item has one pack.
 #pragma oclpp generic(T, GROUP, ROWS)
 
-#include "scan_tile.h"
+#include "group_scan.h"
+#include "scan_pack.h"
+
+#define TILE_PACKS (ROWS * GROUP)
+#define TILE_LEN (TILE_PACKS * PACK_LEN)
+
+// Reads the work-item's packs of the tile at `x`. Elements from `count` on are zero.
+INLINE void load_tile(Pack* packs, global const T* x, ulong count) {
+    const uint id = get_local_id(0);
+    if (count >= TILE_LEN && starts_on_pack(x)) {
+#pragma unroll
+        for (uint row = 0; row < ROWS; ++row) {
+            packs[row].all = ((global const PackVector*)x)[row * GROUP + id];
+        }
+    } else {
+#pragma unroll
+        for (uint i = 0; i < ROWS * PACK_LEN; ++i) {
+            const uint index = (i / PACK_LEN * GROUP + id) * PACK_LEN + i % PACK_LEN;
+            packs[i / PACK_LEN].at[i % PACK_LEN] = index < count ? x[index] : 0;
+        }
+    }
+}
+
+INLINE void store_tile(global T* y, const Pack* packs, ulong count) {
+    const uint id = get_local_id(0);
+    if (count >= TILE_LEN && starts_on_pack(y)) {
+#pragma unroll
+        for (uint row = 0; row < ROWS; ++row) {
+            ((global PackVector*)y)[row * GROUP + id] = packs[row].all;
+        }
+    } else {
+#pragma unroll
+        for (uint i = 0; i < ROWS * PACK_LEN; ++i) {
+            const uint index = (i / PACK_LEN * GROUP + id) * PACK_LEN + i % PACK_LEN;
+            if (index < count) {
+                y[index] = packs[i / PACK_LEN].at[i % PACK_LEN];
+            }
+        }
+    }
+}
+
+// Leaves in `starts` what the tile adds up to before each pack, and gives the sum of the tile.
+INLINE T find_starts(local T* starts, const Pack* packs, local T* runs) {
+#pragma unroll
+    for (uint row = 0; row < ROWS; ++row) {
+        starts[PADDED(row * GROUP + (uint)get_local_id(0))] = sum_of_pack(&packs[row]);
+    }
+    return group_scan(starts, TILE_PACKS, runs);
+}
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void sum_tiles_gpu(global T* sums, global const T* x, ulong n) {
@@ -37,6 +85,9 @@ void scan_tiles_gpu(global T* y, global const T* x, ulong n, global const T* car
     Pack packs[ROWS];
     load_tile(packs, x + first, n - first);
     find_starts(starts, packs, runs);
-    scan_packs(packs, starts, carry, exclusive);
+#pragma unroll
+    for (uint row = 0; row < ROWS; ++row) {
+        scan_pack(&packs[row], starts[PADDED(row * GROUP + (uint)get_local_id(0))], carry, exclusive);
+    }
     store_tile(y + first, packs, n - first);
 }

@@ -30,7 +30,8 @@ struct OnSort : OnKernels {
 
 TEST_CASE_FIXTURE(OnSort, "radix sort is right for any length") {
     for_sorts([&](const kernels::RadixSort& sort) {
-        for (const std::size_t n : cases({0}, {1, 2, 257, 4095, 4096, 4097, 65536, 70001})) {
+        for (const std::size_t n :
+             cases({0}, {1, 2, 257, 4095, 4096, 4097, 6143, 6144, 6145, 65536, 70001})) {
             check_keys(sort, random_values<uint>(n));
         }
     });

@@ -48,7 +48,8 @@ struct OnScan : OnKernels {
 } // namespace
 
 TEST_CASE_FIXTURE(OnScan, "scan is right for any length, also in place") {
-    check_lengths<int>(cases({0, 1, 16411}, {7, 8, 9, 4095, 4096, 4097, 8192, 16384, 300007}));
+    check_lengths<int>(cases({0, 1, 16411}, {7, 8, 9, 4095, 4096, 4097, 7167, 7168, 7169, 16384, 700001}));
+    check_lengths<ulong>(cases({3591}, {100003}));
     check_lengths<double>(cases({4099}, {1, 100003}));
     check_lengths<std::int8_t>(cases({16411}, {100003}));
 }
@@ -102,6 +103,19 @@ TEST_CASE_FIXTURE(OnScan, "an infinity or a NaN changes only the sums that it is
         CHECK(std::equal(sums.begin(), sums.begin() + 5004, iota<double>(5004).begin()));
         CHECK(std::count(sums.begin() + 5004, sums.begin() + 20002, infinity) == 20002 - 5004);
         CHECK(std::all_of(sums.begin() + 20002, sums.end(), [](double sum) { return std::isnan(sum); }));
+    });
+}
+
+TEST_CASE_FIXTURE(OnScan, "a scan of floats rounds alike on every run, and with gpu and nvidia") {
+    const Buffer<float> x = buffer(random_values<float>(simulated ? 100 : 700001));
+    const auto y = Buffer<float>::with_capacity(queue, x.len());
+    Floats first;
+    for_tunings({Tuning::gpu, Tuning::nvidia, Tuning::nvidia}, [&](Tuning tuning) {
+        kernels::Scan<float>(queue, tuning).inclusive(y, x).enq();
+        if (first.empty()) {
+            first = y.read_vec();
+        }
+        check_same(y.read_vec(), first);
     });
 }
 

@@ -29,16 +29,25 @@ struct OnSgemm : OnKernels {
 } // namespace
 
 TEST_CASE_FIXTURE(OnSgemm, "sgemm is right for any sizes") {
-    for (const Product& product :
-         cases<Product>({{0, 3, 2}, {3, 0, 2}, {3, 2, 0, 2, 3}, {7, 132, 20, 2, -3}, {131, 5, 9, 1, 1}},
-                        {{1, 1, 1},
-                         {1, 1, 1009},
-                         {7, 17, 70001, 1, 2},
-                         {128, 128, 8},
-                         {256, 256, 64},
-                         {6, 16, 256},
-                         {197, 131, 263, -0.5F, 2},
-                         {389, 260, 12, 1, 1}})) {
+    for (const Product& product : cases<Product>({{0, 3, 2},
+                                                  {3, 0, 2},
+                                                  {3, 2, 0, 2, 3},
+                                                  {7, 132, 20, 2, -3},
+                                                  {131, 5, 9, 1, 1},
+                                                  {3, 12, 16, 2, -3}},
+                                                 {{1, 1, 1},
+                                                  {1, 1, 1009},
+                                                  {7, 17, 70001, 1, 2},
+                                                  {128, 128, 8},
+                                                  {256, 256, 64},
+                                                  {6, 16, 256},
+                                                  {197, 131, 263, -0.5F, 2},
+                                                  {389, 260, 12, 1, 1},
+                                                  {5, 4, 4},
+                                                  {131, 132, 24, 2, 1},
+                                                  {2, 130, 16, 1, 1},
+                                                  {2, 131, 15, 1, 1},
+                                                  {3, 8, 0, 1, 2}})) {
         INFO(product.m, " by ", product.n, " by ", product.k);
         const Floats a = random_terms<float>(product.m * product.k, 1);
         const Floats b = random_terms<float>(product.k * product.n, 2);

@@ -17,8 +17,8 @@ Ints sorted(Ints values) {
 } // namespace
 
 TEST_CASE_FIXTURE(OnKernels, "automatic tuning follows the kind of device") {
-    CHECK(resolve(Tuning::automatic, device) ==
-          (device.type() == DeviceType::cpu ? Tuning::cpu : Tuning::gpu));
+    const Tuning for_gpu = device.platform().backend() == Backend::nvidia ? Tuning::nvidia : Tuning::gpu;
+    CHECK(resolve(Tuning::automatic, device) == (device.type() == DeviceType::cpu ? Tuning::cpu : for_gpu));
     CHECK(resolve(Tuning::cpu, device) == Tuning::cpu);
     CHECK(printed(Tuning::nvidia) == "nvidia");
     if (std::ranges::count(kernels::supported_tunings(device), Tuning::nvidia) == 0) {

@@ -19,7 +19,7 @@ struct Product {
 /// `alpha` is, so NaNs in them do no harm.
 class OCLPP_MODULE_API Sgemm {
 public:
-    /// Builds the kernel, with `queue` as its default.
+    /// Builds the kernels, with `queue` as their default.
     explicit Sgemm(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
 
     /// Steps that update `c`. Throws Error if a buffer's length is not its matrix's, or `c` overlaps another.
@@ -30,6 +30,7 @@ private:
     Tuning tuning_;
     bool on_llvmpipe_;
     Kernel kernel_;
+    Kernel aligned_kernel_;
 };
 
 } // namespace oclpp::kernels

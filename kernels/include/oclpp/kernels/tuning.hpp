@@ -7,15 +7,15 @@ namespace oclpp::kernels {
 /// The kind of device that a kernel's algorithm is shaped for. It changes the speed, and how floating-point
 /// sums are rounded.
 enum class Tuning : std::uint8_t {
-    /// `cpu` on a CPU, else `gpu`.
+    /// `cpu` on a CPU, `nvidia` on NVIDIA's driver, else `gpu`.
     automatic,
     /// Few work-items, each with a long stretch of memory. Right on any device.
     cpu,
     /// Groups of 256 work-items that share local memory. Right on any device that has such groups.
     gpu,
-    /// As `gpu`, but scans and sorts use groups that wait for each other, and warp instructions. Only for
-    /// NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins for those instructions. It has
-    /// not been run on an NVIDIA device. How a scan rounds can differ from run to run.
+    /// As `gpu`, with the same results, but sorts and scans of integers use groups that wait for each other,
+    /// and warp instructions. Only for NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins
+    /// for those instructions.
     nvidia,
 };
 
