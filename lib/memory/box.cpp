@@ -17,7 +17,7 @@ void flatten(ByteBox& box) {
 bool suits_drivers(const ByteBox& box) {
     const std::size_t axis = box.extent[2] > 1 ? 2 : 1;
     const std::size_t pitch = axis == 2 ? box.slice_pitch : box.row_pitch;
-    return pitch <= quirks::largest_pitch && (box.origin[axis] + box.extent[axis]) * pitch <= box.available;
+    return quirks::takes_rectangle(box.origin[axis], box.extent[axis], pitch, box.available);
 }
 
 ByteBox part_of(ByteBox box, std::size_t axis, std::size_t first, std::size_t count) {

@@ -65,9 +65,11 @@ inline std::size_t reach_of_fills(Backend backend) {
     return backend == Backend::nvidia ? INT32_MAX : SIZE_MAX;
 }
 
-/// NVIDIA refuses a rectangle whose rows or slices are 4 GiB apart. Those above this pitch are few, so every
-/// driver gets them one by one.
-inline constexpr std::size_t largest_pitch = INT32_MAX;
+/// Whether any driver takes `count` rows or slices from `first` on, in a buffer of `bytes`. NVIDIA refuses
+/// them unless the buffer has room for the padding behind the last one. The limit on the pitch is CUDA's.
+inline bool takes_rectangle(std::size_t first, std::size_t count, std::size_t pitch, std::size_t bytes) {
+    return pitch <= INT32_MAX && (first + count) * pitch <= bytes;
+}
 
 /// NVIDIA cuts a work offset to a signed number of 32 bits.
 inline std::size_t largest_work_offset(Backend backend) {

@@ -43,6 +43,31 @@ TEST_CASE("500 rounds of making and dropping a context, a program, a kernel and 
     });
 }
 
+TEST_CASE("a context that is dropped after using shared virtual memory goes") {
+    if (skipped(!shared_context().device().supports_svm(), "shared virtual memory")) {
+        return;
+    }
+    for (const std::string_view use : {"none", "fill", "launch", "map", "read"}) {
+        CAPTURE(use);
+        check_flat(20, 1 << 20, [&](int rounds) {
+            for (int round = 0; round < rounds; ++round) {
+                const SomeWork work;
+                const auto data = SvmBuffer<int>::builder().queue(work.pq.queue()).len(64).build();
+                if (use == "fill") {
+                    data.fill(1).enq();
+                } else if (use == "launch") {
+                    work.add.cmd().args(data, 0).enq();
+                } else if (use == "map") {
+                    data.map().write().enq()[0] = 1;
+                } else if (use == "read") {
+                    (void)data.read_vec();
+                }
+                work.pq.queue().finish();
+            }
+        });
+    }
+}
+
 TEST_CASE("a million launches") {
     const SomeWork work;
     int launches = 0;
