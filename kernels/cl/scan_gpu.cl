@@ -43,13 +43,13 @@ INLINE void store_tile(global T* y, const Pack* packs, ulong count) {
     }
 }
 
-// Leaves in `starts` what the tile adds up to before each pack, and gives the sum of the tile.
-INLINE T find_starts(local T* starts, const Pack* packs, local T* runs) {
+// Leaves in `starts` what the tile adds up to before each pack.
+INLINE void find_starts(local T* starts, const Pack* packs, local T* runs) {
 #pragma unroll
     for (uint row = 0; row < ROWS; ++row) {
         starts[PADDED(row * GROUP + (uint)get_local_id(0))] = sum_of_pack(&packs[row]);
     }
-    return group_scan(starts, TILE_PACKS, runs);
+    group_scan(starts, TILE_PACKS, runs);
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))

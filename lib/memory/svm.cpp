@@ -3,6 +3,7 @@
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
+#include "runtime/quirks.hpp"
 
 #include <algorithm>
 
@@ -93,7 +94,8 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
 }
 
 void unmap_svm(Issue& issue, void* address) {
-    const bool needs_marker = issue.queue().device().svm_unmap_gives_no_event;
+    const DeviceFacts& device = issue.queue().device();
+    const bool needs_marker = quirks::svm_unmap_gives_no_event(device.backend, device.driver_version);
     issue.call("clEnqueueSVMUnmap", [&](cl_command_queue queue, cl_uint count, const cl_event* waits,
                                         cl_event* event) {
         const cl_int status =

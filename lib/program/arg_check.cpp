@@ -156,7 +156,7 @@ private:
         result.use = use_of(memory);
         if (const DeviceFacts& facts = context.devices.front();
             result.use.writes && memory.parent &&
-            quirks::cannot_write_buffer_images(facts.backend, facts.device.driver_version())) {
+            quirks::cannot_write_buffer_images(facts.backend, facts.driver_version)) {
             refuse_feature(facts.device,
                            "kernels that write an image over a buffer; write the buffer itself");
         }

@@ -10,10 +10,9 @@ namespace oclpp {
 using namespace detail;
 
 DeviceFacts::DeviceFacts(const Device& of)
-    : device(of), name(of.name()), backend(of.platform().backend()), type(of.type()),
-      shares_host_memory(of.shares_host_memory()),
-      fragile_sub_buffers(quirks::sub_buffers_are_fragile(backend, of.driver_version())),
-      svm_unmap_gives_no_event(quirks::svm_unmap_gives_no_event(backend, of.driver_version())),
+    : device(of), name(of.name()), driver_version(of.driver_version()), backend(of.platform().backend()),
+      type(of.type()), shares_host_memory(of.shares_host_memory()),
+      fragile_sub_buffers(quirks::sub_buffers_are_fragile(backend, driver_version)),
       max_alloc_bytes(of.max_alloc_bytes()), local_mem_bytes(of.local_mem_bytes()),
       align_bytes(std::max<std::size_t>(1, of.mem_base_addr_align_bytes())),
       max_work_group_size(of.max_work_group_size()), max_work_item_sizes(of.max_work_item_sizes().padded(1)) {

@@ -17,11 +17,11 @@ struct DeviceFacts {
 
     Device device;
     std::string name;
+    std::string driver_version;
     Backend backend;
     DeviceType type;
     bool shares_host_memory;
     bool fragile_sub_buffers;
-    bool svm_unmap_gives_no_event;
     std::uint64_t max_alloc_bytes;
     std::uint64_t local_mem_bytes;
     std::size_t align_bytes;
