@@ -48,7 +48,8 @@ struct OnScan : OnKernels {
 } // namespace
 
 TEST_CASE_FIXTURE(OnScan, "scan is right for any length, also in place") {
-    check_lengths<int>(cases({0, 1, 16411}, {7, 8, 9, 4095, 4096, 4097, 7167, 7168, 7169, 16384, 700001}));
+    check_lengths<int>(
+        cases({0, 1, 16411}, {7, 8, 9, 4095, 4096, 4097, 7167, 7168, 7169, 8192, 16384, 300007, 700001}));
     check_lengths<ulong>(cases({3591}, {100003}));
     check_lengths<double>(cases({4099}, {1, 100003}));
     check_lengths<std::int8_t>(cases({16411}, {100003}));
