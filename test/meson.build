@@ -33,7 +33,7 @@ test_env = {
 suites = {
   'base': ['types'],
   'runtime': ['devices', 'event', 'failure', 'future', 'objects', 'ordering', 'trace'],
-  'memory': ['buffer', 'image', 'image_format', 'large', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
+  'memory': ['buffer', 'image', 'image_format', 'large', 'large_image', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
   'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'source', 'spirv_check', 'svm'],
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
 }

@@ -34,9 +34,10 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
             return;
         }
         plan.uses = {buffer.use(range.begin, range.length, false, true)};
-        const bool in_reach =
-            buffer.origin + range.begin + range.length <= quirks::reach_of_fills(target.device().backend);
-        pattern_size = in_reach ? driver_pattern_size(element) : 0;
+        const Backend backend = target.device().backend;
+        const bool by_copies = buffer.origin + range.begin + range.length > quirks::reach_of_fills(backend) ||
+                               (buffer.svm && quirks::svm_fill_leaks_context(backend));
+        pattern_size = by_copies ? 0 : driver_pattern_size(element);
         while (pattern_size == 0 && seed.size() < std::min(range.length, seed_bytes)) {
             seed.insert(seed.end(), element.begin(), element.end());
         }

@@ -1,8 +1,23 @@
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/quirks.hpp"
 
 namespace oclpp::detail {
 namespace {
+
+constexpr std::size_t largest_scratch_bytes = std::size_t{64} << 20U;
+
+/// Calls `copy` for each piece of a box, with a buffer to take it through and the bytes that precede it.
+template <class Copy>
+void through_scratch(const ImageRef& image, const PixelBox& box, Copy copy) {
+    const std::vector<PixelBox> pieces = pieces_of(box, largest_scratch_bytes / image.shape.pixel_bytes);
+    const auto between = scratch_buffer(*image.state.context, image.bytes(pieces.front()));
+    std::size_t done = 0;
+    for (const PixelBox& piece : pieces) {
+        copy(piece, between.get(), done);
+        done += image.bytes(piece);
+    }
+}
 
 bool intersect(const PixelBox& a, const PixelBox& b) {
     const auto along = [&](std::size_t axis) {
@@ -56,16 +71,22 @@ struct BetweenImagesOp final : Cloneable<BetweenImagesOp, ImageCopyOp> {
         const auto plain = [](ImageKind kind) {
             return kind == ImageKind::image2d || kind == ImageKind::image3d;
         };
-        if ((source.shape.kind == destination.shape.kind && source.line() == nullptr) ||
+        const bool in_reach = std::max(source.state.bytes, destination.state.bytes) <=
+                              quirks::reach_of_image_copies(issue.queue().device().backend);
+        // Between other kinds, OpenCL leaves open which rows of an image are which layers of an array.
+        if ((source.shape.kind == destination.shape.kind && source.line() == nullptr && in_reach) ||
             (plain(source.shape.kind) && plain(destination.shape.kind))) {
             issue.call("clEnqueueCopyImage", clEnqueueCopyImage, source.handle(), destination.handle(),
                        from.origin.data(), to.origin.data(), from.size.data());
             return;
         }
-        // OpenCL leaves open which rows of an image are which layers of an array.
-        const auto between = scratch_buffer(*source.state.context, plan.bytes);
-        source.copy_out(issue, from, between.get());
-        destination.copy_in(issue, to, between.get());
+        through_scratch(source, from, [&](PixelBox piece, cl_mem between, std::size_t /*done*/) {
+            source.copy_out(issue, piece, between);
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                piece.origin[axis] = to.origin[axis] + (piece.origin[axis] - from.origin[axis]);
+            }
+            destination.copy_in(issue, piece, between);
+        });
     }
 
     PixelBox from;
@@ -105,22 +126,25 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
         }
         const ImageRef image = image_of(memory);
         const MemoryState& linear = memory_of(buffer);
-        if (image.state.tracker != linear.tracker) {
-            to_buffer ? image.copy_out(issue, box, linear.handle.get(), start)
-                      : image.copy_in(issue, box, linear.handle.get(), start);
+        cl_mem raw = linear.handle.get();
+        const bool in_reach = linear.origin + start + plan.bytes <=
+                              quirks::reach_of_image_copies(issue.queue().device().backend);
+        // Drivers refuse a copy between an image and the buffer under it.
+        if (in_reach && image.state.tracker != linear.tracker) {
+            to_buffer ? image.copy_out(issue, box, raw, start) : image.copy_in(issue, box, raw, start);
             return;
         }
-        // Drivers refuse a copy between an image and the buffer under it.
-        const auto between = scratch_buffer(*linear.context, plan.bytes);
-        if (to_buffer) {
-            image.copy_out(issue, box, between.get());
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, between.get(), linear.handle.get(), 0U,
-                       start, plan.bytes);
-        } else {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, linear.handle.get(), between.get(), start,
-                       0U, plan.bytes);
-            image.copy_in(issue, box, between.get());
-        }
+        through_scratch(image, box, [&](const PixelBox& piece, cl_mem between, std::size_t done) {
+            if (to_buffer) {
+                image.copy_out(issue, piece, between);
+                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, between, raw, 0U, start + done,
+                           image.bytes(piece));
+            } else {
+                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, raw, between, start + done, 0U,
+                           image.bytes(piece));
+                image.copy_in(issue, piece, between);
+            }
+        });
     }
 
     PixelBox box;

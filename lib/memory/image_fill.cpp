@@ -1,6 +1,7 @@
 #include "memory/image_format.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -72,7 +73,10 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
                    counted(image.shape.pixel_bytes, "byte"), ", but the value has ", pixel.size(),
                    "; give a whole pixel, or use fill_color");
         }
-        if (!color && image.line() == nullptr) {
+        const bool copies_are_better =
+            image.line() != nullptr || (image.shape.kind == ImageKind::image3d &&
+                                        quirks::fills_3d_images_slowly(target.device().backend));
+        if (!color && !copies_are_better) {
             color = exact_color(format, pixel);
         }
         box = image.resolve(origin, region, plan.name);
@@ -110,26 +114,15 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
     }
 
     void fill_by_copies(Issue& issue, const ImageRef& image) const {
-        Triple tile{};
-        std::size_t room = largest_seed_bytes / pixel.size();
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            tile[axis] = std::min(box.size[axis], room);
-            room /= tile[axis];
-        }
-        std::vector<std::byte> seed(tile[0] * tile[1] * tile[2] * pixel.size());
-        for (std::size_t at = 0; at < seed.size(); at += pixel.size()) {
-            std::ranges::copy(pixel, &seed[at]);
+        const std::vector<PixelBox> pieces = pieces_of(box, largest_seed_bytes / pixel.size());
+        std::vector<std::byte> seed(image.bytes(pieces.front()));
+        std::ranges::copy(pixel, seed.begin());
+        for (std::size_t done = pixel.size(); done < seed.size(); done *= 2) {
+            std::copy_n(seed.begin(), std::min(done, seed.size() - done), &seed[done]);
         }
         const auto source = scratch_buffer(*image.state.context, seed.size(), seed.data());
-        for (std::size_t z = 0; z < box.size[2]; z += tile[2]) {
-            for (std::size_t y = 0; y < box.size[1]; y += tile[1]) {
-                for (std::size_t x = 0; x < box.size[0]; x += tile[0]) {
-                    const Triple at{box.origin[0] + x, box.origin[1] + y, box.origin[2] + z};
-                    const Triple size{std::min(tile[0], box.size[0] - x), std::min(tile[1], box.size[1] - y),
-                                      std::min(tile[2], box.size[2] - z)};
-                    image.copy_in(issue, {at, size}, source.get());
-                }
-            }
+        for (const PixelBox& piece : pieces) {
+            image.copy_in(issue, piece, source.get());
         }
     }
 

@@ -29,6 +29,26 @@ void by_layers(const ImageRef& image, const PixelBox& box, std::size_t offset, C
 
 } // namespace
 
+std::vector<PixelBox> pieces_of(const PixelBox& box, std::size_t most) {
+    Triple step{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        step[axis] = std::min(box.size[axis], most);
+        most /= step[axis];
+    }
+    std::vector<PixelBox> pieces;
+    for (std::size_t z = 0; z < box.size[2]; z += step[2]) {
+        for (std::size_t y = 0; y < box.size[1]; y += step[1]) {
+            for (std::size_t x = 0; x < box.size[0]; x += step[0]) {
+                pieces.push_back(
+                    {.origin = {box.origin[0] + x, box.origin[1] + y, box.origin[2] + z},
+                     .size = {std::min(step[0], box.size[0] - x), std::min(step[1], box.size[1] - y),
+                              std::min(step[2], box.size[2] - z)}});
+            }
+        }
+    }
+    return pieces;
+}
+
 void RegionOp::check_handles() const {
     image_of(memory);
 }

@@ -17,6 +17,9 @@ struct PixelBox {
     Triple size{};
 };
 
+/// Cuts a box into pieces of up to `most` pixels, the largest first, which follow each other in memory order.
+std::vector<PixelBox> pieces_of(const PixelBox& box, std::size_t most);
+
 /// How a box lies in linear memory, in bytes.
 struct Pitches {
     /// Where a pixel is, from the first.

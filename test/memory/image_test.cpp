@@ -144,6 +144,18 @@ TEST_CASE_FIXTURE(OnQueue, "a box is copied between images of any kinds, and thr
     }
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a copy between kinds that takes several pieces keeps each pixel's place") {
+    const Dims box(1024, 1024, 5);
+    const Ints values = iota(box.len() * 4);
+    const auto volume = Image<Rgba32Sint>::builder().queue(queue).dims({1024, 1024, 6}).build();
+    const auto layers = Image<Rgba32Sint>::builder().queue(queue).dims({1025, 1026}).layers(5).build();
+    volume.write(values).origin({0, 0, 1}).enq();
+    volume.copy(layers).origin({0, 0, 1}).dst_origin({1, 2, 0}).enq();
+    Ints seen(values.size());
+    layers.read(seen).origin({1, 2, 0}).enq();
+    CHECK(std::ranges::equal(seen, values));
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a map honours the pitches") {
     for (const Shape& shape : shapes) {
         CAPTURE(shape.kind);

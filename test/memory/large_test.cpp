@@ -64,7 +64,11 @@ TEST_CASE_FIXTURE(OnLarge, "beyond 4 GiB: fills") {
 
 TEST_CASE_FIXTURE(OnLarge, "beyond 4 GiB: shared virtual memory") {
     if (!skips_long_test(large_len) && !skipped(!queue.device().supports_svm(), "shared virtual memory")) {
-        check_fills(SvmBuffer<uchar>::builder().queue(queue).len(large_len).fill_val(1).build());
+        const auto memory = SvmBuffer<uchar>::builder().queue(queue).len(large_len).fill_val(1).build();
+        check_fills(memory);
+        memory.map().write().enq()[four_gib] = 5;
+        const auto twin = SvmBuffer<uchar>::builder().queue(queue).copy_host_slice(memory.read_vec()).build();
+        CHECK(at_spots(twin) == Ints{4, 1, 3, 1, 5, 2});
     }
 }
 
@@ -85,6 +89,12 @@ TEST_CASE_FIXTURE(OnLarge, "beyond 4 GiB: reads and writes") {
     if (!skips_long_test(large_len)) {
         check_round_trip([](const auto& memory, auto& host) { return memory.read(host); },
                          [](const auto& memory, auto& host) { return memory.write(host); });
+    }
+}
+
+TEST_CASE_FIXTURE(OnLarge, "beyond 4 GiB: first contents") {
+    if (!skips_long_test(large_len)) {
+        CHECK(at_spots(Buffer<uchar>::from_slice(queue, numbered().read_vec())) == iota(6, 1));
     }
 }
 

@@ -30,6 +30,27 @@ void check_flat(int rounds, std::ptrdiff_t allowed, const Callback<void(int)>& r
     std::cout << rounds << " rounds: " << heap_bytes() - bytes << " bytes more\n";
 }
 
+/// Calls `use` in one context after another. Few rounds do, since a context that stays is large.
+void check_contexts_go(const Callback<void(const SomeWork&)>& use) {
+    check_flat(10, 1 << 20, [&](int rounds) {
+        for (int round = 0; round < rounds; ++round) {
+            const SomeWork work;
+            use(work);
+            work.pq.queue().finish();
+        }
+    });
+}
+
+template <class Memory>
+void use_every_command(const SomeWork& work, const Memory& memory) {
+    memory.fill(1).enq();
+    memory.write(memory.read_vec()).enq();
+    memory.copy(memory).len(8).dst_offset(8).enq();
+    memory.map().write().enq()[0] = 1;
+    memory.migrate().enq();
+    work.add.cmd().args(memory, 0).enq();
+}
+
 } // namespace
 
 TEST_CASE("500 rounds of making and dropping a context, a program, a kernel and buffers") {
@@ -43,29 +64,44 @@ TEST_CASE("500 rounds of making and dropping a context, a program, a kernel and 
     });
 }
 
-TEST_CASE("a context that is dropped after using shared virtual memory goes") {
+TEST_CASE("a context goes after each command of a buffer") {
+    check_contexts_go([](const SomeWork& work) {
+        use_every_command(work, work.data);
+        Ints host(4);
+        work.data.write_rect(host, {.extent = {2, 2}, .dst_row_pitch = 8}).enq();
+        work.data.read_rect(host, {.extent = {2, 2}, .src_row_pitch = 8}).enq();
+        work.data.copy_rect(work.data, {.extent = {2, 2}, .src_row_pitch = 8, .dst_origin = 32}).enq();
+        work.data.sub_buffer().len(3).build().as<uchar>().fill(1).offset(1).enq();
+    });
+}
+
+TEST_CASE("a context goes after each command of shared virtual memory") {
     if (skipped(!shared_context().device().supports_svm(), "shared virtual memory")) {
         return;
     }
-    for (const std::string_view use : {"none", "fill", "launch", "map", "read"}) {
-        CAPTURE(use);
-        check_flat(20, 1 << 20, [&](int rounds) {
-            for (int round = 0; round < rounds; ++round) {
-                const SomeWork work;
-                const auto data = SvmBuffer<int>::builder().queue(work.pq.queue()).len(64).build();
-                if (use == "fill") {
-                    data.fill(1).enq();
-                } else if (use == "launch") {
-                    work.add.cmd().args(data, 0).enq();
-                } else if (use == "map") {
-                    data.map().write().enq()[0] = 1;
-                } else if (use == "read") {
-                    (void)data.read_vec();
-                }
-                work.pq.queue().finish();
-            }
-        });
-    }
+    check_contexts_go([](const SomeWork& work) {
+        use_every_command(work, SvmBuffer<int>::builder().queue(work.pq.queue()).len(64).fill_val(1).build());
+        SvmVector<int> values(64, 1, work.pq.context());
+        work.add.cmd().args(values, 0).enq_async().get();
+    });
+}
+
+TEST_CASE("a context goes after each command of an image") {
+    check_contexts_go([](const SomeWork& work) {
+        const auto builder = Image<R32Sint>::builder().queue(work.pq.queue());
+        for (const auto& kind :
+             {ImageBuilder(builder).dims({2, 2}), ImageBuilder(builder).dims({2, 2, 2}),
+              ImageBuilder(builder).dims(2).layers(2), ImageBuilder(builder).dims({2, 2}).layers(2)}) {
+            const auto image = kind.build();
+            image.fill({1}).enq();
+            image.write(image.read_vec()).enq();
+            image.copy(kind.build()).enq();
+            image.copy_to_buffer(work.data).enq();
+            image.copy_from_buffer(work.data).enq();
+            image.map().write().enq()(0).r = 1;
+            image.migrate().enq();
+        }
+    });
 }
 
 TEST_CASE("a million launches") {
