@@ -41,6 +41,8 @@ test_programs = []
 # Oclgrind ignores #line, has no locks, and fires callbacks only in clFinish.
 oclgrind_cases = {'program': 'logs name*,includes are*', 'runtime': '*'}
 under_oclgrind = {}
+# The other cases need the ways round the faults of the driver below the layer.
+nvidia_cases = {'memory': [], 'flow': [], 'program': '--source-file=*svm_test*'}
 foreach suite, names : suites
   sources = []
   foreach name : names
@@ -49,6 +51,17 @@ foreach suite, names : suites
   program = executable(suite + '_test', sources, dependencies: support_dep, override_options: test_options)
   test_programs += program
   test(suite, program, env: test_env, timeout: 600, suite: 'device')
+  if suite in nvidia_cases and is_variable('nvidia_faults_layer')
+    test(
+      suite + '_nvidia_faults',
+      program,
+      args: nvidia_cases[suite],
+      env: test_env + {'OPENCL_LAYERS': nvidia_faults_layer.full_path()},
+      depends: nvidia_faults_layer,
+      timeout: 600,
+      suite: 'faults',
+    )
+  endif
   if suite in oclgrind_cases
     under_oclgrind += {suite: [program, oclgrind_cases[suite]]}
   endif

@@ -30,4 +30,5 @@ else
   endforeach
   fault_layer = shared_library('fault_layer', 'fault_layer.cpp', entries['all'], dependencies: layer_dep, override_options: 'optimization=0')
   shared_module('opencl_1_2_layer', 'opencl_1_2_layer.cpp', entries['newer'], dependencies: layer_dep, override_options: 'optimization=0')
+  nvidia_faults_layer = shared_module('nvidia_faults_layer', 'nvidia_faults_layer.cpp', dependencies: layer_dep, override_options: 'optimization=0')
 endif

@@ -2,27 +2,11 @@
 // entry of such a driver would.
 #include "support/layer.hpp"
 
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <string>
 
 namespace {
 
 cl_icd_dispatch real{};
-
-cl_int answer(const std::string& text, std::size_t room, void* to, std::size_t* size) {
-    if (to != nullptr && room <= text.size()) {
-        return CL_INVALID_VALUE;
-    }
-    if (to != nullptr) {
-        std::memcpy(to, text.c_str(), text.size() + 1);
-    }
-    if (size != nullptr) {
-        *size = text.size() + 1;
-    }
-    return CL_SUCCESS;
-}
 
 /// Refuses the names of a query from `First` on.
 template <auto Entry, cl_uint First>
@@ -34,7 +18,7 @@ void end_queries(cl_icd_dispatch& table) {
 
 cl_int platform_info(cl_platform_id platform, cl_uint name, std::size_t room, void* to, std::size_t* size) {
     if (name == CL_PLATFORM_VERSION) {
-        return answer("OpenCL 1.2 emulated", room, to, size);
+        return answer_text("OpenCL 1.2 emulated", room, to, size);
     }
     return name >= CL_PLATFORM_HOST_TIMER_RESOLUTION ? CL_INVALID_VALUE
                                                      : real.clGetPlatformInfo(platform, name, room, to, size);
@@ -42,13 +26,13 @@ cl_int platform_info(cl_platform_id platform, cl_uint name, std::size_t room, vo
 
 cl_int device_info(cl_device_id device, cl_uint name, std::size_t room, void* to, std::size_t* size) {
     switch (name) {
-    case CL_DEVICE_VERSION: return answer("OpenCL 1.2 emulated", room, to, size);
-    case CL_DEVICE_OPENCL_C_VERSION: return answer("OpenCL C 1.2", room, to, size);
+    case CL_DEVICE_VERSION: return answer_text("OpenCL 1.2 emulated", room, to, size);
+    case CL_DEVICE_OPENCL_C_VERSION: return answer_text("OpenCL C 1.2", room, to, size);
     case CL_DEVICE_EXTENSIONS:
-        return answer("cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "
-                      "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
-                      "cl_khr_local_int32_extended_atomics",
-                      room, to, size);
+        return answer_text("cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "
+                           "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "
+                           "cl_khr_local_int32_extended_atomics",
+                           room, to, size);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
         if (to != nullptr) {
             std::memset(to, 0, room);
@@ -62,10 +46,7 @@ cl_int device_info(cl_device_id device, cl_uint name, std::size_t room, void* to
 
 template <class Result, class... Args>
 void remove_entry(Result (*&entry)(Args...)) {
-    entry = [](Args...) -> Result {
-        (void)std::fputs("a function from after OpenCL 1.2 was called\n", stderr);
-        std::abort();
-    };
+    entry = [](Args...) -> Result { end_process("a function from after OpenCL 1.2 was called"); };
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -33,19 +32,6 @@ struct State {
 };
 State& state = *new State;
 
-cl_int answer(const void* from, std::size_t bytes, std::size_t room, void* to, std::size_t* size) {
-    if (to != nullptr && room < bytes) {
-        return CL_INVALID_VALUE;
-    }
-    if (to != nullptr) {
-        std::memcpy(to, from, bytes);
-    }
-    if (size != nullptr) {
-        *size = bytes;
-    }
-    return CL_SUCCESS;
-}
-
 bool is_off_limits(cl_mem memory) {
     const std::scoped_lock lock(state.mutex);
     const auto found = state.objects.find(memory);
@@ -74,7 +60,7 @@ void install_queries(cl_icd_dispatch& table) {
         std::array<char, 8192> own{};
         real.clGetDeviceInfo(device, name, own.size(), own.data(), nullptr);
         const std::string all = state.settings.extension + ' ' + own.data();
-        return answer(all.c_str(), all.size() + 1, room, to, size);
+        return answer_text(all.c_str(), room, to, size);
     };
     table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
         return state.settings.find(name);
@@ -84,7 +70,7 @@ void install_queries(cl_icd_dispatch& table) {
         const std::scoped_lock lock(state.mutex);
         const std::vector<cl_context_properties>& list = state.contexts[context];
         return name == CL_CONTEXT_PROPERTIES
-                   ? answer(list.data(), list.size() * sizeof list[0], room, to, size)
+                   ? answer_bytes(list.data(), list.size() * sizeof list[0], room, to, size)
                    : real.clGetContextInfo(context, name, room, to, size);
     };
     table.clCreateContext = [](const cl_context_properties* properties, auto... rest) {
