@@ -45,6 +45,24 @@ TEST_CASE("a buffer that a kernel lets go of is released to the driver") {
     CHECK(eventually([&] { return fault_layer::references() == before; }));
 }
 
+TEST_CASE("a context doesn't gather the programs of bundles that are gone") {
+    const std::string before = fault_layer::references();
+    {
+        const Scene scene;
+        const auto use_a_bundle = [&] {
+            (void)offload::Bundle::open(variable("OCLPP_TEST_BUNDLES") + "/first.bundle")
+                .kernel("add", scene.queue);
+        };
+        use_a_bundle();
+        const std::string after_one = fault_layer::references();
+        REQUIRE(has(after_one, "clCreateProgram"));
+        use_a_bundle();
+        use_a_bundle();
+        CHECK(eventually([&] { return fault_layer::references() == after_one; }));
+    }
+    CHECK(eventually([&] { return fault_layer::references() == before; }));
+}
+
 TEST_CASE("discovery and sub-devices") {
     const std::vector<Device> all = Device::list();
     const Device best = Device::select();

@@ -252,6 +252,7 @@ class AtRunTime(Tool):
         self.assertIn("no code for axpy<int, 2> in host metadata mode", output("main.cpp"))
         self.assertRegex(with_bundle(["--device", "all"], ["--strict"]), "binary" + checked)
         self.assertIn("strict mode refuses", with_bundle([], ["--strict"]))
+        self.assertIn("warning: --strict runs binaries only", self.tool("host", "app.bundle", "-o", ".", "--strict").stderr)
         self.assertIn("'app': an offload bundle is damaged", with_bundle([], edit=lambda text: text.replace("TWICE", "THICE")))
         for flags in [[], ["--source-only"]]:
             printed = with_bundle(["--spirv", *flags])
