@@ -2,6 +2,7 @@
 
 #include <oclpp/base/config.hpp>
 
+#include <charconv>
 #include <concepts>
 #include <cstdint>
 #include <string>
@@ -41,6 +42,14 @@ OCLPP_API std::string_view trimmed(std::string_view text);
 OCLPP_API std::string lowered(std::string_view text);
 /// An environment variable's value; empty if it is not set.
 OCLPP_API std::string environment(const char* name);
+
+/// The number that `text` starts with; 0 if there is none, or it doesn't fit.
+template <std::integral Integer>
+Integer leading_number(std::string_view text) {
+    Integer value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
+}
 
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;

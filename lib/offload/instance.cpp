@@ -5,16 +5,13 @@
 #include <oclpp/offload/instance.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace oclpp::detail {
 namespace {
 
 template <class Integer>
 bool spells(std::string_view text) {
-    Integer value = 0;
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return cat(value) == text;
+    return cat(leading_number<Integer>(text)) == text;
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 #include "runtime/newer_entries.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <ostream>
 
 namespace oclpp {
@@ -44,11 +43,7 @@ std::string Device::version() const {
 bool Device::version_at_least(unsigned major_version, unsigned minor_version) const {
     const std::vector<std::string> words = split(version(), " .");
     const auto number = [&](std::size_t index) {
-        unsigned value = 0;
-        if (index < words.size()) {
-            std::from_chars(words[index].data(), words[index].data() + words[index].size(), value);
-        }
-        return value;
+        return index < words.size() ? leading_number<unsigned>(words[index]) : 0U;
     };
     return std::pair(number(1), number(2)) >= std::pair(major_version, minor_version);
 }

@@ -7,7 +7,6 @@
 #include <oclpp/runtime/platform.hpp>
 
 #include <array>
-#include <charconv>
 
 namespace oclpp::detail::quirks {
 
@@ -25,13 +24,6 @@ inline Backend backend_of(std::string_view platform_name) {
         }
     }
     return Backend::other;
-}
-
-/// The number that a driver's version starts with; 0 if there is none.
-inline unsigned major_of(std::string_view driver_version) {
-    unsigned major = 0;
-    std::from_chars(std::to_address(driver_version.begin()), std::to_address(driver_version.end()), major);
-    return major;
 }
 
 /// With -cl-kernel-arg-info, NVIDIA writes bad PTX for a kernel that has no parameters. A link then fails
@@ -54,7 +46,8 @@ inline bool understates_kernel_work_group_size(Backend backend) {
 /// NVIDIA crashes if a sub-buffer is released before a younger one that overlaps it. It and PoCL 7 crash if
 /// one is made or released while another thread enqueues on any part of its root; PoCL 3 doesn't.
 inline bool sub_buffers_are_fragile(Backend backend, std::string_view driver_version) {
-    return backend == Backend::nvidia || (backend == Backend::pocl && major_of(driver_version) != 3);
+    return backend == Backend::nvidia ||
+           (backend == Backend::pocl && leading_number<int>(driver_version) != 3);
 }
 
 /// NVIDIA's own thread reads freed memory if a kernel and its buffers are all released during a launch.
@@ -139,12 +132,12 @@ inline bool must_be_idle_at_exit(Backend backend) {
 
 /// PoCL before 7 crashes on a launch that may write a 1D image over a buffer.
 inline bool cannot_write_buffer_images(Backend backend, std::string_view driver_version) {
-    return backend == Backend::pocl && major_of(driver_version) < 7;
+    return backend == Backend::pocl && leading_number<int>(driver_version) < 7;
 }
 
 /// PoCL 6 crashes if an unmap of shared virtual memory is to give an event.
 inline bool svm_unmap_gives_no_event(Backend backend, std::string_view driver_version) {
-    return backend == Backend::pocl && major_of(driver_version) == 6;
+    return backend == Backend::pocl && leading_number<int>(driver_version) == 6;
 }
 
 /// PoCL frees an image over a buffer when it is released, though a launch has yet to use it.

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace oclpp::detail {
 namespace {
@@ -21,8 +20,7 @@ std::vector<std::string> members_of_thin(std::string_view archive, const std::st
     std::vector<std::string> members;
     for (std::size_t at = 8; at + header_size <= archive.size();) {
         const std::string_view header = archive.substr(at, header_size);
-        std::size_t size = 0;
-        std::from_chars(header.data() + size_field, header.data() + header.size(), size);
+        const auto size = leading_number<std::size_t>(header.substr(size_field));
         if (size > archive.size() - at - header_size) {
             refuse(CL_INVALID_VALUE, "the archive '", path, "' is damaged");
         }
