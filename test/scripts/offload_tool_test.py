@@ -81,7 +81,7 @@ class MetadataPass(Tool):
 class DevicePass(Tool):
     def test_exactly_the_instances_and_the_plain_kernels(self):
         self.write("plain.cl", "kernel void one(void) {}\n#if 0\nkernel void absent(void) {}\n#endif\n")
-        self.succeeds(self.device(["axpy<int, 2>"], "plain.cl", "--device=cpu"))
+        self.succeeds(self.device(["axpy<int, 2>"], "plain.cl", "--device=0"))
         self.assertEqual(self.shown(), "axpy<int, 2>\n  axpy(global int* y, global const int* x, int a, uint n)\n  binaries for 1 platform, source\n"
                                        "one\n  one()\n  binaries for 1 platform, source\n")
         self.succeeds(self.device([], "plain.cl"))

@@ -1,5 +1,6 @@
 """Each sample prints the right answer."""
 import json
+import re
 import unittest
 
 from harness import BUILD, Case, run
@@ -30,7 +31,8 @@ class Samples(Case):
                 self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
 
     def test_two_devices_each_get_a_share(self):
-        if len(self.succeeds(run(BUILD / "samples/all_devices", POCL_DEVICES="pthread")).splitlines()) != 2:
+        with_one = self.succeeds(run(BUILD / "samples/all_devices", POCL_DEVICES="pthread"))
+        if not re.fullmatch(r"\d+ numbers on (pthread|cpu)-.*\n.*\n", with_one):
             self.skipTest("needs PoCL as the only driver")
         shares = [int(line.split()[0]) for line in self.succeeds(run(BUILD / "samples/all_devices")).splitlines()[:-1]]
         self.assertEqual(sum(shares), 1000000)
