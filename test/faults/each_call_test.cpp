@@ -53,12 +53,13 @@ TEST_CASE("a context doesn't gather the programs of bundles that are gone") {
             (void)offload::Bundle::open(variable("OCLPP_TEST_BUNDLES") + "/first.bundle")
                 .kernel("add", scene.queue);
         };
-        use_a_bundle();
-        const std::string after_one = fault_layer::references();
-        REQUIRE(has(after_one, "clCreateProgram"));
+        // The first may build from source, and the others take the cache's binary.
         use_a_bundle();
         use_a_bundle();
-        CHECK(eventually([&] { return fault_layer::references() == after_one; }));
+        const std::string settled = fault_layer::references();
+        REQUIRE(has(settled, "clCreateProgram"));
+        use_a_bundle();
+        CHECK(eventually([&] { return fault_layer::references() == settled; }));
     }
     CHECK(eventually([&] { return fault_layer::references() == before; }));
 }
