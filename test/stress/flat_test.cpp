@@ -83,6 +83,7 @@ TEST_CASE("a context goes after each command of shared virtual memory") {
         use_every_command(work, SvmBuffer<int>::builder().queue(work.pq.queue()).len(64).fill_val(1).build());
         SvmVector<int> values(64, 1, work.pq.context());
         work.add.cmd().args(values, 0).enq_async().get();
+        values[0] = 2;
     });
 }
 
