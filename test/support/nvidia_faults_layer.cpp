@@ -41,6 +41,14 @@ void install_layer(cl_icd_dispatch& table) {
                                         : real.clGetPlatformInfo(platform, name, rest...);
     };
     table.clEnqueueSVMMemFill = [](auto...) -> cl_int { end_process("shared virtual memory was filled"); };
+    // Under this name the library doesn't spare PoCL 6 the event of an unmap, on which it crashes.
+    table.clEnqueueSVMUnmap = [](cl_command_queue queue, void* address, cl_uint count, const cl_event* waits,
+                                 cl_event* event) {
+        const cl_int status = real.clEnqueueSVMUnmap(queue, address, count, waits, nullptr);
+        return status == CL_SUCCESS && event != nullptr
+                   ? real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, event)
+                   : status;
+    };
     table.clEnqueueFillBuffer = [](cl_command_queue queue, cl_mem buffer, const void* pattern,
                                    std::size_t size, std::size_t offset, std::size_t bytes, auto... rest) {
         check_reach(buffer, offset, bytes, INT32_MAX);
