@@ -1,3 +1,4 @@
+#include "base/repeated.hpp"
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
@@ -38,8 +39,9 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
         const bool by_copies = buffer.origin + range.begin + range.length > quirks::reach_of_fills(backend) ||
                                (buffer.svm && quirks::svm_fill_leaks_context(backend));
         pattern_size = by_copies ? 0 : driver_pattern_size(element);
-        while (pattern_size == 0 && seed.size() < std::min(range.length, seed_bytes)) {
-            seed.insert(seed.end(), element.begin(), element.end());
+        if (pattern_size == 0) {
+            seed =
+                repeated(element, (std::min(range.length, seed_bytes) + element.size() - 1) / element.size());
         }
         if (buffer.svm && !seed.empty()) {
             plan.host = Plan::Host::owned;

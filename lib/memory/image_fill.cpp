@@ -1,3 +1,4 @@
+#include "base/repeated.hpp"
 #include "memory/image_format.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
@@ -115,11 +116,7 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
 
     void fill_by_copies(Issue& issue, const ImageRef& image) const {
         const std::vector<PixelBox> pieces = pieces_of(box, largest_seed_bytes / pixel.size());
-        std::vector<std::byte> seed(image.bytes(pieces.front()));
-        std::ranges::copy(pixel, seed.begin());
-        for (std::size_t done = pixel.size(); done < seed.size(); done *= 2) {
-            std::copy_n(seed.begin(), std::min(done, seed.size() - done), &seed[done]);
-        }
+        std::vector<std::byte> seed = repeated(pixel, pieces.front().len());
         const auto source = scratch_buffer(*image.state.context, seed.size(), seed.data());
         for (const PixelBox& piece : pieces) {
             image.copy_in(issue, piece, source.get());
