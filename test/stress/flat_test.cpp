@@ -32,7 +32,7 @@ void check_flat(int rounds, std::ptrdiff_t allowed, const Callback<void(int)>& r
 
 /// Calls `use` in one context after another. Few rounds do, since a context that stays is large.
 void check_contexts_go(const Callback<void(const SomeWork&)>& use) {
-    check_flat(10, 1 << 20, [&](int rounds) {
+    check_flat(20, 1 << 20, [&](int rounds) {
         for (int round = 0; round < rounds; ++round) {
             const SomeWork work;
             use(work);
