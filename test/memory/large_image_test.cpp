@@ -26,14 +26,10 @@ Dims position_in(const WideImage& image, std::size_t spot) {
                               : Dims(spot % extent[0], row % extent[1], row / extent[1]);
 }
 
-Dims one_pixel_of(const WideImage& image) {
-    return image.extent().rank() == 2 ? Dims(1, 1) : Dims(1, 1, 1);
-}
-
 /// Makes `command` work on one pixel.
 template <class Command>
 Command on_spot(Command command, const WideImage& image, std::size_t spot) {
-    return std::move(command).origin(position_in(image, spot)).region(one_pixel_of(image));
+    return std::move(command).origin(position_in(image, spot)).region({1, 1, 1});
 }
 
 Ints reds_at_spots(const WideImage& image) {

@@ -8,16 +8,9 @@
 cl_int clGetLayerInfo(cl_layer_info param_name, std::size_t param_value_size, void* param_value,
                       std::size_t* param_value_size_ret) {
     const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || (param_value != nullptr && param_value_size < sizeof version)) {
-        return CL_INVALID_VALUE;
-    }
-    if (param_value != nullptr) {
-        std::memcpy(param_value, &version, sizeof version);
-    }
-    if (param_value_size_ret != nullptr) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
+    return param_name == CL_LAYER_API_VERSION
+               ? answer_bytes(&version, sizeof version, param_value_size, param_value, param_value_size_ret)
+               : CL_INVALID_VALUE;
 }
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,

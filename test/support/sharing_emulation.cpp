@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -104,8 +103,7 @@ void install_lifetimes(cl_icd_dispatch& table) {
         if (const auto found = state.objects.find(memory);
             found != state.objects.end() && --found->second->references == 0) {
             if (found->second->acquired) {
-                (void)std::fputs("emulation: an object was destroyed while acquired\n", stderr);
-                std::abort();
+                end_process("emulation: an object was destroyed while acquired");
             }
             state.objects.erase(found);
             for (auto& [kernel, arguments] : state.arguments) {
