@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/entries.hpp"
 #include "base/text.hpp"
 
 #include <oclpp/base/error.hpp>

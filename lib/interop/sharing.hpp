@@ -2,7 +2,7 @@
 
 // How the graphics modules choose a device and a path. Each compiles this for itself.
 
-#include "base/query.hpp"
+#include "driver/query.hpp"
 #include "memory/external.hpp"
 #include "runtime/context_state.hpp"
 

@@ -1,7 +1,7 @@
 #include "memory/box.hpp"
 
+#include "driver/quirks.hpp"
 #include "memory/spacing.hpp"
-#include "runtime/quirks.hpp"
 
 namespace oclpp::detail {
 namespace {

@@ -1,6 +1,6 @@
+#include "driver/quirks.hpp"
 #include "memory/memory_spec.hpp"
 #include "memory/staging_engine.hpp"
-#include "runtime/quirks.hpp"
 
 #include <oclpp/memory/fill.hpp>
 

@@ -1,8 +1,8 @@
 #include "base/repeated.hpp"
+#include "driver/quirks.hpp"
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
-#include "runtime/quirks.hpp"
 
 #include <oclpp/memory/fill.hpp>
 

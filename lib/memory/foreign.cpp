@@ -1,6 +1,6 @@
 // Wrapping memory objects that were made with the C API.
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
 #include "memory/memory_state.hpp"
 
 namespace oclpp::detail {

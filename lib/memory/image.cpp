@@ -1,5 +1,5 @@
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
 #include "memory/image_format.hpp"
 #include "memory/region.hpp"
 

@@ -1,6 +1,6 @@
+#include "driver/quirks.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 
 namespace oclpp::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/repeated.hpp"
+#include "driver/quirks.hpp"
 #include "memory/image_format.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <cstring>

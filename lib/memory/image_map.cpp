@@ -1,7 +1,7 @@
+#include "driver/quirks.hpp"
 #include "memory/map_state.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 
 namespace oclpp::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "memory/map_state.hpp"
 
+#include "driver/quirks.hpp"
 #include "memory/range.hpp"
 #include "memory/svm.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
 namespace oclpp::detail {

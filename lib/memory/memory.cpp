@@ -1,7 +1,7 @@
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
 #include <ostream>

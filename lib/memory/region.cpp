@@ -1,10 +1,10 @@
 #include "memory/region.hpp"
 
+#include "driver/quirks.hpp"
 #include "memory/image_format.hpp"
 #include "memory/spacing.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 
 namespace oclpp::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "memory/svm.hpp"
 
+#include "driver/quirks.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

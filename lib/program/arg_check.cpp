@@ -1,9 +1,9 @@
 #include "program/arg_check.hpp"
 
+#include "driver/quirks.hpp"
 #include "memory/sampler_state.hpp"
 #include "program/svm_launch.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/quirks.hpp"
 
 #include <oclpp/program/arg_match.hpp>
 #include <oclpp/program/arg_set.hpp>

@@ -1,10 +1,10 @@
 #include "program/cache.hpp"
 
 #include "base/thread_end.hpp"
+#include "driver/quirks.hpp"
 #include "program/cache_store.hpp"
 #include "program/compile.hpp"
 #include "program/saved_program.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #include "program/compile.hpp"
 
+#include "driver/quirks.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "base/check.hpp"
 #include "base/files.hpp"
+#include "driver/quirks.hpp"
 #include "program/options.hpp"
 #include "program/source.hpp"
 #include "program/source_file.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <charconv>

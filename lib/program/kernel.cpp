@@ -1,10 +1,10 @@
-#include "base/query.hpp"
 #include "base/registry.hpp"
 #include "base/triple.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <ostream>

@@ -1,8 +1,8 @@
 #include "base/registry.hpp"
+#include "driver/quirks.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/newer_entries.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
+#include "driver/quirks.hpp"
 #include "memory/memory_state.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "program/svm_launch.hpp"
 #include "runtime/issue.hpp"
 #include "runtime/newer_entries.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "program/launch_plan.hpp"
 
 #include "base/triple.hpp"
-#include "runtime/quirks.hpp"
+#include "driver/quirks.hpp"
 
 #include <algorithm>
 #include <bit>

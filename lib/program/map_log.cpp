@@ -1,5 +1,5 @@
+#include "driver/quirks.hpp"
 #include "program/source.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <charconv>

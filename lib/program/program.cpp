@@ -1,5 +1,5 @@
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
 #include "program/cache.hpp"
 #include "program/compile.hpp"
 #include "program/saved_program.hpp"

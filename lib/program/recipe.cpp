@@ -1,6 +1,6 @@
 #include "program/recipe.hpp"
 
-#include "base/query.hpp"
+#include "driver/query.hpp"
 #include "runtime/newer_entries.hpp"
 
 #include <algorithm>

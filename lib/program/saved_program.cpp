@@ -1,8 +1,8 @@
 #include "program/saved_program.hpp"
 
-#include "base/query.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "program/saved_format.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <random>

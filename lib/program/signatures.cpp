@@ -1,6 +1,6 @@
-#include "base/query.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "program/compile.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "runtime/context_state.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 #include <ostream>

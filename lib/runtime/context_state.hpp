@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/check.hpp"
+#include "driver/entries.hpp"
 
 #include <oclpp/runtime/context.hpp>
 

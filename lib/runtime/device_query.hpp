@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/query.hpp"
+#include "driver/query.hpp"
 
 #include <oclpp/runtime/device.hpp>
 

@@ -1,4 +1,4 @@
-#include "base/query.hpp"
+#include "driver/query.hpp"
 #include "runtime/event_times.hpp"
 #include "runtime/monitor.hpp"
 #include "runtime/wait.hpp"

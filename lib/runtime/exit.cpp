@@ -2,8 +2,8 @@
 
 #include "base/registry.hpp"
 #include "base/thread_end.hpp"
+#include "driver/quirks.hpp"
 #include "runtime/executor.hpp"
-#include "runtime/quirks.hpp"
 #include "runtime/wait.hpp"
 
 #include <map>

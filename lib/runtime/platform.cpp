@@ -1,5 +1,5 @@
-#include "base/query.hpp"
-#include "runtime/quirks.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 
 #include <oclpp/runtime/device.hpp>
 

@@ -1,10 +1,10 @@
 #include "runtime/queue_state.hpp"
 
-#include "base/query.hpp"
 #include "base/registry.hpp"
+#include "driver/query.hpp"
+#include "driver/quirks.hpp"
 #include "runtime/exit.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/quirks.hpp"
 #include "runtime/tracker.hpp"
 #include "runtime/wait.hpp"
 

@@ -1,5 +1,5 @@
+#include "driver/quirks.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@ import unittest
 
 from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
-LAYERS = ["base", "runtime", "memory", "program", "flow", "interop", "offload"]
+LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "interop", "offload"]
 HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
 KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))
 

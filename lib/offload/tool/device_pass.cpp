@@ -1,3 +1,4 @@
+#include "driver/quirks.hpp"
 #include "offload/load.hpp"
 #include "offload/tool/kernel_file.hpp"
 #include "offload/tool/outputs.hpp"
@@ -5,7 +6,6 @@
 #include "offload/tool/spirv_tools.hpp"
 #include "program/compile.hpp"
 #include "program/saved_program.hpp"
-#include "runtime/quirks.hpp"
 
 #include <algorithm>
 

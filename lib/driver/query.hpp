@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/check.hpp"
+#include "driver/entries.hpp"
 
 namespace oclpp::detail {
 

@@ -1,4 +1,4 @@
-#include "base/entries.hpp"
+#include "driver/entries.hpp"
 
 #include "base/check.hpp"
 
