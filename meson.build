@@ -10,18 +10,6 @@ cpp = meson.get_compiler('cpp')
 on_windows = host_machine.system() == 'windows'
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local'), language: 'cpp')
 
-opencl_dep = dependency('OpenCL', required: false)
-if not opencl_dep.found()
-  opencl_dep = cpp.find_library('OpenCL', has_headers: 'CL/cl.h', required: false)
-endif
-if not opencl_dep.found()
-  error('The OpenCL headers and loader are missing (Debian and Ubuntu: opencl-c-headers ocl-icd-opencl-dev).')
-endif
-
-# Only <oclpp/core.hpp> needs CLHPP. Debian 12 describes it for CMake alone, so the header may have to do.
-clhpp_dep = dependency('OpenCL-CLHPP', method: 'pkg-config', required: false)
-has_clhpp = clhpp_dep.found() or cpp.has_header('CL/opencl.hpp', dependencies: opencl_dep)
-
 subdir('lib')
 subdir('kernels')
 

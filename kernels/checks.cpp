@@ -97,7 +97,7 @@ void Checks::can_compute(const ElementType& element, const Device& device) const
 void Checks::can_loop(std::size_t turns, std::string_view things, const Device& device) const {
     // The rest of its 65,535 are for the kernel's other loops.
     constexpr std::size_t most = 60000;
-    if (turns > most && is_llvmpipe(device)) {
+    if (turns > most && cuts_loops_short(device)) {
         lacks(device, "loops of more than " + std::to_string(most) + " turns, for " + std::to_string(turns) +
                           " " + std::string(things));
     }

@@ -32,19 +32,19 @@ inline bool is_aligned(const Buffer<float>& buffer) {
     return reinterpret_cast<std::uintptr_t>(buffer.mem_info<MemInfo::host_ptr>()) % alignof(float4) == 0;
 }
 
-/// Whether the kernels for `Tuning::nvidia` get the real warp instructions.
-inline bool takes_ptx(const Device& device) {
-    return device.platform().backend() == Backend::nvidia;
+/// Whether the device silently ends a work-item's loops after some turns, as llvmpipe does after 65,535. It
+/// has small groups too. So the kernels give it short stretches, or refuse.
+inline bool cuts_loops_short(const Device& device) {
+    return device.traits().most_loop_turns != SIZE_MAX;
 }
 
-/// llvmpipe has small groups, and silently ends a work-item's loops once they have made 65,535 turns in all.
-/// So the kernels give it short stretches, or refuse.
-inline bool is_llvmpipe(const Device& device) {
-    return device.platform().backend() == Backend::rusticl && device.type() == DeviceType::cpu;
-}
+/// A device that has large groups may lack the registers or the local memory for a certain kernel in them.
+/// If that holds for one of `built`, this empties them all and steps `tuning` down, for another attempt.
+/// It throws Unsupported instead unless the user has `asked` for `Tuning::automatic`.
+bool falls_back(Tuning& tuning, Tuning asked, std::initializer_list<Kernel*> built, Site site);
 
-/// How many elements a work-item may take there.
-constexpr std::size_t llvmpipe_stretch = 16384;
+/// How many elements a work-item may take where loops are cut short.
+constexpr std::size_t short_stretch = 16384;
 
 /// What a kernel adds a `T` as. Signed overflow is undefined, and unsigned addition gives the same bits.
 template <class T>

@@ -15,7 +15,8 @@ kernels_manifest = custom_target(
     'metadata',
     generic_users,
     cpp_args: module_args + '-fno-lto',
-    override_options: ['cpp_std=c++20', 'optimization=0', 'debug=false', 'b_sanitize=none', 'unity=off'],
+    override_options: library_options + ['optimization=0', 'debug=false', 'b_sanitize=none'],
+    build_by_default: false,
     kwargs: kernels_settings,
   ),
   output: 'oclpp_kernels.manifest',
@@ -55,7 +56,7 @@ kernels_code = custom_target(
   command: [offload_tool, 'host', '@INPUT@', '-o', '@OUTDIR@'],
 )
 
-kernels_lib = library(
+kernels_lib = build_target(
   'oclpp-kernels',
   'checks.cpp',
   'gaussian_blur.cpp',
@@ -66,12 +67,13 @@ kernels_lib = library(
   generic_users,
   kernels_code,
   cpp_args: module_args + '-DOCLPP_OFFLOAD_BUNDLE=oclpp_kernels',
-  # Each file has its own tuning constants, under the same names.
-  kwargs: library_settings + kernels_settings + {'override_options': ['cpp_std=c++20', 'unity=off']},
+  kwargs: module_settings + kernels_settings,
 )
 
 kernels_dep = declare_dependency(link_with: kernels_lib, include_directories: kernels_include, dependencies: oclpp_dep)
 meson.override_dependency('oclpp-kernels', kernels_dep)
 
-install_subdir('include/oclpp', install_dir: get_option('includedir'))
-import('pkgconfig').generate(kernels_lib, description: 'Sample kernels for oclpp', libraries: oclpp_lib)
+if for_developers
+  install_subdir('include/oclpp', install_dir: get_option('includedir'))
+  pkgconfig.generate(name: 'oclpp-kernels', description: 'Sample kernels for oclpp', libraries: ['-L${libdir}', '-loclpp-kernels'], requires: 'oclpp')
+endif

@@ -6,7 +6,7 @@
 namespace oclpp::kernels {
 namespace {
 
-constexpr std::size_t cpu_tile_len = 65536;
+constexpr std::size_t sort_cpu_tile_len = 65536;
 /// How many keys a work-item has.
 constexpr std::size_t gpu_items = 16;
 constexpr std::size_t nvidia_items = 24;
@@ -31,29 +31,31 @@ uint2 flips_for(Scalar key_type) {
 
 RadixSort::RadixSort(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), scratch_(queue, queue.device().global_mem_bytes() / 8),
-      scan_(queue, tuning_, site) {
-    if (is_llvmpipe(queue.device())) {
-        tile_len_ = llvmpipe_stretch;
-        count_ = offload::kernel<"sort_count_cpu", constant<llvmpipe_stretch>>(queue, site);
-        scatter_ = offload::kernel<"sort_scatter_cpu", constant<llvmpipe_stretch>>(queue, site);
-        return;
-    }
-    if (tuning_ == Tuning::cpu) {
-        tile_len_ = cpu_tile_len;
-        count_ = offload::kernel<"sort_count_cpu", constant<cpu_tile_len>>(queue, site);
-        scatter_ = offload::kernel<"sort_scatter_cpu", constant<cpu_tile_len>>(queue, site);
-        return;
-    }
-    tile_len_ = gpu_items * gpu_group;
-    count_ = offload::kernel<"sort_count_gpu", constant<gpu_items>>(queue, site);
-    scatter_ = offload::kernel<"sort_scatter_gpu", constant<gpu_items>>(queue, site);
-    if (tuning_ == Tuning::nvidia && takes_ptx(queue.device())) {
-        count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<1>>(queue, site);
-        sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<1>>(queue, site);
-    } else if (tuning_ == Tuning::nvidia) {
-        count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<0>>(queue, site);
-        sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<0>>(queue, site);
-    }
+      scan_(queue, tuning, site) {
+    do {
+        if (cuts_loops_short(queue.device())) {
+            tile_len_ = short_stretch;
+            count_ = offload::kernel<"sort_count_cpu", constant<short_stretch>>(queue, site);
+            scatter_ = offload::kernel<"sort_scatter_cpu", constant<short_stretch>>(queue, site);
+            return;
+        }
+        if (tuning_ == Tuning::cpu) {
+            tile_len_ = sort_cpu_tile_len;
+            count_ = offload::kernel<"sort_count_cpu", constant<sort_cpu_tile_len>>(queue, site);
+            scatter_ = offload::kernel<"sort_scatter_cpu", constant<sort_cpu_tile_len>>(queue, site);
+            return;
+        }
+        tile_len_ = gpu_items * gpu_group;
+        count_ = offload::kernel<"sort_count_gpu", constant<gpu_items>>(queue, site);
+        scatter_ = offload::kernel<"sort_scatter_gpu", constant<gpu_items>>(queue, site);
+        if (tuning_ == Tuning::nvidia && queue.device().traits().takes_ptx) {
+            count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<1>>(queue, site);
+            sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<1>>(queue, site);
+        } else if (tuning_ == Tuning::nvidia) {
+            count_all_ = offload::kernel<"sort_count_all", constant<nvidia_items>, constant<0>>(queue, site);
+            sweep_ = offload::kernel<"sort_sweep", constant<nvidia_items>, constant<0>>(queue, site);
+        }
+    } while (falls_back(tuning_, tuning, {&count_, &scatter_, &count_all_, &sweep_}, site));
 }
 
 Chain RadixSort::steps(Scalar key_type, const Buffer<uint>& keys, const Buffer<uint>& values,

@@ -8,8 +8,8 @@
 namespace oclpp::kernels {
 namespace {
 
-constexpr std::size_t gpu_loads = 4;
-constexpr std::size_t gpu_groups_per_unit = 32;
+constexpr std::size_t reduce_gpu_loads = 4;
+constexpr std::size_t reduce_gpu_groups_per_unit = 32;
 constexpr std::size_t cpu_most_parts = 1024;
 constexpr std::size_t cpu_least_part_bytes = std::size_t{128} * 1024;
 
@@ -31,12 +31,12 @@ R identity(Reduction kind) {
 std::size_t count_parts(std::size_t len, std::size_t bytes, Tuning tuning, std::size_t compute_units,
                         bool on_llvmpipe) {
     if (on_llvmpipe) {
-        return std::max<std::size_t>(tiles_in(len, 3 * llvmpipe_stretch), 1);
+        return std::max<std::size_t>(tiles_in(len, 3 * short_stretch), 1);
     }
-    const std::size_t parts =
-        tuning == Tuning::cpu
-            ? std::min(tiles_in(bytes, cpu_least_part_bytes), cpu_most_parts)
-            : std::min(tiles_in(bytes, gpu_group * gpu_loads * 16), compute_units * gpu_groups_per_unit);
+    const std::size_t parts = tuning == Tuning::cpu
+                                  ? std::min(tiles_in(bytes, cpu_least_part_bytes), cpu_most_parts)
+                                  : std::min(tiles_in(bytes, gpu_group * reduce_gpu_loads * 16),
+                                             compute_units * reduce_gpu_groups_per_unit);
     return std::max<std::size_t>(parts, 1);
 }
 
@@ -45,20 +45,24 @@ std::size_t count_parts(std::size_t len, std::size_t bytes, Tuning tuning, std::
 template <Number T, Reduction Kind>
 Reduce<T, Kind>::Reduce(const Queue& queue, Tuning tuning, Site site)
     : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()),
-      on_llvmpipe_(is_llvmpipe(queue.device())), scratch_(queue) {
+      on_llvmpipe_(cuts_loops_short(queue.device())), scratch_(queue) {
     Checks("reduce", site).can_compute(element_type<T>(), queue.device());
     using R = Working<Result, Kind>;
     using KindNumber = constant<static_cast<int>(Kind)>;
     using Floating = constant<int{std::floating_point<T>}>;
-    if (tuning_ == Tuning::cpu) {
-        parts_ = offload::kernel<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
-        finish_ = offload::kernel<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
-    } else {
-        using Group = constant<gpu_group>;
-        using Loads = constant<gpu_loads>;
-        parts_ = offload::kernel<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
-        finish_ = offload::kernel<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
-    }
+    do {
+        if (tuning_ == Tuning::cpu) {
+            parts_ = offload::kernel<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
+            finish_ = offload::kernel<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
+        } else {
+            using Group = constant<gpu_group>;
+            using Loads = constant<reduce_gpu_loads>;
+            parts_ =
+                offload::kernel<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+            finish_ =
+                offload::kernel<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
+        }
+    } while (falls_back(tuning_, tuning, {&parts_, &finish_}, site));
 }
 
 template <Number T, Reduction Kind>
@@ -89,5 +93,6 @@ auto Reduce<T, Kind>::of(const Buffer<T>& x, Site site) const -> Result {
     template class Reduce<T, Reduction::minimum>;                                                            \
     template class Reduce<T, Reduction::maximum>;
 OCLPP_FOR_EACH_NUMBER(OCLPP_INSTANTIATE)
+#undef OCLPP_INSTANTIATE
 
 } // namespace oclpp::kernels

@@ -6,7 +6,7 @@
 namespace oclpp::kernels {
 namespace {
 
-constexpr std::size_t cpu_tile_len = 16384;
+constexpr std::size_t scan_cpu_tile_len = 16384;
 /// How many packs of 16 bytes a work-item has.
 constexpr std::size_t gpu_packs = 4;
 constexpr std::size_t nvidia_packs = 7;
@@ -22,7 +22,7 @@ Tuning algorithm_for(Tuning tuning) {
 template <class T>
 constexpr std::size_t tile_len(Tuning tuning) {
     const std::size_t packs = tuning == Tuning::nvidia ? nvidia_packs : gpu_packs;
-    return tuning == Tuning::cpu ? cpu_tile_len : packs * gpu_group * 16 / sizeof(T);
+    return tuning == Tuning::cpu ? scan_cpu_tile_len : packs * gpu_group * 16 / sizeof(T);
 }
 
 } // namespace
@@ -33,21 +33,25 @@ Scan<T>::Scan(const Queue& queue, Tuning tuning, Site site)
     Checks("scan", site).can_compute(element_type<T>(), queue.device());
     using A = Addend<T>;
     using Group = constant<gpu_group>;
-    if (tuning_ == Tuning::cpu) {
-        sum_tiles_ = offload::kernel<"sum_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
-        scan_tiles_ = offload::kernel<"scan_tiles_cpu", A, constant<cpu_tile_len>>(queue, site);
-    } else if (tuning_ == Tuning::gpu) {
-        sum_tiles_ = offload::kernel<"sum_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
-        scan_tiles_ = offload::kernel<"scan_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
-    } else if constexpr (std::integral<T>) {
-        using Packs = constant<nvidia_packs>;
-        using Pitch = constant<post_pitch>;
-        if (takes_ptx(queue.device())) {
-            scan_tiles_ = offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<1>>(queue, site);
-        } else {
-            scan_tiles_ = offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<0>>(queue, site);
+    do {
+        if (tuning_ == Tuning::cpu) {
+            sum_tiles_ = offload::kernel<"sum_tiles_cpu", A, constant<scan_cpu_tile_len>>(queue, site);
+            scan_tiles_ = offload::kernel<"scan_tiles_cpu", A, constant<scan_cpu_tile_len>>(queue, site);
+        } else if (tuning_ == Tuning::gpu) {
+            sum_tiles_ = offload::kernel<"sum_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
+            scan_tiles_ = offload::kernel<"scan_tiles_gpu", A, Group, constant<gpu_packs>>(queue, site);
+        } else if constexpr (std::integral<T>) {
+            using Packs = constant<nvidia_packs>;
+            using Pitch = constant<post_pitch>;
+            if (queue.device().traits().takes_ptx) {
+                scan_tiles_ =
+                    offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<1>>(queue, site);
+            } else {
+                scan_tiles_ =
+                    offload::kernel<"scan_nvidia", A, Group, Packs, Pitch, constant<0>>(queue, site);
+            }
         }
-    }
+    } while (falls_back(tuning_, tuning, {&sum_tiles_, &scan_tiles_}, site));
 }
 
 template <Number T>
@@ -81,5 +85,6 @@ Chain Scan<T>::steps(const Buffer<T>& y, const Buffer<T>& x, bool is_exclusive, 
 
 #define OCLPP_INSTANTIATE(T) template class Scan<T>;
 OCLPP_FOR_EACH_NUMBER(OCLPP_INSTANTIATE)
+#undef OCLPP_INSTANTIATE
 
 } // namespace oclpp::kernels

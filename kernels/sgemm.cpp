@@ -15,7 +15,7 @@ constexpr std::size_t llvmpipe_tile_height = 6;
 constexpr std::size_t llvmpipe_tile_width = 16;
 constexpr std::size_t llvmpipe_terms_per_launch = 2048;
 /// The kernel's layout fixes these.
-constexpr std::size_t gpu_tile = 128;
+constexpr std::size_t sgemm_gpu_tile = 128;
 constexpr std::size_t gpu_depth = 8;
 /// The kernel counts its slices in an `int`, to save a register.
 constexpr std::uint64_t gpu_most_terms = gpu_depth * std::uint64_t{INT32_MAX};
@@ -23,17 +23,19 @@ constexpr std::uint64_t gpu_most_terms = gpu_depth * std::uint64_t{INT32_MAX};
 } // namespace
 
 Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), on_llvmpipe_(is_llvmpipe(queue.device())) {
-    if (on_llvmpipe_) {
-        kernel_ = offload::kernel<"sgemm_cpu", constant<llvmpipe_tile_height>, constant<llvmpipe_tile_width>,
-                                  constant<cpu_depth>>(queue, site);
-    } else if (tuning_ == Tuning::cpu) {
-        kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
-                                  constant<cpu_depth>>(queue, site);
-    } else {
-        kernel_ = offload::kernel<"sgemm_gpu", constant<0>>(queue, site);
-        aligned_kernel_ = offload::kernel<"sgemm_gpu", constant<1>>(queue, site);
-    }
+    : tuning_(resolve(tuning, queue.device(), site)), on_llvmpipe_(cuts_loops_short(queue.device())) {
+    do {
+        if (on_llvmpipe_) {
+            kernel_ = offload::kernel<"sgemm_cpu", constant<llvmpipe_tile_height>,
+                                      constant<llvmpipe_tile_width>, constant<cpu_depth>>(queue, site);
+        } else if (tuning_ == Tuning::cpu) {
+            kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
+                                      constant<cpu_depth>>(queue, site);
+        } else {
+            kernel_ = offload::kernel<"sgemm_gpu", constant<0>>(queue, site);
+            aligned_kernel_ = offload::kernel<"sgemm_gpu", constant<1>>(queue, site);
+        }
+    } while (falls_back(tuning_, tuning, {&kernel_, &aligned_kernel_}, site));
 }
 
 Chain Sgemm::operator()(const Buffer<float>& c, const Buffer<float>& a, const Buffer<float>& b,
@@ -49,7 +51,7 @@ Chain Sgemm::operator()(const Buffer<float>& c, const Buffer<float>& a, const Bu
     const std::size_t terms = alpha == 0 ? 0 : k;
     const float factor = terms == 0 ? 0 : alpha;
     if (tuning_ != Tuning::cpu) {
-        const std::size_t tiles = tiles_in(m, gpu_tile) * tiles_in(n, gpu_tile);
+        const std::size_t tiles = tiles_in(m, sgemm_gpu_tile) * tiles_in(n, sgemm_gpu_tile);
         if (tiles != 0 && terms > gpu_most_terms) {
             check.refuse("takes a k of up to ", gpu_most_terms, " with this tuning, but got ", k,
                          "; use Tuning::cpu");

@@ -9,14 +9,12 @@ std::string_view lack(const Device& device, Tuning tuning) {
     if (tuning == Tuning::cpu) {
         return {};
     }
-    const Backend backend = device.platform().backend();
-    if (is_llvmpipe(device) || device.max_work_group_size() < gpu_group ||
+    if (cuts_loops_short(device) || device.max_work_group_size() < gpu_group ||
         device.local_mem_bytes() < std::uint64_t{32} * 1024) {
         return "groups of 256 work-items with 32 KiB of local memory";
     }
     // OpenCL doesn't promise this, and without it a kernel would hang.
-    if (tuning == Tuning::nvidia && backend != Backend::nvidia && backend != Backend::pocl &&
-        backend != Backend::oclgrind) {
+    if (tuning == Tuning::nvidia && !device.traits().groups_may_wait) {
         return "a driver that is known to let groups wait for each other";
     }
     return {};
@@ -29,12 +27,34 @@ Tuning resolve(Tuning tuning, const Device& device, Site site) {
         if (device.type() == DeviceType::cpu || !lack(device, Tuning::gpu).empty()) {
             return Tuning::cpu;
         }
-        return takes_ptx(device) ? Tuning::nvidia : Tuning::gpu;
+        return device.traits().takes_ptx ? Tuning::nvidia : Tuning::gpu;
     }
     if (const std::string_view feature = lack(device, tuning); !feature.empty()) {
         Checks("Tuning::" + to_string(tuning), site).lacks(device, feature);
     }
     return tuning;
+}
+
+bool falls_back(Tuning& tuning, Tuning asked, std::initializer_list<Kernel*> built, Site site) {
+    for (const Kernel* kernel : built) {
+        if (tuning == Tuning::cpu || !*kernel) {
+            continue;
+        }
+        const Device device = kernel->default_queue().device();
+        const WorkGroupInfo limits = kernel->work_group_info();
+        if (limits.max_size >= gpu_group && limits.local_mem_bytes <= device.local_mem_bytes()) {
+            continue;
+        }
+        if (asked != Tuning::automatic) {
+            Checks("Tuning::" + to_string(asked), site)
+                .lacks(device,
+                       "room for groups of 256 work-items of the kernel " + std::string(kernel->name()));
+        }
+        tuning = tuning == Tuning::nvidia ? Tuning::gpu : Tuning::cpu;
+        std::ranges::for_each(built, [](Kernel* unfit) { *unfit = {}; });
+        return true;
+    }
+    return false;
 }
 
 std::vector<Tuning> supported_tunings(const Device& device) {

@@ -13,6 +13,8 @@ lib_sources = files(
   'base/unicode.cpp',
   'driver/entries.cpp',
   'driver/handle.cpp',
+  'driver/loader.cpp',
+  'driver/quirks.cpp',
   'runtime/command_scope.cpp',
   'runtime/context.cpp',
   'runtime/device.cpp',
@@ -24,8 +26,8 @@ lib_sources = files(
   'runtime/exit.cpp',
   'runtime/handover.cpp',
   'runtime/issue.cpp',
+  'runtime/late_release.cpp',
   'runtime/monitor.cpp',
-  'runtime/newer_entries.cpp',
   'runtime/node.cpp',
   'runtime/operation.cpp',
   'runtime/pending.cpp',
@@ -83,11 +85,11 @@ lib_sources = files(
   'program/cache_store.cpp',
   'program/can_be_split.cpp',
   'program/compile.cpp',
+  'program/definitions.cpp',
   'program/expand_source.cpp',
   'program/kernel.cpp',
   'program/kernel_builder.cpp',
   'program/kernel_op.cpp',
-  'program/late_release.cpp',
   'program/launch.cpp',
   'program/launch_plan.cpp',
   'program/layout.cpp',
@@ -96,6 +98,7 @@ lib_sources = files(
   'program/map_log.cpp',
   'program/options.cpp',
   'program/param.cpp',
+  'program/private_memory.cpp',
   'program/pro_que.cpp',
   'program/probe.cpp',
   'program/program.cpp',
@@ -120,31 +123,42 @@ lib_sources = files(
   'offload/stand_in.cpp',
 )
 
+subdir('driver')
+
 public_include = include_directories('../include')
-lib_deps = [opencl_dep, dependency('threads')]
+system_deps = [dependency('threads')]
 if not on_windows
-  lib_deps += dependency('dl')
+  system_deps += dependency('dl')
 endif
-lib_common_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
-lib_args = lib_common_args
-module_args = []
-if on_windows and get_option('default_library') != 'static'
-  lib_args += '-DOCLPP_BUILDING_DLL'
-  module_args += '-DOCLPP_BUILDING_MODULE_DLL'
-endif
+lib_deps = [driver_dep] + system_deps
 
 subdir('package')
-oclpp_lib = library('oclpp', lib_sources, cpp_args: lib_args, include_directories: public_include, dependencies: lib_deps, kwargs: library_settings)
+lib_args = library_args + driver_args + (on_windows and library_kind != 'static' ? ['-DOCLPP_BUILDING_DLL'] : [])
+oclpp_lib = build_target(
+  'oclpp',
+  lib_sources,
+  cpp_args: lib_args,
+  include_directories: public_include,
+  dependencies: lib_deps,
+  kwargs: core_settings,
+)
 
 oclpp_dep = declare_dependency(
   link_with: oclpp_lib,
   include_directories: public_include,
-  dependencies: lib_deps + clhpp_dep,
+  dependencies: lib_deps + [opencl_dep, clhpp_dep],
 )
 meson.override_dependency('oclpp', oclpp_dep)
 
-install_subdir('../include/oclpp', install_dir: get_option('includedir'))
-import('pkgconfig').generate(oclpp_lib, description: 'A C++20 object library for OpenCL', libraries: lib_deps)
+if for_developers
+  install_subdir('../include/oclpp', install_dir: get_option('includedir'))
+  pkgconfig.generate(
+    name: 'oclpp',
+    description: 'A C++20 object library for OpenCL',
+    libraries: ['-L${libdir}', '-loclpp'] + loader_flags + system_deps,
+    requires_private: opencl_packages,
+  )
+endif
 
 subdir('interop')
 subdir('offload/tool')

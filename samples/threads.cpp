@@ -1,8 +1,8 @@
 // Four threads share one kernel and one input, each with its own ArgSet, queue and output.
 #include <oclpp/oclpp.hpp>
 
+#include <future>
 #include <iostream>
-#include <thread>
 
 using namespace oclpp;
 
@@ -17,20 +17,20 @@ int main() {
     const auto input = pq.buffer_builder<int>().fill_val(10).build();
     const Kernel scale = pq.kernel_builder("scale").build();
 
-    std::array<int, 4> results{};
-    {
-        std::vector<std::jthread> threads;
-        threads.reserve(results.size());
-        for (std::size_t t = 0; t < results.size(); ++t) {
-            threads.emplace_back([&, t] {
-                const Stream stream(pq.context());
-                const auto output = Buffer<int>::with_capacity(stream, input.len());
-                const ArgSet set = ArgSet().bind(input, Access::read_only).bind(output, Access::write_only);
-                scale.cmd().args(set, t + 1).queue(stream).enq();
-                results[t] = output.read_vec().back();
-            });
-        }
+    const auto work = [&](int factor) {
+        const Stream stream(pq.context());
+        const auto output = Buffer<int>::with_capacity(stream, input.len());
+        const ArgSet set = ArgSet().bind(input, Access::read_only).bind(output, Access::write_only);
+        scale.cmd().args(set, factor).queue(stream).enq();
+        return output.read_vec().back();
+    };
+    std::array<std::future<int>, 4> results;
+    for (std::size_t t = 0; t < results.size(); ++t) {
+        results[t] = std::async(std::launch::async, work, static_cast<int>(t + 1));
     }
-    std::cout << "results: " << results[0] << ' ' << results[1] << ' ' << results[2] << ' ' << results[3]
-              << '\n';
+    std::cout << "results:";
+    for (std::future<int>& result : results) {
+        std::cout << ' ' << result.get();
+    }
+    std::cout << '\n';
 }

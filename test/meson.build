@@ -5,7 +5,7 @@ if features['tests'].require(has_doctest, error_message: 'doctest is missing (De
 endif
 
 # Tests are many and short, so they take less time unoptimised.
-test_options = ['optimization=0']
+test_options = unity_options + 'optimization=0'
 support_dep = declare_dependency(
   link_whole: static_library(
     'support',

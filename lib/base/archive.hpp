@@ -41,6 +41,7 @@ public:
     /// The number of items that follow.
     std::size_t count() { return number(rest_.size() / 8); }
     std::string_view text();
+    [[nodiscard]] bool at_end() const noexcept { return rest_.empty(); }
 
 private:
     [[noreturn]] void refuse_as(const std::string& cause) const;

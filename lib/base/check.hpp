@@ -30,9 +30,12 @@ auto create(std::string_view call, Function function, Args... args) {
     return handle;
 }
 
+[[noreturn]] OCLPP_API void refuse_with(cl_int status, std::initializer_list<TextPart> parts);
+
+/// Throws an Error whose message is `cat(parts...)`.
 template <class... Parts>
 [[noreturn]] void refuse(cl_int status, const Parts&... parts) {
-    throw Error(status, cat(parts...));
+    refuse_with(status, {TextPart(parts)...});
 }
 
 /// Runs `body`, and stamps an Error that leaves it with the user's call site.

@@ -1,8 +1,7 @@
+#include "base/half_bits.hpp"
 #include "base/text.hpp"
 
 #include <oclpp/base/element.hpp>
-
-#include <CL/cl_half.h>
 
 #include <ostream>
 
@@ -38,10 +37,10 @@ std::string ElementType::name() const {
                        width == 1 ? "" : std::to_string(width));
 }
 
-half::half(float value) noexcept : bits(cl_half_from_float(value, CL_HALF_RTE)) {}
+half::half(float value) noexcept : bits(detail::half_bits(value)) {}
 
 half::operator float() const noexcept {
-    return cl_half_to_float(bits);
+    return detail::half_value(bits);
 }
 
 std::ostream& operator<<(std::ostream& out, half value) {

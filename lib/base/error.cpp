@@ -57,6 +57,14 @@ const char* version() noexcept {
 
 namespace detail {
 
+void throw_error(cl_int status, std::string message) {
+    throw Error(status, std::move(message));
+}
+
+void refuse_with(cl_int status, std::initializer_list<TextPart> parts) {
+    throw_error(status, joined(parts));
+}
+
 void throw_driver_error(cl_int status, std::string_view call) {
     const bool full = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
     refuse(status, call, " failed with ", status_name(status),

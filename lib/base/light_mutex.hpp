@@ -22,7 +22,7 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void lock_contended() noexcept {
+    OCLPP_NOINLINE void lock_contended() noexcept {
         state_.fetch_add(waiter);
         for (unsigned seen = state_.fetch_or(locked); (seen & locked) != 0; seen = state_.fetch_or(locked)) {
             sleep_while(state_, seen);

@@ -1,5 +1,9 @@
 #include "base/sleep.hpp"
 
+#include "base/windows.hpp"
+
+#include <thread>
+
 #ifndef __linux__
 #include "base/check.hpp"
 
@@ -8,6 +12,24 @@
 #endif
 
 namespace oclpp::detail {
+
+void nap(std::chrono::nanoseconds time) noexcept {
+#ifdef _WIN32
+    // This is CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which Windows 10 has since version 1803.
+    constexpr DWORD high_resolution = 2;
+    if (const HANDLE timer = CreateWaitableTimerExW(nullptr, nullptr, high_resolution, TIMER_ALL_ACCESS)) {
+        // A negative time counts from now, in units of 100 ns.
+        const LARGE_INTEGER due{.QuadPart = -1 - (time.count() / 100)};
+        const bool slept = SetWaitableTimer(timer, &due, 0, nullptr, nullptr, FALSE) != FALSE &&
+                           WaitForSingleObject(timer, INFINITE) == WAIT_OBJECT_0;
+        CloseHandle(timer);
+        if (slept) {
+            return;
+        }
+    }
+#endif
+    std::this_thread::sleep_for(time);
+}
 
 #ifdef __linux__
 

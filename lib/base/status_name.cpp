@@ -2,8 +2,6 @@
 
 #include <oclpp/base/error.hpp>
 
-#include <CL/cl_ext.h>
-
 namespace oclpp {
 
 std::string status_name(cl_int status) {
@@ -69,11 +67,12 @@ std::string status_name(cl_int status) {
         OCLPP_STATUS(CL_INVALID_COMPILER_OPTIONS);
         OCLPP_STATUS(CL_INVALID_LINKER_OPTIONS);
         OCLPP_STATUS(CL_INVALID_DEVICE_PARTITION_COUNT);
-        OCLPP_STATUS(CL_INVALID_PIPE_SIZE);
-        OCLPP_STATUS(CL_INVALID_DEVICE_QUEUE);
-        OCLPP_STATUS(CL_INVALID_SPEC_ID);
-        OCLPP_STATUS(CL_MAX_SIZE_RESTRICTION_EXCEEDED);
-        OCLPP_STATUS(CL_PLATFORM_NOT_FOUND_KHR);
+    // Headers that end with OpenCL 1.2 lack these.
+    case -69: return "CL_INVALID_PIPE_SIZE";
+    case -70: return "CL_INVALID_DEVICE_QUEUE";
+    case -71: return "CL_INVALID_SPEC_ID";
+    case -72: return "CL_MAX_SIZE_RESTRICTION_EXCEEDED";
+    case -1001: return "CL_PLATFORM_NOT_FOUND_KHR";
     default: return detail::cat("status ", status);
     }
 #undef OCLPP_STATUS

@@ -1,11 +1,23 @@
 #include "base/text.hpp"
 
+#ifdef _WIN32
+#include "base/files.hpp"
+#endif
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 
 namespace oclpp::detail {
+
+std::string joined(std::initializer_list<TextPart> parts) {
+    std::string text;
+    for (const TextPart& part : parts) {
+        part.append(text, part.part);
+    }
+    return text;
+}
 
 std::string hexadecimal(std::uint64_t value) {
     std::array<char, 16> digits{};
@@ -51,8 +63,14 @@ std::string lowered(std::string_view text) {
 }
 
 std::string environment(const char* name) {
+#ifdef _WIN32
+    // getenv would give the value in the ANSI code page.
+    const wchar_t* value = _wgetenv(native(name).c_str());
+    return value != nullptr ? Path(std::filesystem::path(value)).string() : "";
+#else
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
+#endif
 }
 
 } // namespace oclpp::detail

@@ -11,22 +11,38 @@
 
 namespace oclpp::detail {
 
-template <class Part>
-void append(std::string& text, const Part& part) {
-    if constexpr (std::same_as<Part, char> || std::convertible_to<Part, std::string_view>) {
-        text += part;
-    } else {
-        using std::to_string;
-        text += to_string(part);
+/// Refers to a part of a message. Messages are many and each has its own types, so the code that joins them
+/// is kept out of the templates, where it would be a large share of the library's build.
+struct TextPart {
+    explicit TextPart(const char* text) noexcept : part(text), append(append_characters) {}
+    template <class Part>
+        requires(!std::convertible_to<const Part&, const char*>)
+    explicit TextPart(const Part& other) noexcept : part(&other), append(append_as<Part>) {}
+
+    const void* part;
+    void (*append)(std::string& text, const void* part);
+
+private:
+    static void append_characters(std::string& text, const void* part) {
+        text += static_cast<const char*>(part);
     }
-}
+    template <class Part>
+    static void append_as(std::string& text, const void* part) {
+        if constexpr (std::same_as<Part, char> || std::convertible_to<Part, std::string_view>) {
+            text += *static_cast<const Part*>(part);
+        } else {
+            using std::to_string;
+            text += to_string(*static_cast<const Part*>(part));
+        }
+    }
+};
+
+OCLPP_API std::string joined(std::initializer_list<TextPart> parts);
 
 /// Joins strings, integers and anything with a `to_string`, whatever the locale.
 template <class... Parts>
 std::string cat(const Parts&... parts) {
-    std::string text;
-    (append(text, parts), ...);
-    return text;
+    return joined({TextPart(parts)...});
 }
 
 /// In lower case, with no prefix.
@@ -40,7 +56,7 @@ OCLPP_API std::vector<std::string> split(std::string_view text, std::string_view
 OCLPP_API std::string_view trimmed(std::string_view text);
 /// With A to Z in lower case.
 OCLPP_API std::string lowered(std::string_view text);
-/// An environment variable's value; empty if it is not set.
+/// An environment variable's value, in UTF-8 on Windows too; empty if it is not set.
 OCLPP_API std::string environment(const char* name);
 
 /// The number that `text` starts with; 0 if there is none, or it doesn't fit.

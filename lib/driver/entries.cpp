@@ -11,23 +11,23 @@ struct DriverTurn {
     std::mutex mutex;
 };
 
-template <auto Function, class Result, class... Args>
+template <class Name, class Result, class... Args>
 Result CL_API_CALL in_turn(Args... args) {
+    static const auto function = EntryPoint<Name, Result(CL_API_CALL*)(Args...)>::original();
     const std::scoped_lock lock(immortal<DriverTurn>().mutex);
-    return Function(args...);
+    return function(args...);
 }
 
-template <auto Function, class Result, class... Args>
-void serialize(Result(CL_API_CALL* /*signature*/)(Args...)) {
-    target_of<Function> = in_turn<Function, Result, Args...>;
+template <class Name, class Result, class... Args>
+void serialize(EntryPoint<Name, Result(CL_API_CALL*)(Args...)> entry) {
+    entry.redirect(in_turn<Name, Result, Args...>);
 }
 
 } // namespace
 
 void serialize_driver_calls() noexcept {
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define OCLPP_SERIALIZE(name) serialize<&::name>(&::name);
-    OCLPP_EACH_ENTRY(OCLPP_SERIALIZE)
+#define OCLPP_SERIALIZE(name) serialize(name);
+    OCLPP_SERIALIZED_ENTRIES(OCLPP_SERIALIZE)
 #undef OCLPP_SERIALIZE
 }
 

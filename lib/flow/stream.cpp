@@ -45,7 +45,7 @@ std::size_t Stream::device_index() const {
 }
 
 Backend Stream::backend() const {
-    return state_of<Queue>(*this).device().backend;
+    return device().platform().backend();
 }
 
 Event Stream::record(Site site) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/windows.hpp"
 #include "interop/sharing.hpp"
 
 #include <oclpp/interop/d3d11.hpp>

@@ -1,7 +1,5 @@
 #include "interop/gl_api.hpp"
 
-#include <CL/cl_gl.h>
-
 #include <charconv>
 
 #ifndef _WIN32

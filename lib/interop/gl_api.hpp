@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/windows.hpp"
 #include "interop/sharing.hpp"
 
 // Only for the functions' types.

@@ -1,7 +1,5 @@
 #include "interop/gl_object.hpp"
 
-#include <CL/cl_gl.h>
-
 namespace oclpp::detail {
 namespace {
 

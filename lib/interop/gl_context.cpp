@@ -2,8 +2,6 @@
 
 #include <oclpp/interop/gl.hpp>
 
-#include <CL/cl_gl.h>
-
 namespace oclpp {
 using namespace detail;
 namespace {

@@ -2,8 +2,6 @@
 
 #include "memory/pinned_block.hpp"
 
-#include <CL/cl_gl.h>
-
 namespace oclpp::detail {
 
 GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint id)

@@ -2,8 +2,6 @@
 #include "interop/gl_format.hpp"
 #include "interop/gl_object.hpp"
 
-#include <CL/cl_gl.h>
-
 namespace oclpp::detail {
 namespace {
 

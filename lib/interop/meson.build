@@ -37,15 +37,22 @@ endif
 
 module_deps = {}
 foreach name, module : modules
-  module_lib = library(
+  module_lib = build_target(
     'oclpp-' + name,
     module[0],
-    cpp_args: lib_common_args + module_args,
+    cpp_args: module_args,
     include_directories: '..',
     dependencies: [oclpp_dep] + module[1],
-    kwargs: library_settings,
+    kwargs: module_settings,
   )
   module_deps += {name: declare_dependency(link_with: module_lib, dependencies: [oclpp_dep] + module[1])}
   meson.override_dependency('oclpp-' + name, module_deps[name])
-  import('pkgconfig').generate(module_lib, description: 'Graphics interop for oclpp', libraries: [oclpp_lib] + module[1])
+  if for_developers
+    pkgconfig.generate(
+      name: 'oclpp-' + name,
+      description: 'Graphics interop for oclpp',
+      libraries: ['-L${libdir}', '-loclpp-' + name] + module[1],
+      requires: 'oclpp',
+    )
+  endif
 endforeach

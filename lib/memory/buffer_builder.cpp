@@ -1,4 +1,3 @@
-#include "driver/quirks.hpp"
 #include "memory/memory_spec.hpp"
 #include "memory/staging_engine.hpp"
 
@@ -26,7 +25,7 @@ Memory make_buffer(const MemorySpec& spec, const ElementType& element, std::size
     }
     if (engine) {
         engine->transfer({Direction::to_device, device_index, handle.get(), 0, host});
-    } else if (!host.empty() && quirks::first_upload_races(context->devices[device_index].backend)) {
+    } else if (!host.empty() && context->devices[device_index].quirks.first_upload_races) {
         place_on_device(*context, device_index, handle.get(), 0);
     }
     Memory buffer = to_memory(make_memory({.handle = std::move(handle),

@@ -1,6 +1,5 @@
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/copy.hpp>
 
@@ -33,7 +32,7 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
         const MemoryState& source = memory_of(memory);
         const MemoryState& destination = memory_of(dst);
         if (from.length != 0 && source.svm) {
-            issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, cl_bool{CL_FALSE},
+            issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, cl_bool{CL_FALSE},
                        destination.svm_at(to.begin), source.svm_at(from.begin), from.length);
         } else if (from.length != 0) {
             issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source.handle.get(),

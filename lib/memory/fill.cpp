@@ -1,8 +1,6 @@
 #include "base/repeated.hpp"
-#include "driver/quirks.hpp"
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/fill.hpp>
 
@@ -35,9 +33,9 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
             return;
         }
         plan.uses = {buffer.use(range.begin, range.length, false, true)};
-        const Backend backend = target.device().backend;
-        const bool by_copies = buffer.origin + range.begin + range.length > quirks::reach_of_fills(backend) ||
-                               (buffer.svm && quirks::svm_fill_leaks_context(backend));
+        const Quirks& table = target.device().quirks;
+        const bool by_copies = buffer.origin + range.begin + range.length > table.reach_of_fills ||
+                               (buffer.svm && table.svm_fill_leaks_context);
         pattern_size = by_copies ? 0 : driver_pattern_size(element);
         if (pattern_size == 0) {
             seed =
@@ -53,8 +51,8 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
         if (!seed.empty()) {
             fill_by_doubling(issue, buffer);
         } else if (range.length != 0 && buffer.svm) {
-            issue.call("clEnqueueSVMMemFill", newer_entries().svm_fill, buffer.svm_at(range.begin),
-                       element.data(), pattern_size, range.length);
+            issue.call("clEnqueueSVMMemFill", clEnqueueSVMMemFill, buffer.svm_at(range.begin), element.data(),
+                       pattern_size, range.length);
         } else if (range.length != 0) {
             issue.call("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer.handle.get(), element.data(),
                        pattern_size, range.begin, range.length);
@@ -69,7 +67,7 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
             const bool first = done == 0;
             const std::size_t bytes = first ? seed.size() : std::min(done, range.length - done);
             if (buffer.svm) {
-                issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, cl_bool{CL_FALSE},
+                issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, cl_bool{CL_FALSE},
                            buffer.svm_at(range.begin + done),
                            first ? seed.data() : buffer.svm_at(range.begin), bytes);
             } else {

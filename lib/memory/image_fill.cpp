@@ -1,5 +1,4 @@
 #include "base/repeated.hpp"
-#include "driver/quirks.hpp"
 #include "memory/image_format.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
@@ -75,8 +74,8 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
                    "; give a whole pixel, or use fill_color");
         }
         const bool copies_are_better =
-            image.line() != nullptr || (image.shape.kind == ImageKind::image3d &&
-                                        quirks::fills_3d_images_slowly(target.device().backend));
+            image.line() != nullptr ||
+            (image.shape.kind == ImageKind::image3d && target.device().quirks.fills_3d_images_slowly);
         if (!color && !copies_are_better) {
             color = exact_color(format, pixel);
         }

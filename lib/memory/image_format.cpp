@@ -37,7 +37,7 @@ OrderFacts order_facts(ChannelOrder order) noexcept {
                                               {srgba, "Srgba", 4},
                                               {sbgra, "Sbgra", 4},
                                               {abgr, "Abgr", 4}}};
-    const auto* const found = std::ranges::find(all, order, &OrderFacts::order);
+    const auto found = std::ranges::find(all, order, &OrderFacts::order);
     return found != all.end() ? *found : OrderFacts{order, {}, 0};
 }
 
@@ -77,7 +77,7 @@ ChannelFacts detail::facts_of(ChannelType type) noexcept {
                                                 {unorm555, "555Unorm", 2, f32, true},
                                                 {unorm101010, "101010Unorm", 4, f32, true},
                                                 {unorm1010102, "1010102Unorm", 4, f32, true}}};
-    const auto* const found = std::ranges::find(all, type, &ChannelFacts::type);
+    const auto found = std::ranges::find(all, type, &ChannelFacts::type);
     return found != all.end() ? *found : ChannelFacts{type, {}, 0, other};
 }
 

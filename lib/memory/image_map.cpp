@@ -1,4 +1,3 @@
-#include "driver/quirks.hpp"
 #include "memory/map_state.hpp"
 #include "memory/region.hpp"
 #include "runtime/issue.hpp"
@@ -14,13 +13,13 @@ struct PixelMapOp final : Cloneable<PixelMapOp, ImageMapOp> {
         plan.bytes = image.bytes(box);
         const Triple extent{box.size[0] * image.shape.pixel_bytes, box.size[1], box.size[2]};
         if (image.shape.kind == ImageKind::image1d_array && plan.bytes != 0 &&
-            quirks::maps_1d_arrays_from_first_layer(target.device().backend)) {
+            target.device().quirks.maps_1d_arrays_from_first_layer) {
             layers_before = std::exchange(box.origin[1], 0);
             box.size[1] += layers_before;
             flags = flags == CL_MAP_WRITE_INVALIDATE_REGION ? CL_MAP_WRITE : flags;
         }
         const bool takes_all = flags != CL_MAP_READ && plan.bytes != 0 && image.line() == nullptr &&
-                               quirks::unmap_writes_whole_image(target.device().backend);
+                               target.device().quirks.unmap_writes_whole_image;
         const PixelBox taken = takes_all ? PixelBox{.size = image.shape.extent.padded(1)} : box;
         prepare_map(*this, *this, image.state, image.use(taken, true, true)).extent = extent;
     }

@@ -11,7 +11,6 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
         const ImageRef image = image_on(memory, target);
         const std::span<std::byte> bytes = prepare_host(*this, image.state, plan);
         const std::size_t rank = image.shape.extent.rank();
-        start = bytes.data();
         box = image.resolve(origin, region, plan.name);
         pitches = resolve_pitches(box.size, rank, image.shape.pixel_bytes, row_pitch, slice_pitch);
         plan.bytes = image.bytes(box);
@@ -24,6 +23,7 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
                    counted(needed / pitches.pixel, "pixel"), " (", needed, " bytes), but the host range has ",
                    bytes.size() / pitches.pixel, " (", bytes.size(), " bytes)");
         }
+        host_bytes = bytes.first(needed);
         plan.uses.push_back(image.use(box, reads(), !reads()));
     }
 
@@ -33,13 +33,17 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
             return;
         }
         if (image.line() != nullptr) {
-            transfer_bytes(issue, direction, image.line(), image.start_in_line(box), {start, plan.bytes});
+            transfer_bytes(issue, direction, image.line(), image.start_in_line(box), host_bytes);
         } else {
-            transfer_pixels(issue, direction, image.state, box, pitches, start);
+            transfer_pixels(issue, direction, image.state, box, pitches, host_bytes.data());
         }
     }
 
-    std::byte* start = nullptr;
+    void run_on_host(QueueState& target) override {
+        transfer_through_copy(*this, target, direction, host_bytes, {0, host_bytes.size()});
+    }
+
+    std::span<std::byte> host_bytes;
     PixelBox box;
     Pitches pitches;
 };

@@ -1,7 +1,6 @@
 #include "memory/map_state.hpp"
 #include "memory/range.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/map.hpp>
 
@@ -25,7 +24,7 @@ struct BufferMapOp final : Cloneable<BufferMapOp, MapOp> {
         const MemoryState& buffer = memory_of(memory);
         MapState& state = map_of(*this);
         if (buffer.svm) {
-            issue.call("clEnqueueSVMMap", newer_entries().svm_map, issue.blocking(), flags,
+            issue.call("clEnqueueSVMMap", clEnqueueSVMMap, issue.blocking(), flags,
                        buffer.svm_at(range.begin), range.length);
             state.data = buffer.svm_at(range.begin);
             return;

@@ -1,6 +1,5 @@
 #include "memory/map_state.hpp"
 
-#include "driver/quirks.hpp"
 #include "memory/range.hpp"
 #include "memory/svm.hpp"
 #include "runtime/issue.hpp"
@@ -33,7 +32,7 @@ struct UnmapOp final : Cloneable<UnmapOp> {
         if (map->data != nullptr && map->mapped == nullptr) {
             unmap_svm(issue, map->data);
         } else if (map->data != nullptr) {
-            if (quirks::unmaps_only_finished_maps(issue.queue().device().backend)) {
+            if (issue.queue().device().quirks.unmaps_only_finished_maps) {
                 issue.marker();
                 wait_for_driver(issue.queue().handle, issue.last().get(), WaitMode::driver);
             }
@@ -50,6 +49,7 @@ MapState& prepare_map(Operation& operation, MapOpener& request, MemoryState& mem
     request.flags = request.flags != 0 ? request.flags : CL_MAP_READ | CL_MAP_WRITE;
     range.reads = request.flags != CL_MAP_WRITE_INVALIDATE_REGION;
     range.writes = request.flags != CL_MAP_READ;
+    range.maps = !memory.svm || memory.svm->grain == SvmGrain::coarse;
     check_host_access(memory, (request.flags & CL_MAP_READ) != 0, range.writes);
 
     MapState& state = map_of(request);

@@ -1,6 +1,5 @@
 #include "base/registry.hpp"
 #include "driver/query.hpp"
-#include "driver/quirks.hpp"
 #include "memory/memory_state.hpp"
 #include "runtime/wait.hpp"
 
@@ -13,15 +12,20 @@ MemoryState::MemoryState(Parts parts)
     : context(std::move(parts.context)), parent(std::move(parts.parent)), kept(std::move(parts.kept)),
       handle(std::move(parts.handle)), flags(with_device_access(parts.flags)), origin(parts.origin),
       host_pointer(parts.host_pointer), tracker(parent ? parent->tracker : std::move(parts.tracker)),
-      image(parts.image), svm(parts.svm) {
+      image(parts.image), svm(parts.svm),
+      span(image && parent ? image->row_bytes * image->extent.padded(1)[1] : parts.bytes) {
     bytes = parts.bytes;
     if (!tracker) {
         tracker = make_ref<Tracker>();
     }
-    if (handle && !parent && !image && context->devices.front().fragile_sub_buffers) {
+    if (context->devices.size() > 1 && !(svm && svm->grain != SvmGrain::coarse)) {
+        const auto lock = lock_graph();
+        tracker->crosses_devices = true;
+    }
+    if (handle && !parent && !image && context->devices.front().quirks.sub_buffers_are_fragile) {
         sub_buffers.emplace(handle.get(), *tracker, *context);
     }
-    if (image && parent && quirks::frees_buffer_images_in_use(context->devices.front().backend)) {
+    if (image && parent && context->devices.front().quirks.frees_buffer_images_in_use) {
         on_release = [](MemoryState& gone) {
             keep_while_in_use(gone, std::make_shared<Handle<cl_mem>>(gone.handle));
         };

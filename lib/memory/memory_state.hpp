@@ -57,12 +57,11 @@ struct MemoryState final : MemoryHead {
 
     /// `begin` counts from the start of this buffer.
     [[nodiscard]] Use use(std::size_t begin, std::size_t length, bool reads, bool writes) const {
-        return {tracker.get(), origin + begin, origin + begin + length, reads, writes};
+        return {tracker.get(), origin + begin, origin + begin + length, reads, writes, {},
+                origin,        origin + span};
     }
 
-    [[nodiscard]] Use use_all(bool reads, bool writes) const {
-        return use(0, image && parent ? image->row_bytes * image->extent.padded(1)[1] : bytes, reads, writes);
-    }
+    [[nodiscard]] Use use_all(bool reads, bool writes) const { return use(0, span, reads, writes); }
     [[nodiscard]] bool in_container() const noexcept { return svm && svm->in_container; }
     /// Whether it is mapped for the host, except during a launch that uses it.
     [[nodiscard]] bool stays_mapped() const noexcept {
@@ -92,6 +91,8 @@ struct MemoryState final : MemoryHead {
     Ref<Tracker> tracker;
     std::optional<ImageLayout> image;
     std::optional<SvmBlock> svm;
+    /// The bytes that ordering counts, with the padding of an image over a buffer.
+    std::size_t span;
     /// Its container has let go of it.
     std::atomic<bool> deallocated = false;
     /// For a root, on a driver that needs it.

@@ -1,7 +1,6 @@
 #include "memory/range.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/migrate.hpp>
 
@@ -24,8 +23,7 @@ struct MigrationOp final : Cloneable<MigrationOp, MigrateOp> {
             plan.uses.push_back(memory.use_all((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, true));
             if (!memory.svm) {
                 handles.push_back(memory.handle.get());
-            } else if (newer_entries().svm_migrate != nullptr &&
-                       target.device().device.version_at_least(2, 1)) {
+            } else if (clEnqueueSVMMigrateMem.exists() && target.device().device.version_at_least(2, 1)) {
                 addresses.push_back(memory.svm_at(0));
                 sizes.push_back(memory.bytes);
             } else {
@@ -41,7 +39,7 @@ struct MigrationOp final : Cloneable<MigrationOp, MigrateOp> {
                        static_cast<cl_uint>(handles.size()), handles.data(), flags);
         }
         if (!addresses.empty()) {
-            issue.call("clEnqueueSVMMigrateMem", newer_entries().svm_migrate,
+            issue.call("clEnqueueSVMMigrateMem", clEnqueueSVMMigrateMem,
                        static_cast<cl_uint>(addresses.size()), addresses.data(), sizes.data(), flags);
         }
     }

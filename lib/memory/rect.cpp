@@ -58,6 +58,12 @@ struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
         }
     }
 
+    void run_on_host(QueueState& target) override {
+        if (plan.bytes != 0) {
+            transfer_through_copy(*this, target, direction, host_bytes, in_host.hull);
+        }
+    }
+
     BufferRect rect;
     std::span<std::byte> host_bytes;
     ByteBox in_buffer;

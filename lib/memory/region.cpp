@@ -1,6 +1,5 @@
 #include "memory/region.hpp"
 
-#include "driver/quirks.hpp"
 #include "memory/image_format.hpp"
 #include "memory/spacing.hpp"
 #include "runtime/device_query.hpp"
@@ -13,7 +12,7 @@ constexpr Triple corner{};
 
 bool goes_by_layers(const ImageRef& image, const Issue& issue) {
     return image.shape.kind == ImageKind::image1d_array &&
-           quirks::copies_only_first_1d_layer(issue.queue().device().backend);
+           issue.queue().device().quirks.copies_only_first_1d_layer;
 }
 
 /// Calls `copy` for each layer of a box, with an array of one layer to go through, the layer's origin and
@@ -162,7 +161,7 @@ ImageRef image_on(const Ref<MemoryHead>& head, const QueueState& queue, std::str
     const ImageRef image = image_of(head);
     memory_on(head, queue, what);
     if (const DeviceFacts& facts = queue.device();
-        quirks::sub_devices_are_fragile(facts.backend) && facts.device.parent()) {
+        facts.quirks.sub_devices_are_fragile && facts.device.parent()) {
         refuse_feature(facts.device, "image commands on its sub-devices; kernels can use images there");
     }
     return image;

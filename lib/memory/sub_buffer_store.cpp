@@ -25,7 +25,7 @@ SubBufferStore::~SubBufferStore() {
 
 template <class Action>
 void SubBufferStore::between_commands(Action action) {
-    for (const auto start = Clock::now();; std::this_thread::sleep_for(nap_after(start))) {
+    for (const auto start = Clock::now();; nap(nap_after(start))) {
         const std::scoped_lock roster(context_.roster_mutex);
         std::unique_lock<LightMutex> solo;
         if (context_.queues.size() == 1) {

@@ -1,9 +1,7 @@
 #include "memory/svm.hpp"
 
-#include "driver/quirks.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 
@@ -21,30 +19,54 @@ struct Allocations {
 /// Spares the transfers of a program without shared virtual memory the look-up.
 std::atomic<bool> ever_allocated = false;
 
-/// NVIDIA fails an allocation that it makes while another thread frees one.
 struct DriverHeap {
     std::mutex mutex;
 };
 
-std::byte* allocate_block(const ContextState& context, cl_svm_mem_flags flags, std::size_t bytes) {
-    const std::scoped_lock lock(immortal<DriverHeap>().mutex);
-    return static_cast<std::byte*>(newer_entries().svm_alloc(context.handle.get(), flags, bytes, 0));
+/// Keeps allocations and frees apart, for a driver that doesn't.
+std::unique_lock<std::mutex> lock_heap(const ContextState& context) {
+    return context.devices.front().quirks.svm_heap_is_unlocked
+               ? std::unique_lock(immortal<DriverHeap>().mutex)
+               : std::unique_lock<std::mutex>();
 }
 
-struct Free {
-    void operator()(std::byte* address) const noexcept {
-        const std::scoped_lock lock(immortal<DriverHeap>().mutex);
-        newer_entries().svm_free(context->handle.get(), address);
+/// One allocation of the driver's.
+struct SvmAllocation {
+    SvmAllocation(Ref<ContextState> of, cl_svm_mem_flags flags, std::size_t bytes) : context(std::move(of)) {
+        const auto lock = lock_heap(*context);
+        address = static_cast<std::byte*>(clSVMAlloc(context->handle.get(), flags, bytes, 0));
+        if (address == nullptr) {
+            throw_driver_error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                               cat("allocating ", bytes, " bytes of shared virtual memory"));
+        }
     }
+    SvmAllocation(const SvmAllocation&) = delete;
+    SvmAllocation& operator=(const SvmAllocation&) = delete;
+    ~SvmAllocation() {
+        // A driver that keeps a record of the map would take the next allocation at this address for mapped.
+        if (mapped) {
+            reporting([this] {
+                cl_command_queue queue = context->private_queue();
+                check(clEnqueueSVMUnmap(queue, address, 0, nullptr, nullptr), "clEnqueueSVMUnmap");
+                check(clFinish(queue), "clFinish");
+            });
+        }
+        const auto lock = lock_heap(*context);
+        clSVMFree(context->handle.get(), address);
+    }
+
     Ref<ContextState> context;
+    std::byte* address = nullptr;
+    bool mapped = false;
 };
 
 /// clSVMFree waits for nothing, so each command that is still with the driver gets a share in the memory.
-void release(MemoryState& memory, const std::shared_ptr<std::byte>& block) {
+void release(MemoryState& memory, const std::shared_ptr<SvmAllocation>& block) {
+    block->mapped = memory.stays_mapped();
     {
         auto& all = immortal<Allocations>();
         const std::scoped_lock lock(all.mutex);
-        all.by_address.erase(block.get());
+        all.by_address.erase(block->address);
     }
     keep_while_in_use(memory, block);
 }
@@ -54,10 +76,10 @@ void release(MemoryState& memory, const std::shared_ptr<std::byte>& block) {
 void require_svm(const ContextState& context, SvmGrain grain) {
     for (const DeviceFacts& facts : context.devices) {
         if (!facts.device.supports_svm(grain)) {
-            refuse_feature(
-                facts.device, "shared virtual memory of grain ", grain,
-                newer_entries().has_svm() ? "" : ", since the OpenCL loader has only the functions of 1.2",
-                facts.device.supports_svm() ? "; it has a coarser one" : "; use a Buffer");
+            refuse_feature(facts.device, "shared virtual memory of grain ", grain,
+                           clSVMAlloc.exists() ? ""
+                                               : ", since the OpenCL loader has only the functions of 1.2",
+                           facts.device.supports_svm() ? "; it has a coarser one" : "; use a Buffer");
         }
     }
 }
@@ -76,16 +98,11 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
     auto bits = static_cast<cl_svm_mem_flags>(memory->flags);
     bits |= grain != SvmGrain::coarse ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U;
     bits |= grain == SvmGrain::fine_with_atomics ? CL_MEM_SVM_ATOMICS : 0U;
-    std::byte* const address = allocate_block(*context, bits, bytes);
-    if (address == nullptr) {
-        throw_driver_error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                           cat("allocating ", bytes, " bytes of shared virtual memory"));
-    }
+    const auto block = std::make_shared<SvmAllocation>(context, bits, bytes);
+    std::byte* const address = block->address;
     memory->svm = SvmBlock{.address = address, .grain = grain};
     memory->tracker->records_everything = true;
-    memory->on_release = [block = std::shared_ptr<std::byte>(address, Free{context})](MemoryState& gone) {
-        release(gone, block);
-    };
+    memory->on_release = [block](MemoryState& gone) { release(gone, block); };
     auto& all = immortal<Allocations>();
     const std::scoped_lock lock(all.mutex);
     ever_allocated = true;
@@ -95,11 +112,10 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
 
 void unmap_svm(Issue& issue, void* address) {
     const DeviceFacts& device = issue.queue().device();
-    const bool needs_marker = quirks::svm_unmap_gives_no_event(device.backend, device.driver_version);
+    const bool needs_marker = device.quirks.svm_unmap_gives_no_event;
     issue.call("clEnqueueSVMUnmap", [&](cl_command_queue queue, cl_uint count, const cl_event* waits,
                                         cl_event* event) {
-        const cl_int status =
-            newer_entries().svm_unmap(queue, address, count, waits, needs_marker ? nullptr : event);
+        const cl_int status = clEnqueueSVMUnmap(queue, address, count, waits, needs_marker ? nullptr : event);
         return status == CL_SUCCESS && needs_marker ? clEnqueueMarkerWithWaitList(queue, count, waits, event)
                                                     : status;
     });

@@ -1,5 +1,4 @@
 #include "memory/svm.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/svm_allocator.hpp>
 
@@ -33,8 +32,8 @@ void* SvmArena::allocate_bytes(std::size_t count, std::size_t size, std::size_t 
     const Ref<MemoryState> memory = allocate_svm(arena.context, bytes, alignment, arena.grain, {});
     std::byte* const address = memory->svm_at(0);
     if (arena.grain == SvmGrain::coarse) {
-        check(newer_entries().svm_map(arena.context->private_queue(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                      address, bytes, 0, nullptr, nullptr),
+        check(clEnqueueSVMMap(arena.context->private_queue(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, address,
+                              bytes, 0, nullptr, nullptr),
               "clEnqueueSVMMap");
     }
     memory->svm = SvmBlock{.address = address, .grain = arena.grain, .in_container = true};

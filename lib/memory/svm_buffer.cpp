@@ -1,6 +1,5 @@
 #include "memory/memory_spec.hpp"
 #include "memory/svm.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <oclpp/memory/svm_buffer.hpp>
 
@@ -26,9 +25,13 @@ Memory make_svm(const MemorySpec& spec, const ElementType& element, std::size_t 
     if (!spec.fill.empty()) {
         spec.initialise(make_fill(memory, spec.fill));
     } else if (!host.empty()) {
+        // The driver may not read a coarse SvmVector, which is mapped.
+        const Ref<MemoryState> shared = find_svm(host.data());
+        const auto copy = shared && shared->stays_mapped() ? std::vector(host.begin(), host.end())
+                                                           : std::vector<std::byte>();
         // Not a command of the default queue, which may be held.
-        check(newer_entries().svm_copy(context->private_queue(), CL_TRUE, svm_address(memory), host.data(),
-                                       bytes, 0, nullptr, nullptr),
+        check(clEnqueueSVMMemcpy(context->private_queue(), CL_TRUE, svm_address(memory),
+                                 copy.empty() ? host.data() : copy.data(), bytes, 0, nullptr, nullptr),
               "clEnqueueSVMMemcpy");
     }
     return memory;

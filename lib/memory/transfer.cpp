@@ -1,7 +1,6 @@
 #include "memory/host_transfer.hpp"
 #include "memory/staging_engine.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -23,7 +22,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
             plan.uses.push_back(buffer.use(range.begin, range.length, reads(), !reads()));
             engine = buffer.svm ? nullptr
                                 : staging_for(*target.context, target.device_index, buffer.flags, host_bytes);
-            plan.on_host = engine != nullptr;
+            plan.on_host = plan.on_host || engine != nullptr;
         }
     }
 
@@ -34,7 +33,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
         }
         if (buffer.svm) {
             std::byte* const shared = buffer.svm_at(range.begin);
-            issue.call("clEnqueueSVMMemcpy", newer_entries().svm_copy, issue.blocking(),
+            issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, issue.blocking(),
                        reads() ? host_bytes.data() : shared, reads() ? shared : host_bytes.data(),
                        range.length);
         } else {
@@ -43,6 +42,10 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
     }
 
     void run_on_host(QueueState& target) override {
+        if (!engine) {
+            transfer_through_copy(*this, target, direction, host_bytes, {0, range.length});
+            return;
+        }
         engine->transfer(
             {direction, target.device_index, memory_of(memory).handle.get(), range.begin, host_bytes});
     }

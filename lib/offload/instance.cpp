@@ -2,7 +2,7 @@
 
 #include "base/check.hpp"
 
-#include <oclpp/offload/instance.hpp>
+#include <oclpp/offload/typed_kernel.hpp>
 
 #include <algorithm>
 
@@ -61,6 +61,10 @@ std::string_view extension_for(std::string_view argument) {
     case Scalar::f64: return "cl_khr_fp64";
     default: return {};
     }
+}
+
+bool keep_marker(const char* marker) noexcept {
+    return marker != nullptr;
 }
 
 } // namespace oclpp::detail

@@ -31,7 +31,9 @@ Ref<ProgramState> from_spirv(ContextState& context, const BundledProgram& bundle
             return {};
         }
         if (known != nullptr) {
-            *kernel = *known;
+            kernel->params = known->params;
+            kernel->can_split = known->can_split;
+            kernel->lacks_signs = false;
         }
     }
     return program;

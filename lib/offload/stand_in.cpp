@@ -54,7 +54,7 @@ public:
             }
         }
         const LaunchRequest request{settings_, kernel_->limits[target.device_index], target.device(),
-                                    local_bytes, false};
+                                    local_bytes, kernel_->signature};
         // Without a local size, the kernel's own might yet make the launch right.
         if (std::vector<NdRange> ranges; (settings_.given & LaunchSettings::has_local) != 0) {
             plan_launch(request, ranges);

@@ -1,6 +1,5 @@
 #include "program/arg_check.hpp"
 
-#include "driver/quirks.hpp"
 #include "memory/sampler_state.hpp"
 #include "program/svm_launch.hpp"
 #include "runtime/device_query.hpp"
@@ -19,16 +18,27 @@ std::string type_name_of(const ImageShape& shape) {
     return cat(shape.kind, shape.format.order == ChannelOrder::depth ? "_depth_t" : "_t");
 }
 
+/// `wanted`, but signed or unsigned as `given` is, if both are integers or vectors of them.
+ElementType with_sign_of(const ElementType& given, ElementType wanted) {
+    if (given.scalar <= Scalar::u64 && wanted.scalar <= Scalar::u64) {
+        // In Scalar, each signed type stands just before its unsigned twin.
+        wanted.scalar = static_cast<Scalar>((static_cast<unsigned>(wanted.scalar) & ~1U) |
+                                            (static_cast<unsigned>(given.scalar) & 1U));
+    }
+    return wanted;
+}
+
 class Checker {
 public:
     Checker(const Signature& kernel, std::size_t index, const Arg& arg)
-        : kernel_(kernel), index_(index), param_(kernel.params[index]), arg_(arg), type_(*arg.type) {}
+        : kernel_(kernel), index_(index), param_(kernel.params[index]), arg_(arg), type_(*arg.type),
+          wanted_(kernel.lacks_signs ? with_sign_of(type_.element, param_.type) : param_.type) {}
 
     DriverArg run(const ContextState& context) const {
-        if (!arg_fits(param_.kind, param_.type, type_)) {
+        if (!arg_fits(param_.kind, wanted_, type_)) {
             mismatch();
         }
-        if (needs_conversion(param_.type, type_)) {
+        if (needs_conversion(wanted_, type_)) {
             return converted_integer();
         }
         switch (type_.kind) {
@@ -64,7 +74,7 @@ private:
         result.in_word = true;
         with_integer(type_.element.scalar, [&](auto given) {
             std::memcpy(&given, &arg_.word, sizeof given);
-            with_integer(param_.type.scalar, [&]<class Wanted>(Wanted wanted) {
+            with_integer(wanted_.scalar, [&]<class Wanted>(Wanted wanted) {
                 if (!std::in_range<Wanted>(given)) {
                     fail(CL_INVALID_ARG_VALUE, "expected ", param_.type_name, ", whose range does not hold ",
                          +given);
@@ -130,8 +140,24 @@ private:
         return memory.bytes != 0 ? memory.use_by_kernel(reads, writes) : Use();
     }
 
+    /// A kernel may use instructions that fault on memory with less alignment than its type has.
+    void check_alignment(const void* address) const {
+        const std::size_t of_struct = index_ < kernel_.alignments.size() ? kernel_.alignments[index_] : 0;
+        const std::size_t needed = param_.type.scalar != Scalar::other ? param_.type.size : of_struct;
+        if (needed != 0 && reinterpret_cast<std::uintptr_t>(address) % needed != 0) {
+            fail(CL_INVALID_ARG_VALUE, param_.declared_type(), " needs memory that is aligned to ", needed,
+                 " bytes, and the host memory that it was given is not; declare the host's type alignas(",
+                 needed, "), or copy the data to a buffer of its own");
+        }
+    }
+
     [[nodiscard]] DriverArg buffer(const ContextState& context) const {
         const auto& memory = object<MemoryState>(context, "Buffer", ", or pass nullptr for a null buffer");
+        // Any other device works on a copy.
+        if (memory.host_pointer != nullptr && memory.bytes != 0 &&
+            std::ranges::any_of(context.devices, &DeviceFacts::shares_host_memory)) {
+            check_alignment(memory.host_pointer);
+        }
         DriverArg result = handle(memory.handle.get());
         result.use = use_of(memory);
         return result;
@@ -155,8 +181,7 @@ private:
         DriverArg result = handle(memory.handle.get());
         result.use = use_of(memory);
         if (const DeviceFacts& facts = context.devices.front();
-            result.use.writes && memory.parent &&
-            quirks::cannot_write_buffer_images(facts.backend, facts.driver_version)) {
+            result.use.writes && memory.parent && facts.quirks.cannot_write_buffer_images) {
             refuse_feature(facts.device,
                            "kernels that write an image over a buffer; write the buffer itself");
         }
@@ -166,7 +191,7 @@ private:
     [[nodiscard]] DriverArg sampler(const ContextState& context) const {
         const DeviceFacts& facts = context.devices.front();
         if (param_.kind == ParamKind::sampler && param_.type_name != "sampler_t" &&
-            quirks::needs_sampler_t_by_name(facts.backend)) {
+            facts.quirks.needs_sampler_t_by_name) {
             refuse_feature(facts.device, "sampler parameters of a typedef, such as '", param_,
                            "'; write sampler_t");
         }
@@ -183,6 +208,7 @@ private:
         if (result.elsewhere == nullptr) {
             return handle(nullptr);
         }
+        check_alignment(result.elsewhere);
         result.is_address = true;
         result.use = memory != nullptr ? use_of(*memory) : Use();
         return result;
@@ -193,6 +219,7 @@ private:
     const Param& param_;
     const Arg& arg_;
     const ArgType& type_;
+    ElementType wanted_;
 };
 
 } // namespace

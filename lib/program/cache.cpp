@@ -13,7 +13,8 @@ namespace oclpp::detail {
 namespace {
 
 std::string cache_key(const ContextState& context, const Unit& unit) {
-    std::string key = cat("oclpp ", version(), "\noptions ", unit.source->options, '\n');
+    std::string key =
+        cat("oclpp ", version(), ", with details of kernels\noptions ", unit.source->options, '\n');
     for (const DeviceFacts& facts : context.devices) {
         key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
                    facts.device.platform().version(), '\n');
@@ -66,7 +67,7 @@ void store_if_put_off(const ProgramState& program) noexcept {
 
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     if ((unit.source->opaque && !unit.spirv) || !cache_enabled() ||
-        !quirks::binaries_are_worth_caching(context.devices.front().backend)) {
+        context.devices.front().quirks.binaries_lack_source_lines) {
         return build(context, {{unit}});
     }
     const std::string key = cache_key(context, unit);
@@ -82,10 +83,13 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     }
     Ref<ProgramState> program = build(context, {{unit}});
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
-    if (program->facts.kernels.empty()) {
+    // The refusal of a kernel may pass, and must not be remembered.
+    const std::vector<Signature>& kernels = program->facts.kernels;
+    if (kernels.empty() ||
+        std::ranges::any_of(kernels, [](const Signature& kernel) { return kernel.refusal != CL_SUCCESS; })) {
         return program;
     }
-    if (quirks::binary_is_best_after_launches(context.devices.front().backend)) {
+    if (context.devices.front().quirks.binary_is_best_after_launches) {
         auto& put_off = immortal<PutOff>();
         const std::scoped_lock lock(put_off.mutex);
         put_off.keys[program.get()] = key;

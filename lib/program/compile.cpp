@@ -1,6 +1,10 @@
 #include "program/compile.hpp"
 
 #include "driver/quirks.hpp"
+#include "program/definitions.hpp"
+#include "program/options.hpp"
+#include "program/probe.hpp"
+#include "program/spirv.hpp"
 #include "runtime/device_query.hpp"
 
 #include <algorithm>
@@ -29,8 +33,8 @@ namespace {
 }
 
 bool broken_by_arg_info(const Attempt& attempt, const ContextState& context) {
-    return !attempt && quirks::arg_info_broke_the_build(context.devices.front().backend, attempt.status,
-                                                        log_of(attempt, context, {}));
+    return !attempt && context.devices.front().quirks.arg_info_needs_parameters &&
+           quirks::may_be_broken_by_arg_info(attempt.status, log_of(attempt, context, {}));
 }
 
 /// For a program that could only be built without argument information because of its parameterless
@@ -38,7 +42,7 @@ bool broken_by_arg_info(const Attempt& attempt, const ContextState& context) {
 void borrow_signatures(const ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
     std::string macros;
     for (const Signature& kernel : kernels) {
-        if (kernel.params.empty()) {
+        if (kernel.params.empty() && kernel.refusal == CL_SUCCESS) {
             macros += cat("#define ", kernel.name, "(unused) ", kernel.name, "(int oclpp_unused)\n");
         }
     }
@@ -54,19 +58,29 @@ void borrow_signatures(const ContextState& context, const Recipe& recipe, std::v
     }
 }
 
-void find_splittable(const Recipe& recipe, std::vector<Signature>& kernels) {
+/// Adds what the driver doesn't say of a kernel, from the code and the options.
+void add_details(const Recipe& recipe, std::vector<Signature>& kernels) {
     // A kernel may call a function of any unit.
     Source all;
+    std::uint64_t private_bytes_of_modules = 0;
+    bool non_uniform = true;
     for (const Unit& unit : recipe.units) {
         all.text += unit.source->text;
         all.options += cat(unit.source->options, ' ');
         all.opaque = all.opaque || unit.source->opaque;
+        private_bytes_of_modules += unit.spirv ? private_bytes_of_spirv(*unit.spirv) : 0;
+        non_uniform = non_uniform && allows_non_uniform_groups(unit.source->options, unit.spirv != nullptr);
     }
-    std::vector<std::string> names;
-    std::ranges::transform(kernels, std::back_inserter(names), &Signature::name);
-    const std::vector<bool> splittable = can_be_split(all, names);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        kernels[i].can_split = splittable[i];
+    const bool has_spirv =
+        std::ranges::any_of(recipe.units, [](const Unit& unit) { return unit.spirv != nullptr; });
+    const Definitions definitions(all);
+    for (Signature& kernel : kernels) {
+        kernel.can_split = can_be_split(definitions, kernel.name);
+        kernel.private_bytes = private_bytes_of_modules + estimate_private_bytes(definitions, kernel.name);
+        kernel.allows_non_uniform_groups = non_uniform;
+        kernel.lacks_signs = has_spirv && std::ranges::none_of(recipe.units, [&](const Unit& unit) {
+                                 return defines(unit, kernel.name);
+                             });
     }
 }
 
@@ -97,7 +111,7 @@ Ref<ProgramState> build(ContextState& context, Recipe recipe) {
         borrow_signatures(context, recipe, facts.kernels);
     }
     resolve_type_names(context, recipe, facts.kernels);
-    find_splittable(recipe, facts.kernels);
+    add_details(recipe, facts.kernels);
     return make_program(std::move(attempt.program), context, std::move(facts), std::move(recipe));
 }
 

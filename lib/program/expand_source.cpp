@@ -1,3 +1,4 @@
+#include "base/archive.hpp"
 #include "base/check.hpp"
 #include "base/files.hpp"
 #include "driver/quirks.hpp"
@@ -60,7 +61,8 @@ std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
 class Expander {
 public:
     explicit Expander(const ProgramSpec& spec)
-        : options_(parse_options(spec.options)), folders_(spec.include_dirs), portable_(spec.portable) {
+        : options_(parse_options(spec.options)), folders_(spec.include_dirs), portable_(spec.portable),
+          embedded_(spec.embedded) {
         folders_.insert(folders_.end(), options_.include_dirs.begin(), options_.include_dirs.end());
         out_.options = options_.for_driver;
         out_.opaque = options_.read_files;
@@ -175,8 +177,11 @@ private:
             return;
         }
         const Source::Origin start{index_of(file.name), 1};
-        const std::string once =
-            cat("OCLPP_ONCE_", once_numbers_.try_emplace(&file, once_numbers_.size()).first->second);
+        const auto [number, first] = once_numbers_.try_emplace(&file, once_numbers_.size());
+        if (first && embedded_) {
+            number->second = checksum(file.text);
+        }
+        const std::string once = cat("OCLPP_ONCE_", number->second);
         at_ = start;
         if (file.mentions_once) {
             emit("#ifndef " + once);
@@ -341,6 +346,7 @@ private:
     Options options_;
     std::vector<std::string> folders_;
     bool portable_;
+    bool embedded_;
     std::map<fs::path, SourceFile> files_;
     std::deque<SourceFile> texts_;
     std::map<std::string, const SourceFile*> headers_;
@@ -349,7 +355,7 @@ private:
     /// The outermost branch that each file was included in, of those that were open at its last include.
     std::map<const SourceFile*, std::size_t> included_in_;
     /// Not by name, which two texts may share.
-    std::map<const SourceFile*, std::size_t> once_numbers_;
+    std::map<const SourceFile*, std::uint64_t> once_numbers_;
     std::vector<const SourceFile*> stack_;
     /// The conditional branches that the present line is in, outermost first, numbered as they open. An
     /// include guard repeats the number of the branch around it.

@@ -2,7 +2,6 @@
 #include "driver/quirks.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 
@@ -18,11 +17,11 @@ Ref<KernelState> make_kernel(Handle<cl_kernel> handle, ProgramState& program, co
 /// With the arguments that only the driver knows.
 Handle<cl_kernel> clone_in_driver(const KernelState& kernel) {
     const Device& device = kernel.program->context->devices.front().device;
-    if (newer_entries().clone_kernel == nullptr || !device.version_at_least(2, 1)) {
+    if (!clCloneKernel.exists() || !device.version_at_least(2, 1)) {
         refuse_feature(device, "way to clone a foreign kernel's arguments, which needs OpenCL 2.1; bind them "
                                "all with set_arg first");
     }
-    return create("clCloneKernel", newer_entries().clone_kernel, kernel.handle.get());
+    return create("clCloneKernel", clCloneKernel, kernel.handle.get());
 }
 
 } // namespace

@@ -12,7 +12,7 @@
 namespace oclpp::detail {
 namespace {
 
-[[gnu::cold, gnu::noinline]] void forget_rare_options(KernelOp& operation) noexcept {
+OCLPP_COLD void forget_rare_options(KernelOp& operation) noexcept {
     operation.extras.reset();
     operation.named.clear();
     operation.reached.clear();
@@ -22,12 +22,12 @@ namespace {
     }
 }
 
-[[gnu::cold, gnu::noinline]] void delete_surplus(const KernelOp* operation) noexcept {
+OCLPP_COLD void delete_surplus(const KernelOp* operation) noexcept {
     delete operation;
 }
 
 /// False if the buffer's use has to be checked and noted first.
-[[gnu::noinline]] bool set_known_buffer(const KernelState& kernel, cl_uint index, const Arg& arg) noexcept {
+OCLPP_NOINLINE bool set_known_buffer(const KernelState& kernel, cl_uint index, const Arg& arg) noexcept {
     const auto* memory = static_cast<const MemoryState*>(arg.object.get());
     if (memory == nullptr ||
         (kernel.signature.params[index].is_const ? memory->read_token : memory->any_use_token) !=
@@ -40,7 +40,7 @@ namespace {
 }
 
 /// Takes both locks over. A failure here throws, since part of the launch has been made.
-[[gnu::noinline]] void launch_tails(KernelState& kernel, QueueState& queue, Site site) {
+OCLPP_NOINLINE void launch_tails(KernelState& kernel, QueueState& queue, Site site) {
     const std::scoped_lock locks(std::adopt_lock, queue.mutex, kernel.mutex);
     for (const NdRange& range : std::span(kernel.approval.ranges).subspan(1)) {
         if (const cl_int status = enqueue(queue.handle, kernel.handle.get(), range, 0, nullptr, nullptr);

@@ -1,10 +1,8 @@
-#include "driver/quirks.hpp"
 #include "memory/memory_state.hpp"
 #include "program/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "program/svm_launch.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 
@@ -92,7 +90,7 @@ public:
         }
         try {
             plan_launch({settings_, kernel.limits[target.device_index], target.device(), local_bytes,
-                         kernel.signature.can_split},
+                         kernel.signature},
                         ranges_);
         } catch (Error& error) {
             error.prefix(cat("kernel '", kernel.signature.name, "': "));
@@ -112,7 +110,7 @@ public:
         KernelState& kernel = *kernel_;
         const std::scoped_lock lock(kernel.mutex);
         kernel.approval.operation = nullptr;
-        if (quirks::kernels_must_outlive_launches(issue.queue().device().backend)) {
+        if (issue.queue().device().quirks.kernels_must_outlive_launches) {
             kernel.late_release.note(issue.queue().lane);
         }
         if (!svm_.empty()) {
@@ -142,7 +140,7 @@ private:
             }
             const DriverArg& arg = driver_args_[index];
             kernel.left_to_maker[index] = false;
-            const cl_int status = arg.is_address ? newer_entries().set_svm_arg(raw, index, arg.elsewhere)
+            const cl_int status = arg.is_address ? clSetKernelArgSVMPointer(raw, index, arg.elsewhere)
                                                  : clSetKernelArg(raw, index, arg.size, arg.value());
             if (status != CL_SUCCESS) {
                 throw ArgError(status, cat(arg_prefix(kernel.signature, index), "the driver refused it with ",
@@ -191,7 +189,10 @@ private:
             const bool is_buffer = args_[index].type->kind == ArgKind::buffer;
             approval.needs_check |=
                 driver_args_[index].takes_any_value || is_buffer ? 0 : LaunchSettings::bit_of(index);
-            if (is_buffer) {
+            // Host memory that is aligned for this parameter may not be for another.
+            if (is_buffer &&
+                reinterpret_cast<std::uintptr_t>(memory_in(args_[index]).host_pointer) % alignof(long16) ==
+                    0) {
                 MemoryState& memory = memory_in(args_[index]);
                 memory.read_token = token;
                 if (driver_args_[index].use.writes || has_any(memory.flags, MemFlags::read_only)) {

@@ -1,7 +1,6 @@
 #include "program/launch_plan.hpp"
 
 #include "base/triple.hpp"
-#include "driver/quirks.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -26,7 +25,7 @@ void check_local_size(const Dims& local, const LaunchRequest& request) {
     if (local.len() == 0) {
         refuse(CL_INVALID_WORK_GROUP_SIZE, "the local size ", local, " has no work-items");
     }
-    const std::size_t limit = quirks::understates_kernel_work_group_size(device.backend)
+    const std::size_t limit = device.quirks.understates_kernel_work_group_size
                                   ? device.max_work_group_size
                                   : request.limits.work_group_size;
     if (local.len() > limit) {
@@ -70,22 +69,51 @@ NdRange whole_range(const LaunchRequest& request) {
         if (has(settings, LaunchSettings::has_groups)) {
             range.global[axis] =
                 checked_multiply(range.global[axis], range.local[axis], "groups times the local size");
-        } else if (range.has_local && range.global[axis] % range.local[axis] != 0) {
+        } else if (range.has_local && range.global[axis] % range.local[axis] != 0 &&
+                   !(request.device.has_non_uniform_groups && request.kernel.allows_non_uniform_groups)) {
             refuse(CL_INVALID_WORK_GROUP_SIZE, "the global size ", settings.extent,
                    " is not a multiple of the local size ", first_of(range.local, range.rank),
                    has(settings, LaunchSettings::has_local) ? "" : " of the kernel's reqd_work_group_size",
                    "; round it up and test the id in the kernel",
-                   request.limits.required[0] != 0 ? "" : ", or use for_each");
+                   request.limits.required[0] != 0 ? "" : ", or use for_each",
+                   request.device.has_non_uniform_groups
+                       ? ", or allow a smaller last group with the option -cl-std=CL2.0 or later"
+                       : "");
         }
         checked_add(range.offset[axis], range.global[axis], "the work offset plus the global size");
     }
     return range;
 }
 
+/// The most work-items whose private memory a group has room for.
+std::size_t room_for_items(const LaunchRequest& request) {
+    // The rest of the stack is for what the estimate misses.
+    const std::uint64_t room = request.device.quirks.group_stack_bytes / 4;
+    return std::max<std::size_t>(1, room / std::max<std::uint64_t>(1, request.kernel.private_bytes));
+}
+
+/// Chooses the local size in the driver's place, if that might choose one that has no room.
+void keep_group_small(NdRange& range, const LaunchRequest& request) {
+    std::size_t budget = room_for_items(request);
+    if (range.has_local || budget >= request.limits.work_group_size) {
+        return;
+    }
+    range.has_local = true;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        std::size_t& local = range.local[axis];
+        for (local = std::min(budget, request.device.max_work_item_sizes[axis]);
+             range.global[axis] % local != 0;) {
+            --local;
+        }
+        budget /= local;
+    }
+}
+
 /// A group that fills the device: as wide as it can be along x, where neighbours touch neighbouring memory.
 Triple group_for(const NdRange& whole, const LaunchRequest& request) {
-    const bool few_shapes = quirks::compiles_for_each_local_size(request.device.backend);
-    const std::size_t wanted = request.device.type == DeviceType::cpu ? 1024 : 256;
+    const bool few_shapes = request.device.quirks.compiles_for_each_local_size;
+    const std::size_t wanted =
+        std::min<std::size_t>(request.device.type == DeviceType::cpu ? 1024 : 256, room_for_items(request));
     std::size_t budget = std::bit_floor(std::clamp<std::size_t>(request.limits.work_group_size, 1, wanted));
     Triple group{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -99,7 +127,7 @@ Triple group_for(const NdRange& whole, const LaunchRequest& request) {
 /// Cuts each axis into whole groups and a tail, and adds a launch for each combination.
 void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRange>& ranges) {
     const Triple group = group_for(whole, request);
-    const std::size_t largest_offset = quirks::largest_work_offset(request.device.backend);
+    const std::size_t largest_offset = request.device.quirks.largest_work_offset;
     for (unsigned tails = 0; tails < (1U << whole.rank); ++tails) {
         NdRange part = whole;
         part.has_local = true;
@@ -112,7 +140,7 @@ void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRan
             if (((tails >> axis) & 1U) != 0) {
                 part.offset[axis] += tail_leads ? 0 : part.global[axis];
                 part.global[axis] = tail;
-                part.local[axis] = quirks::compiles_for_each_local_size(request.device.backend) ? 1 : tail;
+                part.local[axis] = request.device.quirks.compiles_for_each_local_size ? 1 : tail;
             } else if (tail_leads) {
                 part.offset[axis] += tail;
             }
@@ -128,13 +156,13 @@ void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRan
 void check_reach(const NdRange& range, const LaunchRequest& request) {
     const DeviceFacts& device = request.device;
     const std::size_t group = range.has_local ? first_of(range.local, 3).len() : device.max_work_group_size;
-    if (const std::uint64_t limit = quirks::most_work_groups(device.backend);
+    if (const std::uint64_t limit = device.quirks.most_work_groups;
         first_of(range.global, 3).len() / group > limit) {
         refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent,
                " makes more work-groups than the limit of ", limit, " on device '", device.name,
                "'; use larger groups, or several launches");
     }
-    const std::size_t largest_offset = quirks::largest_work_offset(device.backend);
+    const std::size_t largest_offset = device.quirks.largest_work_offset;
     for (std::size_t axis = 0; axis < range.rank; ++axis) {
         if (range.offset[axis] + range.global[axis] <= largest_offset) {
             continue;
@@ -146,7 +174,7 @@ void check_reach(const NdRange& range, const LaunchRequest& request) {
         }
         // A driver's own choice is a divisor of the global size, and no smaller than this one.
         const std::size_t local = range.has_local ? range.local[axis] : std::gcd(range.global[axis], 256U);
-        if (const std::size_t limit = quirks::most_groups_at_once(device.backend, axis);
+        if (const std::size_t limit = device.quirks.most_groups_at_once[axis];
             range.global[axis] / local > limit) {
             refuse(CL_INVALID_GLOBAL_WORK_SIZE, "the work size ", request.settings.extent, " has ids above ",
                    largest_offset, " in dimension ", axis, ", where device '", device.name,
@@ -185,10 +213,10 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     if (first_of(whole.global, whole.rank).len() == 0) {
         return;
     }
-    if (has(request.settings, LaunchSettings::has_for_each) && request.can_split && !whole.has_local) {
+    if (has(request.settings, LaunchSettings::has_for_each) && request.kernel.can_split && !whole.has_local) {
         split(whole, request, ranges);
     } else {
-        ranges.push_back(whole);
+        keep_group_small(ranges.emplace_back(whole), request);
     }
     for (const NdRange& range : ranges) {
         check_reach(range, request);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/context_state.hpp"
+#include "program/program_state.hpp"
 
 #include <oclpp/program/work_size.hpp>
 
@@ -34,7 +34,7 @@ struct LaunchRequest {
     const DeviceFacts& device;
     /// Of the Local arguments.
     std::uint64_t local_bytes;
-    bool can_split;
+    const Signature& kernel;
 };
 
 /// Throws Error if there is no work size, or the settings or the local memory cannot be had whatever it is.

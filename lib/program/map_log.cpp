@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "driver/quirks.hpp"
 #include "program/source.hpp"
 

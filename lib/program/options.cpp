@@ -2,6 +2,8 @@
 
 #include "base/check.hpp"
 
+#include <algorithm>
+
 namespace oclpp::detail {
 namespace {
 
@@ -45,6 +47,15 @@ Options parse_options(const std::vector<std::string>& raw) {
     }
     options.for_driver = join(kept, " ");
     return options;
+}
+
+bool allows_non_uniform_groups(std::string_view options, bool is_spirv) {
+    const std::vector<std::string> words = split(lowered(options), " \t\r\n");
+    bool allowed = is_spirv;
+    for (const std::string& word : words) {
+        allowed = word.starts_with("-cl-std=") && !is_spirv ? !word.starts_with("-cl-std=cl1") : allowed;
+    }
+    return allowed && std::ranges::count(words, "-cl-uniform-work-group-size") == 0;
 }
 
 } // namespace oclpp::detail

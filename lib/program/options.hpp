@@ -15,4 +15,7 @@ struct Options {
 
 Options parse_options(const std::vector<std::string>& raw);
 
+/// Whether a source that is built with these options, or else SPIR-V, may run in work-groups of unequal size.
+bool allows_non_uniform_groups(std::string_view options, bool is_spirv);
+
 } // namespace oclpp::detail

@@ -2,6 +2,7 @@
 #include "driver/query.hpp"
 #include "program/cache.hpp"
 #include "program/compile.hpp"
+#include "program/options.hpp"
 #include "program/saved_program.hpp"
 
 #include <algorithm>
@@ -33,6 +34,14 @@ Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
                            query<std::string>(clGetProgramBuildInfo, raw, *built, CL_PROGRAM_BUILD_OPTIONS),
                        .log = query<std::string>(clGetProgramBuildInfo, raw, *built, CL_PROGRAM_BUILD_LOG),
                        .kernels = read_signatures(raw)};
+    std::size_t il_bytes = 0;
+    const bool from_spirv = context.device().supports_il() &&
+                            clGetProgramInfo(raw, CL_PROGRAM_IL, 0, nullptr, &il_bytes) == CL_SUCCESS &&
+                            il_bytes != 0;
+    for (Signature& kernel : facts.kernels) {
+        kernel.lacks_signs = from_spirv;
+        kernel.allows_non_uniform_groups = allows_non_uniform_groups(facts.options, from_spirv);
+    }
     return make_ref<ProgramState>(std::move(handle), state_of(context), std::move(facts));
 }
 
@@ -48,6 +57,10 @@ const Signature& ProgramState::kernel(std::string_view name) const {
     if (found == facts.kernels.end()) {
         refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel '", name, "'; it has ",
                facts.kernels.empty() ? "none at all" : join(names_of(*this), ", "));
+    }
+    if (found->refusal != CL_SUCCESS) {
+        refuse(found->refusal, "the program has built, but its kernel '", name,
+               "' cannot be used: clCreateKernel failed with ", status_name(found->refusal));
     }
     return *found;
 }

@@ -12,6 +12,17 @@ struct Signature {
     std::vector<Param> params;
     /// `for_each` may launch it in pieces.
     bool can_split = false;
+    /// The program was built so that a global size need not be a multiple of the local size.
+    bool allows_non_uniform_groups = false;
+    /// The types come from SPIR-V, whose integers have no sign.
+    bool lacks_signs = false;
+    /// An estimate of a work-item's private arrays, on the high side.
+    std::uint64_t private_bytes = 0;
+    /// By the parameter's index, the alignment of a struct that it points to, as far as that is known.
+    std::vector<std::size_t> alignments = {};
+    /// What the driver answered when it was asked to create the kernel. After a failure, nothing else is
+    /// known.
+    cl_int refusal = CL_SUCCESS;
 };
 
 /// What is known of a built program beside its code.
@@ -31,7 +42,7 @@ struct ProgramState final : Shared {
         : handle(std::move(raw)), context(&of), facts(std::move(known)) {}
     ~ProgramState() override;
 
-    /// Throws Error, listing the kernels, if there is none of this name.
+    /// Throws Error, listing the kernels, if there is none of this name, and if the driver refuses it.
     [[nodiscard]] const Signature& kernel(std::string_view name) const;
 
     Handle<cl_program> handle;

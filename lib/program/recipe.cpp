@@ -1,7 +1,6 @@
 #include "program/recipe.hpp"
 
 #include "driver/query.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 
@@ -10,7 +9,8 @@ namespace {
 
 Handle<cl_program> create_with_il(const ContextState& context, const std::string& module) {
     const Device& device = context.devices.front().device;
-    auto* entry = device.version_at_least(2, 1) ? newer_entries().create_with_il : nullptr;
+    auto* entry =
+        device.version_at_least(2, 1) && clCreateProgramWithIL.exists() ? +clCreateProgramWithIL : nullptr;
     if (entry == nullptr) {
         entry = reinterpret_cast<decltype(entry)>(
             clGetExtensionFunctionAddressForPlatform(device.platform().handle(), "clCreateProgramWithILKHR"));

@@ -42,6 +42,29 @@ Signature read_signature(ArchiveReader& in) {
     return kernel;
 }
 
+// The details follow all that the first release wrote, which is where its reader stops.
+void write_details(ArchiveWriter& out, const Signature& kernel) {
+    out.number((kernel.allows_non_uniform_groups ? 1U : 0U) | (kernel.lacks_signs ? 2U : 0U));
+    out.number(kernel.private_bytes);
+    out.number(static_cast<std::uint32_t>(-kernel.refusal));
+    out.number(kernel.alignments.size());
+    for (const std::size_t alignment : kernel.alignments) {
+        out.number(alignment);
+    }
+}
+
+void read_details(ArchiveReader& in, Signature& kernel) {
+    const std::uint64_t flags = in.number(3);
+    kernel.allows_non_uniform_groups = (flags & 1U) != 0;
+    kernel.lacks_signs = (flags & 2U) != 0;
+    kernel.private_bytes = in.number();
+    kernel.refusal = -static_cast<cl_int>(in.number(INT32_MAX));
+    kernel.alignments.resize(in.count());
+    for (std::size_t& alignment : kernel.alignments) {
+        alignment = in.number();
+    }
+}
+
 } // namespace
 
 void write_signatures(ArchiveWriter& out, const std::vector<Signature>& kernels) {
@@ -70,6 +93,9 @@ std::string write_saved(const SavedProgram& program) {
         out.text(binary.device);
         out.text(binary.bytes);
     }
+    for (const Signature& kernel : program.facts.kernels) {
+        write_details(out, kernel);
+    }
     return out.sealed(binary_kind);
 }
 
@@ -83,6 +109,11 @@ SavedProgram read_saved(std::string_view bytes) {
         SavedProgram::Binary& binary = program.binaries.emplace_back();
         binary.device = in.text();
         binary.bytes = in.text();
+    }
+    if (!in.at_end()) {
+        for (Signature& kernel : program.facts.kernels) {
+            read_details(in, kernel);
+        }
     }
     return program;
 }

@@ -76,9 +76,17 @@ std::vector<Signature> read_signatures(cl_program program) {
     }
     for (const std::string& name :
          split(query<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ";")) {
-        const auto kernel = create("clCreateKernel", clCreateKernel, program, name.c_str());
         Signature& signature = kernels.emplace_back();
         signature.name = quirks::name_in_source(name);
+        // A driver may refuse one kernel, as when it needs more than the device has. The others still work.
+        const auto kernel =
+            Handle<cl_kernel>::adopt(clCreateKernel(program, name.c_str(), &signature.refusal));
+        if (signature.refusal == CL_OUT_OF_HOST_MEMORY) {
+            throw_driver_error(signature.refusal, "clCreateKernel");
+        }
+        if (signature.refusal != CL_SUCCESS) {
+            continue;
+        }
         const auto count = query<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS);
         for (cl_uint index = 0; index < count; ++index) {
             signature.params.push_back(read_param_if_known(kernel.get(), index));

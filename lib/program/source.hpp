@@ -14,20 +14,23 @@ struct SourcePiece {
 
 /// What a ProgramBuilder was told.
 struct ProgramSpec {
-    std::vector<SourcePiece> pieces;
-    std::vector<std::string> include_dirs;
-    std::vector<std::pair<std::string, std::string>> defines;
-    std::vector<std::string> options;
+    std::vector<SourcePiece> pieces = {};
+    std::vector<std::string> include_dirs = {};
+    std::vector<std::pair<std::string, std::string>> defines = {};
+    std::vector<std::string> options = {};
     /// Texts that `#include` finds by their names.
-    std::vector<std::pair<std::string, std::string>> headers;
-    std::optional<std::string> binary;
+    std::vector<std::pair<std::string, std::string>> headers = {};
+    std::optional<std::string> binary = {};
     /// A SPIR-V module, or its file.
-    std::optional<SourcePiece> il;
-    std::vector<SpecConstant> constants;
+    std::optional<SourcePiece> il = {};
+    std::vector<SpecConstant> constants = {};
     bool cache = true;
     /// Files go by the names that include them, not by their paths, so the text is the same wherever they
     /// lie.
     bool portable = false;
+    /// The text will be a part of other programs, so `#pragma once` has to hold between it and other such
+    /// texts.
+    bool embedded = false;
 };
 
 /// What `builder` was told. Throws Error if one of its macros is malformed.
@@ -60,9 +63,5 @@ Source expand_source(const ProgramSpec& spec);
 
 /// A driver's build log, with positions in `source.text` turned into the user's files and lines.
 std::string map_log(std::string_view log, const Source& source);
-
-/// Whether each of `kernels` gives the same result however its work-items are split into launches: that is,
-/// whether it certainly uses no work-item function but `get_global_id`, and nothing of a work-group's.
-std::vector<bool> can_be_split(const Source& source, const std::vector<std::string>& kernels);
 
 } // namespace oclpp::detail

@@ -21,16 +21,23 @@ enum Opcode : std::uint8_t {
     op_entry_point = 15,
     op_type_int = 21,
     op_type_float = 22,
+    op_type_vector = 23,
+    op_type_array = 28,
+    op_type_struct = 30,
+    op_type_pointer = 32,
+    op_constant = 43,
     op_spec_true = 48,
     op_spec_false = 49,
     op_spec_constant = 50,
     op_function = 54,
     op_function_end = 56,
     op_function_call = 57,
+    op_variable = 59,
     op_decorate = 71,
 };
 constexpr Word opencl_memory_model = 2;
 constexpr Word spec_id_decoration = 1;
+constexpr Word function_storage = 7;
 
 template <class... Parts>
 [[noreturn]] void refuse_module(const Parts&... cause) {
@@ -62,6 +69,7 @@ public:
                               (words_.size() - rest.size()) * sizeof(Word));
             }
             read(rest.first(length));
+            measure(rest.first(length));
             rest = rest.subspan(length);
         }
         if (bytes.size() % sizeof(Word) != 0 || in_function_ || functions_.empty() ||
@@ -96,7 +104,38 @@ public:
         return {reinterpret_cast<const char*>(words_.data()), words_.size() * sizeof(Word)};
     }
 
+    /// Of the variables of all functions.
+    double private_bytes = 0;
+
 private:
+    /// Follows the sizes of types, without their padding, up to the variables that have them.
+    void measure(std::span<const Word> instruction) {
+        const auto operand = [&](std::size_t index) {
+            return index < instruction.size() ? instruction[index] : 0;
+        };
+        const auto size = [&](Word type) {
+            return sizes_.contains(type) ? sizes_[type] : sizeof(std::uint64_t);
+        };
+        switch (instruction[0] & 0xFFFFU) {
+        case op_type_int:
+        case op_type_float: sizes_[operand(1)] = operand(2) / 8.0; break;
+        case op_type_vector: sizes_[operand(1)] = size(operand(2)) * operand(3); break;
+        case op_type_array: sizes_[operand(1)] = size(operand(2)) * values_[operand(3)]; break;
+        case op_type_struct:
+            for (std::size_t member = 2; member < instruction.size(); ++member) {
+                sizes_[operand(1)] += size(operand(member));
+            }
+            break;
+        case op_type_pointer: values_[operand(1)] = operand(3); break;
+        case op_constant:
+        case op_spec_constant: values_[operand(2)] = operand(3); break;
+        case op_variable:
+            private_bytes += operand(3) == function_storage ? size(values_[operand(1)]) : 0;
+            break;
+        default: break;
+        }
+    }
+
     void read(std::span<Word> instruction) {
         const auto operand = [&](std::size_t index) {
             if (index >= instruction.size()) {
@@ -175,6 +214,9 @@ private:
     std::set<Word> functions_;
     std::set<Word> wanted_functions_;
     std::map<Word, Type> types_;
+    std::map<Word, double> sizes_;
+    /// The low word of each constant, and the type that each pointer type points to.
+    std::map<Word, Word> values_;
     /// From the user's ids to the module's own, and from those to the instructions.
     std::multimap<Word, Word> ids_;
     std::map<Word, std::span<Word>> constants_;
@@ -188,6 +230,11 @@ std::string specialised_spirv(std::string_view module, const std::vector<SpecCon
         parsed.set(constant);
     }
     return parsed.bytes();
+}
+
+std::uint64_t private_bytes_of_spirv(std::string_view module) {
+    const double bytes = Module(module).private_bytes;
+    return bytes < UINT32_MAX ? static_cast<std::uint64_t>(bytes) : UINT32_MAX;
 }
 
 Unit spirv_unit(const ContextState& context, std::string module, std::string options) {

@@ -12,4 +12,7 @@ std::string specialised_spirv(std::string_view module, const std::vector<SpecCon
 /// Of a module that has been checked. Throws Unsupported unless all the context's devices take its version.
 Unit spirv_unit(const ContextState& context, std::string module, std::string options);
 
+/// The bytes of the private variables of all a module's functions.
+std::uint64_t private_bytes_of_spirv(std::string_view module);
+
 } // namespace oclpp::detail

@@ -2,7 +2,6 @@
 
 #include "memory/svm.hpp"
 #include "runtime/issue.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 
@@ -118,8 +117,8 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
     }
     cl_kernel raw = all_given ? twin.handle.get() : kernel.handle.get();
     if (!list.empty()) {
-        check(newer_entries().set_exec_info(raw, CL_KERNEL_EXEC_INFO_SVM_PTRS, list.size() * sizeof(void*),
-                                            static_cast<const void*>(list.data())),
+        check(clSetKernelExecInfo(raw, CL_KERNEL_EXEC_INFO_SVM_PTRS, list.size() * sizeof(void*),
+                                  static_cast<const void*>(list.data())),
               "clSetKernelExecInfo");
     }
     return raw;
@@ -131,7 +130,7 @@ void SvmLaunch::while_unmapped(Issue& issue, const Callback<void()>& launch) con
     std::size_t unmapped = 0;
     const auto map_again = [&] {
         for (const MemoryState* memory : std::span(all).first(unmapped)) {
-            issue.call("clEnqueueSVMMap", newer_entries().svm_map, cl_bool{CL_FALSE},
+            issue.call("clEnqueueSVMMap", clEnqueueSVMMap, cl_bool{CL_FALSE},
                        cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, memory->svm_at(0), memory->bytes);
         }
     };

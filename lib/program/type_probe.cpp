@@ -45,7 +45,7 @@ std::vector<Names> candidates(const Source& source) {
 constexpr std::string_view enumerations =
     "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };";
 
-/// For each type, its size and its position among those `known`.
+/// For each type, its size, its position among those `known`, and its alignment.
 std::vector<std::string> questions(const std::vector<std::string>& types,
                                    const std::vector<std::string>& known) {
     std::vector<std::string> expressions;
@@ -58,6 +58,7 @@ std::vector<std::string> questions(const std::vector<std::string>& types,
         }
         expressions.push_back(cat("sizeof(", type, ')'));
         expressions.push_back(which + "#endif\n0");
+        expressions.push_back(cat("\n#ifdef __clang__\n__alignof__(", type, ") +\n#endif\n0"));
     }
     return expressions;
 }
@@ -72,6 +73,7 @@ struct Subject {
 struct Answer {
     ElementType type;
     bool is_sampler = false;
+    std::size_t alignment = 0;
 };
 
 /// Adds what the compiler says of `types` to `found`. False if the probe doesn't build.
@@ -83,14 +85,14 @@ bool probe(const Subject& subject, const std::vector<std::string>& types,
     }
     const std::vector<cl_ulong> answers = asked.values();
     for (std::size_t i = 0; i < types.size(); ++i) {
-        const cl_ulong position = answers[(2 * i) + 1];
+        const cl_ulong position = answers[(3 * i) + 1];
         const std::string name = position != 0 && position <= known.size() ? known[position - 1] : "";
         const ElementType named = ElementType::named(name).value_or(ElementType{});
         // The sizes differ if the source has a macro with a type's name.
         const bool sizeless = name == "void" || name == "sampler_t";
-        found[types[i]] = {sizeless || named.size == answers[2 * i] ? named
-                                                                    : ElementType{.size = answers[2 * i]},
-                           name == "sampler_t"};
+        found[types[i]] = {sizeless || named.size == answers[3 * i] ? named
+                                                                    : ElementType{.size = answers[3 * i]},
+                           name == "sampler_t", answers[(3 * i) + 2]};
     }
     return true;
 }
@@ -123,9 +125,12 @@ void resolve_image(const Subject& subject, Param& param) {
     }
 }
 
-void resolve(const Subject& subject, const std::vector<Param*>& params) {
+/// A parameter whose type is in question, and the place for that type's alignment.
+using Question = std::pair<Param*, std::size_t*>;
+
+void resolve(const Subject& subject, const std::vector<Question>& params) {
     std::vector<std::string> types;
-    for (const Param* param : params) {
+    for (const auto& [param, alignment] : params) {
         if (std::ranges::find(types, param->type_name) == types.end()) {
             types.push_back(param->type_name);
         }
@@ -144,7 +149,8 @@ void resolve(const Subject& subject, const std::vector<Param*>& params) {
             }
         }
     }
-    for (Param* param : params) {
+    for (const auto& [param, alignment] : params) {
+        *alignment = found[param->type_name].alignment;
         param->type = found[param->type_name].type;
         param->kind = found[param->type_name].is_sampler ? ParamKind::sampler : param->kind;
     }
@@ -164,15 +170,17 @@ std::optional<std::size_t> home_of(const Signature& kernel, const std::vector<Un
 } // namespace
 
 void resolve_type_names(ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
-    std::map<std::size_t, std::vector<Param*>> by_unit;
+    std::map<std::size_t, std::vector<Question>> by_unit;
     for (Signature& kernel : kernels) {
         const auto home =
             std::ranges::any_of(kernel.params, needs_probe) ? home_of(kernel, recipe.units) : std::nullopt;
-        for (Param& param : kernel.params) {
+        kernel.alignments.resize(home ? kernel.params.size() : 0);
+        for (std::size_t index = 0; index < kernel.params.size(); ++index) {
+            Param& param = kernel.params[index];
             if (home && is_image_typedef(param)) {
                 resolve_image({context, recipe, *home}, param);
             } else if (home && needs_probe(param)) {
-                by_unit[*home].push_back(&param);
+                by_unit[*home].emplace_back(&param, &kernel.alignments[index]);
             }
         }
     }

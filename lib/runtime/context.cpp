@@ -1,7 +1,7 @@
 #include "base/registry.hpp"
 #include "driver/query.hpp"
-#include "driver/quirks.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/device_query.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -10,9 +10,11 @@ namespace oclpp {
 using namespace detail;
 
 DeviceFacts::DeviceFacts(const Device& of)
-    : device(of), name(of.name()), driver_version(of.driver_version()), backend(of.platform().backend()),
-      type(of.type()), shares_host_memory(of.shares_host_memory()),
-      fragile_sub_buffers(quirks::sub_buffers_are_fragile(backend, driver_version)),
+    : device(of), name(of.name()), quirks(quirks_of(of.handle())), type(of.type()),
+      shares_host_memory(of.shares_host_memory()),
+      has_non_uniform_groups(of.version_at_least(3, 0)
+                                 ? property<cl_bool>(of, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE
+                                 : of.version_at_least(2, 0)),
       max_alloc_bytes(of.max_alloc_bytes()), local_mem_bytes(of.local_mem_bytes()),
       align_bytes(std::max<std::size_t>(1, of.mem_base_addr_align_bytes())),
       max_work_group_size(of.max_work_group_size()), max_work_item_sizes(of.max_work_item_sizes().padded(1)) {
@@ -29,7 +31,7 @@ ContextState::ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids
     for (auto* id : ids) {
         devices.emplace_back(Device::retain(id));
     }
-    if (quirks::serves_one_thread_at_a_time(devices.front().backend)) {
+    if (devices.front().quirks.serves_one_thread_at_a_time) {
         serialize_driver_calls();
     }
 }

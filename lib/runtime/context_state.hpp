@@ -2,6 +2,7 @@
 
 #include "base/check.hpp"
 #include "driver/entries.hpp"
+#include "driver/quirks.hpp"
 
 #include <oclpp/runtime/context.hpp>
 
@@ -18,11 +19,11 @@ struct DeviceFacts {
 
     Device device;
     std::string name;
-    std::string driver_version;
-    Backend backend;
+    Quirks quirks;
     DeviceType type;
     bool shares_host_memory;
-    bool fragile_sub_buffers;
+    /// The last work-group of an axis may be smaller than the others, if the program allows that too.
+    bool has_non_uniform_groups;
     std::uint64_t max_alloc_bytes;
     std::uint64_t local_mem_bytes;
     std::size_t align_bytes;

@@ -1,5 +1,5 @@
+#include "driver/quirks.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/newer_entries.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -79,23 +79,28 @@ bool Device::supports_svm(SvmGrain grain) const {
         CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
         CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS};
     const cl_device_svm_capabilities needed = needs.at(static_cast<std::size_t>(grain));
-    return version_at_least(2, 0) && newer_entries().has_svm() &&
+    return version_at_least(2, 0) && clSVMAlloc.exists() &&
            (property<cl_device_svm_capabilities>(*this, CL_DEVICE_SVM_CAPABILITIES) & needed) == needed;
 }
 
 std::vector<std::string> Device::il_versions() const {
-    const bool in_core = version_at_least(2, 1) && newer_entries().create_with_il != nullptr;
+    const bool in_core = version_at_least(2, 1) && clCreateProgramWithIL.exists();
     return in_core || supports("cl_khr_il_program")
                ? split(property<std::string>(*this, CL_DEVICE_IL_VERSION), " ")
                : std::vector<std::string>();
 }
 
 bool Device::supports_linking() const {
-    return property<cl_bool>(*this, CL_DEVICE_LINKER_AVAILABLE) != CL_FALSE && newer_entries().can_link;
+    return property<cl_bool>(*this, CL_DEVICE_LINKER_AVAILABLE) != CL_FALSE &&
+           !quirks_of(handle()).cannot_link;
 }
 
 bool Device::shares_host_memory() const {
     return type() == DeviceType::cpu || property<cl_bool>(*this, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+}
+
+DeviceTraits Device::traits() const {
+    return static_cast<DeviceTraits>(quirks_of(required(*this)));
 }
 
 std::size_t Device::compute_units() const {

@@ -6,12 +6,17 @@
 
 namespace oclpp::detail {
 
-template <class T>
-T property(const Device& device, int name) {
+/// The device's handle. Throws Error if it has none.
+inline cl_device_id required(const Device& device) {
     if (!device) {
         throw_empty(CL_INVALID_DEVICE, "Device");
     }
-    return query<T>(clGetDeviceInfo, device.handle(), name);
+    return device.handle();
+}
+
+template <class T>
+T property(const Device& device, int name) {
+    return query<T>(clGetDeviceInfo, required(device), name);
 }
 
 /// Throws Unsupported: "device 'name' has no <feature>".

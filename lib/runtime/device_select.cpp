@@ -1,4 +1,5 @@
 #include "base/check.hpp"
+#include "driver/loader.hpp"
 
 #include <oclpp/runtime/device.hpp>
 
@@ -54,6 +55,9 @@ auto merit(const Device& device) {
 }
 
 Device best_match(std::string_view spec, std::string_view origin) {
+    if (const std::string cause = why_no_opencl_library(); !cause.empty()) {
+        refuse(CL_DEVICE_NOT_FOUND, cause);
+    }
     const std::vector<Listed> all = list_with_indices();
     if (all.empty()) {
         refuse(CL_DEVICE_NOT_FOUND,

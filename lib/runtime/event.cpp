@@ -63,8 +63,12 @@ Ref<Node> detail::node_of(const Event& event) {
 }
 
 EventTimes detail::device_times(const Node& node) {
-    const auto time = [](const Handle<cl_event>& event, int name) {
-        return std::chrono::nanoseconds(query<cl_ulong>(clGetEventProfilingInfo, event.get(), name));
+    const double unit = node.context->devices.front().quirks.nanoseconds_per_tick;
+    const auto time = [unit](const Handle<cl_event>& event, int name) {
+        const auto ticks = query<cl_ulong>(clGetEventProfilingInfo, event.get(), name);
+        // A double would round the times of a clock that counts from 1970.
+        return std::chrono::nanoseconds(unit == 1 ? ticks
+                                                  : static_cast<cl_ulong>(static_cast<double>(ticks) * unit));
     };
     const Handle<cl_event>& first = node.first ? node.first : node.event;
     // NVIDIA leaves some of a marker's times at zero.

@@ -2,12 +2,10 @@
 
 #include "base/registry.hpp"
 #include "base/thread_end.hpp"
-#include "driver/quirks.hpp"
 #include "runtime/executor.hpp"
 #include "runtime/wait.hpp"
 
 #include <map>
-#include <thread>
 
 #ifdef __linux__
 #include <unistd.h>
@@ -53,7 +51,7 @@ bool finish_all_queues(std::map<std::size_t, std::uint64_t>& sent_before, Clock:
         }
     }
     for (const auto start = Clock::now(); outstanding != 0 && Clock::now() < deadline;) {
-        std::this_thread::sleep_for(nap_after(start));
+        nap(nap_after(start));
     }
     return any_sent;
 }
@@ -86,7 +84,7 @@ constexpr bool hooked = false;
 } // namespace
 
 bool finish_before_exit(QueueState& queue) {
-    if (!hooked || !has_to_wait() || !quirks::must_be_idle_at_exit(queue.device().backend)) {
+    if (!hooked || !has_to_wait() || !queue.device().quirks.must_be_idle_at_exit) {
         return false;
     }
     const Ref<Node> marker = queue.open_stand_in();

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <thread>
 
 namespace oclpp::detail {
 namespace {
@@ -37,7 +36,7 @@ private:
             // A long sweep earns a long rest, so that many unordered events can't take a whole core.
             const auto rest =
                 std::max(nap_after(last_news), std::min<Clock::duration>(Clock::now() - start, longest_rest));
-            std::this_thread::sleep_for(rest);
+            nap(rest);
             lock.lock();
         }
         running_ = false;

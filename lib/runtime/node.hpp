@@ -111,6 +111,8 @@ struct Node final : Shared {
     /// It is being given to the driver, and can't be cancelled any more.
     bool started = false;
     bool watched = false;
+    /// Its queue has been flushed since it was sent.
+    bool flushed = false;
     /// A live Future stands for it.
     bool claimed = false;
     /// Its Future was dropped unread.

@@ -3,8 +3,6 @@
 
 #include <oclpp/runtime/device.hpp>
 
-#include <CL/cl_ext.h>
-
 #include <mutex>
 #include <ostream>
 
@@ -36,9 +34,13 @@ std::vector<Id> discover(std::string_view call, cl_int none_found, List list) {
 } // namespace
 
 std::vector<Platform> Platform::list() {
+    // This is CL_PLATFORM_NOT_FOUND_KHR, of the loaders' extension.
+    constexpr cl_int no_platform = -1001;
     std::vector<Platform> platforms;
-    for (auto* id :
-         discover<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs)) {
+    if (!clGetPlatformIDs.exists()) {
+        return platforms;
+    }
+    for (auto* id : discover<cl_platform_id>("clGetPlatformIDs", no_platform, clGetPlatformIDs)) {
         platforms.push_back(adopt(id));
     }
     return platforms;
@@ -88,7 +90,7 @@ std::vector<std::string> Platform::extensions() const {
 }
 
 Backend Platform::backend() const {
-    return quirks::backend_of(name());
+    return backend_of(name());
 }
 
 std::string to_string(Backend backend) {

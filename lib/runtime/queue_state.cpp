@@ -2,9 +2,9 @@
 
 #include "base/registry.hpp"
 #include "driver/query.hpp"
-#include "driver/quirks.hpp"
 #include "runtime/exit.hpp"
 #include "runtime/issue.hpp"
+#include "runtime/late_release.hpp"
 #include "runtime/tracker.hpp"
 #include "runtime/wait.hpp"
 
@@ -55,6 +55,9 @@ QueueState::~QueueState() {
         reporting([this] {
             finish_before_exit(*this);
             seal();
+            if (!lane->in_order && device().quirks.queues_must_outlive_commands) {
+                release_after_its_commands(*lane);
+            }
         });
         std::erase(context->queues, this);
         if (context->queues.size() == 1) {
@@ -101,7 +104,7 @@ void QueueState::seal() {
 }
 
 void QueueState::drain(WaitMode mode) {
-    if (mode == WaitMode::sleep || quirks::finish_misses_flushed_work(device().backend)) {
+    if (mode == WaitMode::sleep || device().quirks.finish_misses_flushed_work) {
         Issue issue(*this, {}, Issue::Wants::event);
         issue.fence(Plan::Fence::marker);
         wait_for_driver(handle, issue.last().get(), mode);

@@ -34,7 +34,7 @@ std::vector<Device> partition(const Device& device, const Properties& properties
     check(clCreateSubDevices(device.handle(), properties.data(), count, ids.data(), nullptr),
           "clCreateSubDevices");
     std::ranges::transform(ids, std::back_inserter(parts), Device::adopt);
-    if (quirks::sub_devices_are_fragile(device.platform().backend())) {
+    if (quirks_of(device.handle()).sub_devices_are_fragile) {
         std::ranges::for_each(ids, clRetainDevice);
     }
     return parts;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <span>
 
 namespace oclpp::detail {
 namespace {
@@ -28,6 +29,12 @@ bool stands_for(const Use& use, const Use& old) {
     return covers(use, old) && (use.writes || (!old.writes && (use.reads || !old.reads)));
 }
 
+Use widened(Use use) {
+    use.begin = use.object_begin;
+    use.end = use.object_end;
+    return use;
+}
+
 } // namespace
 
 template <class Visit>
@@ -47,6 +54,39 @@ void Tracker::visit_near(Index& index, const Use& use, Visit visit) {
 }
 
 void Tracker::find_conflicts(const Use& use, std::vector<Edge>& edges) {
+    find_conflicts_of_bytes(use, edges);
+    if (whole_objects_ || use.maps) {
+        find_conflicts_of_objects(use, edges);
+    }
+}
+
+void Tracker::find_conflicts_of_objects(const Use& use, std::vector<Edge>& edges) {
+    const Use whole = widened(use);
+    const std::size_t first = edges.size();
+    if (whole_objects_) {
+        whole_objects_->find_conflicts_of_bytes(whole, edges);
+    }
+    for (Edge& edge : std::span(edges).subspan(first)) {
+        edge.bond = Bond::order;
+    }
+    if (!use.maps || crosses_devices) {
+        return;
+    }
+    // The ordinary commands are recorded by their bytes alone, and a parent's may lie anywhere.
+    const auto consider = [&](const Record& old) {
+        if (!old.use.maps && conflict(whole, widened(old.use))) {
+            edges.push_back({.from = old.node});
+        }
+        return false;
+    };
+    std::ranges::for_each(stand_ins_, consider);
+    visit_near(writes_, {.end = SIZE_MAX}, consider);
+    if (use.writes) {
+        visit_near(reads_, {.end = SIZE_MAX}, consider);
+    }
+}
+
+void Tracker::find_conflicts_of_bytes(const Use& use, std::vector<Edge>& edges) {
     const auto consider = [&](const Record& old) {
         if (conflict(use, old.use)) {
             // After a failure, new commands see the memory as it is.
@@ -64,6 +104,16 @@ void Tracker::find_conflicts(const Use& use, std::vector<Edge>& edges) {
 }
 
 void Tracker::record(const Use& use, Node& node, bool is_stand_in) {
+    record_bytes(use, node, is_stand_in);
+    if ((use.maps || crosses_devices) && touches(use)) {
+        if (!whole_objects_) {
+            whole_objects_ = make_ref<Tracker>();
+        }
+        whole_objects_->record_bytes(widened(use), node, is_stand_in);
+    }
+}
+
+void Tracker::record_bytes(const Use& use, Node& node, bool is_stand_in) {
     if (is_stand_in) {
         record_stand_in(use, node);
         return;
@@ -99,6 +149,8 @@ void Tracker::record_stand_in(const Use& use, Node& node) {
             old.use.reads == use.reads) {
             old.use.begin = std::min(old.use.begin, use.begin);
             old.use.end = std::max(old.use.end, use.end);
+            old.use.object_begin = std::min(old.use.object_begin, use.object_begin);
+            old.use.object_end = std::max(old.use.object_end, use.object_end);
             old.node = Ref<Node>(&node);
             return;
         }
@@ -121,6 +173,14 @@ void Tracker::check_maps(const Use& use, const char* command,
 
 std::vector<Ref<Node>> Tracker::users() const {
     std::vector<Ref<Node>> nodes;
+    add_users(nodes);
+    if (whole_objects_) {
+        whole_objects_->add_users(nodes);
+    }
+    return nodes;
+}
+
+void Tracker::add_users(std::vector<Ref<Node>>& nodes) const {
     const auto add = [&](const Record& record) {
         if (record.node->stage != Stage::done) {
             nodes.push_back(record.node);
@@ -133,17 +193,26 @@ std::vector<Ref<Node>> Tracker::users() const {
                                   [](const auto& entry) -> const Record& { return entry.second; });
         }
     }
-    return nodes;
 }
 
-std::vector<Ref<Node>> Tracker::due_for_polling() {
-    if (indexed_ + stand_ins_.size() < polling_threshold_) {
-        return {};
-    }
+void Tracker::drop_finished() {
     for (Index* index : {&writes_, &reads_}) {
         visit_near(*index, {.end = SIZE_MAX}, [](const Record&) { return false; });
     }
-    polling_threshold_ = few + ((indexed_ + stand_ins_.size()) * 3 / 2);
+}
+
+std::vector<Ref<Node>> Tracker::due_for_polling() {
+    const auto count = [this] {
+        return record_count() + (whole_objects_ ? whole_objects_->record_count() : 0);
+    };
+    if (count() < polling_threshold_) {
+        return {};
+    }
+    drop_finished();
+    if (whole_objects_) {
+        whole_objects_->drop_finished();
+    }
+    polling_threshold_ = few + (count() * 3 / 2);
     return users();
 }
 

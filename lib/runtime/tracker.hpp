@@ -25,7 +25,10 @@ struct Custody {
 };
 
 /// The unfinished commands that touch one allocation, and so all its sub-buffers and views.
-/// Everything here needs the graph's lock.
+///
+/// Commands conflict by their bytes. But a driver may move a whole memory object for a map, for an unmap, or
+/// from one device to another. Such uses are also ordered against all others of that object, with no failure
+/// passing between them. Everything here needs the graph's lock.
 struct Tracker final : Shared {
     /// Adds an edge to each command that `use` has to wait for.
     void find_conflicts(const Use& use, std::vector<Edge>& edges);
@@ -44,6 +47,8 @@ struct Tracker final : Shared {
     std::unique_ptr<Custody> custody;
     /// Whether `unordered` commands are recorded too, for an owner that must know when the memory is idle.
     bool records_everything = false;
+    /// Its context has several devices, so that any command may move a whole object.
+    bool crosses_devices = false;
     /// The threads that are giving the driver a command on this memory, but for those that hold a solo
     /// queue's lock. It rises only under the graph's lock.
     std::atomic<unsigned> driver_calls = 0;
@@ -65,6 +70,12 @@ private:
     template <class Visit>
     void visit_near(Index& index, const Use& use, Visit visit);
     void record_stand_in(const Use& use, Node& node);
+    void find_conflicts_of_bytes(const Use& use, std::vector<Edge>& edges);
+    void find_conflicts_of_objects(const Use& use, std::vector<Edge>& edges);
+    void record_bytes(const Use& use, Node& node, bool is_stand_in);
+    void drop_finished();
+    void add_users(std::vector<Ref<Node>>& nodes) const;
+    [[nodiscard]] std::size_t record_count() const noexcept { return indexed_ + stand_ins_.size(); }
 
     static constexpr std::size_t few = 16;
     Index writes_;
@@ -73,6 +84,8 @@ private:
     /// Of commands that had no event. They are kept few by merging.
     std::vector<Record> stand_ins_;
     std::size_t polling_threshold_ = few;
+    /// Has the uses that take a whole object, widened to that. It is null until there is one.
+    Ref<Tracker> whole_objects_;
 };
 
 /// Counts a command in the `driver_calls` of its memory. Make it under the graph's lock.

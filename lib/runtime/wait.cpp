@@ -18,7 +18,7 @@ cl_int final_status(cl_event event) {
         const auto start = Clock::now();
         cl_int latest = status;
         for (; latest > CL_COMPLETE; latest = execution_status(event)) {
-            std::this_thread::sleep_for(nap_after(start));
+            nap(nap_after(start));
         }
         return latest;
     }
@@ -47,7 +47,7 @@ cl_int execution_status(cl_event event) {
         if (asked == CL_SUCCESS || tried == tries) {
             return asked == CL_SUCCESS ? status : asked;
         }
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        nap(std::chrono::milliseconds(1));
     }
 }
 
@@ -57,13 +57,16 @@ cl_int poll(Node& node, Aftermath& after) {
         return CL_COMPLETE;
     }
     cl_event event = node.is_user_event ? node.proxy.get() : node.event.get();
+    const bool needs_flush = node.lane && !node.flushed;
     lock.unlock();
     if (event == nullptr) {
         return CL_QUEUED;
     }
     cl_int status = execution_status(event);
-    if (status >= CL_SUBMITTED && node.lane) {
-        clFlush(node.lane->handle.get());
+    if (status >= CL_SUBMITTED && needs_flush && clFlush(node.lane->handle.get()) == CL_SUCCESS) {
+        lock.lock();
+        node.flushed = true;
+        lock.unlock();
         status = execution_status(event);
     }
     if (status <= CL_COMPLETE) {
@@ -105,7 +108,7 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
         if (now >= deadline) {
             return false;
         }
-        std::this_thread::sleep_for(std::min(nap_after(start), deadline - now));
+        nap(std::min(nap_after(start), deadline - now));
     }
     return true;
 }
@@ -175,7 +178,7 @@ void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode) {
     clFlush(queue);
     if (mode == WaitMode::sleep) {
         for (const auto start = Clock::now(); execution_status(event) > CL_COMPLETE;) {
-            std::this_thread::sleep_for(nap_after(start));
+            nap(nap_after(start));
         }
     }
     check(final_status(event), "a command on the device");

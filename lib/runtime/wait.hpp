@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/sleep.hpp"
 #include "runtime/node.hpp"
 
 #include <oclpp/base/durations.hpp>
@@ -11,8 +12,8 @@ namespace oclpp::detail {
 
 using Clock = std::chrono::steady_clock;
 
-/// Asks the driver about a node and brings the graph up to date; flushes its queue if it hasn't started.
-/// Gives its execution status: CL_COMPLETE or below once it needs no more waiting for.
+/// Asks the driver about a node and brings the graph up to date; flushes its queue once, if it hasn't
+/// started. Gives its execution status: CL_COMPLETE or below once it needs no more waiting for.
 cl_int poll(Node& node, Aftermath& after);
 
 /// Blocks until `node` has completed or failed. False if `deadline` came first; one implies sleeping.

@@ -6,6 +6,10 @@ foreach name, package : {'fmt': 'libfmt-dev', 'libpng': 'libpng-dev', 'CLI11': '
   endif
 endforeach
 fmt_dep = cli_deps['fmt']
+# A system's fmt is built for one standard library, which need not be this build's.
+if fmt_dep.type_name() != 'internal' and not cpp.links('#include <fmt/core.h>\nint main() { return fmt::format("{}", 1).empty(); }', dependencies: fmt_dep, name: 'fmt')
+  fmt_dep = declare_dependency(compile_args: '-DFMT_HEADER_ONLY', dependencies: fmt_dep.partial_dependency(compile_args: true))
+endif
 png_dep = cli_deps['libpng']
 
 subdir('data')
@@ -36,7 +40,7 @@ oclpp_command = executable(
   'source.cpp',
   dependencies: [cli_deps['CLI11'], cli_deps['nlohmann_json'], data_dep, measure_dep],
   # The work is done in the libraries, and CLI11 takes long to optimise.
-  override_options: ['cpp_std=c++20', 'optimization=1'],
+  override_options: unity_options + 'optimization=0',
   install: true,
   install_rpath: get_option('prefix') / get_option('libdir'),
 )

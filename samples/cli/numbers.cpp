@@ -1,5 +1,6 @@
 #include "numbers.hpp"
 
+#include "data/from_chars.hpp"
 #include "data/scalars.hpp"
 #include "options.hpp"
 
@@ -35,7 +36,7 @@ T parse_number(std::string_view text, std::string_view what) {
         result = std::from_chars(digits.data() + (hex ? 2 : 0), digits.data() + digits.size(), value,
                                  hex ? 16 : 10);
     } else {
-        result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        result = data::from_chars(digits, value);
         if (std::isfinite(value) && !std::isfinite(static_cast<Plain<T>>(T(value)))) {
             result.ec = std::errc::result_out_of_range;
         }

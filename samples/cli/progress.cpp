@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <condition_variable>
 #include <cstdio>
-#include <mutex>
 #include <utility>
 
 #include <unistd.h>
@@ -37,19 +35,26 @@ StatusLine& status_line() {
 
 Progress::Progress(std::string label, std::size_t total) : label_(std::move(label)), total_(total) {
     if (isatty(fileno(stderr)) != 0) {
-        painter_ = std::jthread([this](const std::stop_token& stop) { show_until(stop); });
+        painter_ = std::thread([this] { show_until_over(); });
     }
 }
 
-void Progress::show_until(const std::stop_token& stop) const {
+Progress::~Progress() {
+    if (painter_.joinable()) {
+        std::unique_lock lock(mutex_);
+        over_ = true;
+        lock.unlock();
+        ended_.notify_one();
+        painter_.join();
+    }
+}
+
+void Progress::show_until_over() {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
+    std::unique_lock lock(mutex_);
     // Work that ends within the first pause is not worth a flicker.
-    for (auto pause = 500ms; !sleeper.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
-         pause = 200ms) {
+    for (auto pause = 500ms; !ended_.wait_for(lock, pause, [this] { return over_; }); pause = 200ms) {
         const std::chrono::duration<double> passed = std::chrono::steady_clock::now() - start;
         const double percent =
             total_ == 0 ? 0 : 100 * static_cast<double>(done_) / static_cast<double>(total_);

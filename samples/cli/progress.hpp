@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <string>
 #include <thread>
 
@@ -11,16 +13,22 @@ namespace oclpp::cli {
 class Progress {
 public:
     explicit Progress(std::string label, std::size_t total = 0);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
 
     void advance(std::size_t amount = 1) { done_.fetch_add(amount, std::memory_order_relaxed); }
 
 private:
-    void show_until(const std::stop_token& stop) const;
+    void show_until_over();
 
     std::string label_;
     std::size_t total_;
     std::atomic<std::size_t> done_ = 0;
-    std::jthread painter_;
+    std::mutex mutex_;
+    std::condition_variable ended_;
+    bool over_ = false;
+    std::thread painter_;
 };
 
 /// Prints a remark on standard error, on a line of its own.

@@ -95,9 +95,12 @@ void print_report(const SampleReport& report, bool as_json, std::FILE* to) {
                verdict.checked == verdict.total
                    ? ""
                    : fmt::format(" on {} of {} numbers", verdict.checked, verdict.total));
-    fmt::print(to, "  {:.3f} ms, {:.4g} {}, {:.1f}% of the limit ({}, {:.4g} {})\n", outcome.seconds * 1e3,
-               outcome.rate, outcome.unit, 100 * outcome.share(), outcome.limit_name, outcome.limit,
-               outcome.unit);
+    // The yardstick is no limit for a kernel that mostly reads, or whose data fits in a cache.
+    const std::string share = outcome.share() <= 1
+                                  ? fmt::format("{:.1f}% of the limit", 100 * outcome.share())
+                                  : fmt::format("{:.2f} times the yardstick", outcome.share());
+    fmt::print(to, "  {:.3f} ms, {:.4g} {}, {} ({}, {:.4g} {})\n", outcome.seconds * 1e3, outcome.rate,
+               outcome.unit, share, outcome.limit_name, outcome.limit, outcome.unit);
     print_types(report.inputs, to);
     if (!report.result.empty()) {
         fmt::print(to, "  the result is {}\n", report.result);

@@ -14,7 +14,7 @@ namespace {
 
 /// A path such as "./a=b.csv" has none.
 bool has_name(std::string_view word) {
-    const auto* const end = std::ranges::find_if_not(word, detail::is_word_character);
+    const auto end = std::ranges::find_if_not(word, detail::is_word_character);
     return end != word.begin() && end != word.end() && *end == '=';
 }
 

@@ -1,9 +1,10 @@
+#include "measure/c_api.hpp"
 #include "measure/measure.hpp"
 
 namespace oclpp::measure {
 namespace {
 
-constexpr int repeats = 5;
+constexpr int launches_a_run = 5;
 
 struct Vectors {
     explicit Vectors(const Queue& queue)
@@ -19,7 +20,7 @@ struct Vectors {
 template <class Cmd>
 Callback<void()> repeated(const Queue& queue, const Cmd& command) {
     return [queue, command] {
-        for (int i = 0; i < repeats; ++i) {
+        for (int i = 0; i < launches_a_run; ++i) {
             command.enq();
         }
         queue.finish();
@@ -27,7 +28,7 @@ Callback<void()> repeated(const Queue& queue, const Cmd& command) {
 }
 
 double rate(std::size_t floats_moved, double seconds) {
-    return static_cast<double>(floats_moved * sizeof(float) * repeats) / seconds / 1e9;
+    return static_cast<double>(floats_moved * sizeof(float) * launches_a_run) / seconds / 1e9;
 }
 
 /// Trial division is quick enough below 2^28.
@@ -85,18 +86,20 @@ void launch(const Bench& bench) {
         }
         queue.finish();
     });
-    jobs.emplace_back([raw_queue = queue.handle(), kernel = theirs.handle(), memory = data.handle()] {
-        for (cl_uint index = 0; index < 3; ++index) {
-            must(clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<const void*>(&memory)));
-        }
-        const std::size_t one = 1;
-        for (int i = 0; i < count; ++i) {
-            const auto value = static_cast<float>(i);
-            must(clSetKernelArg(kernel, 3, sizeof value, &value));
-            must(clEnqueueNDRangeKernel(raw_queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr, nullptr));
-        }
-        must(clFinish(raw_queue));
-    });
+    jobs.emplace_back(
+        [api = CApi(), raw_queue = queue.handle(), kernel = theirs.handle(), memory = data.handle()] {
+            for (cl_uint index = 0; index < 3; ++index) {
+                must(api.clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<const void*>(&memory)));
+            }
+            const std::size_t one = 1;
+            for (int i = 0; i < count; ++i) {
+                const auto value = static_cast<float>(i);
+                must(api.clSetKernelArg(kernel, 3, sizeof value, &value));
+                must(api.clEnqueueNDRangeKernel(raw_queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr,
+                                                nullptr));
+            }
+            must(api.clFinish(raw_queue));
+        });
     for (const Peer& peer : bench.peers) {
         jobs.emplace_back([&] {
             peer.launch(queue.handle(), theirs.handle(), data.handle(), count);

@@ -1,5 +1,7 @@
 #include "measure/limit.hpp"
 
+#include "measure/c_api.hpp"
+
 namespace oclpp::measure {
 namespace {
 
@@ -24,9 +26,15 @@ kernel void multiply_adds(global VECTOR* out, float a, int rounds) {
     out[get_global_id(0)] = chains[0];
 })";
 
+// A CPU reads a cache line before an ordinary store to it, so that a plain copy would move half as much again
+// as it is credited with.
 constexpr const char* copy_source = R"(
-kernel void copy(global uint4* to, global const uint4* from) {
+kernel void copy(global uint16* to, global const uint16* from) {
+#if defined(__clang__) && defined(__x86_64__)
+    __builtin_nontemporal_store(from[get_global_id(0)], to + get_global_id(0));
+#else
     to[get_global_id(0)] = from[get_global_id(0)];
+#endif
 })";
 
 /// Something that a device does as fast as it can.
@@ -37,19 +45,18 @@ struct Yardstick {
     Job job;
 };
 
-bool is_simulated(const Device& device) {
-    return device.platform().backend() == Backend::oclgrind;
-}
-
 KernelBuilder kernel_of(const Queue& queue, const ProgramBuilder& program, std::string_view name) {
     return Kernel::builder().program(program.build(queue.context())).name(name).queue(queue);
 }
 
-Yardstick device_copy(const Queue& queue) {
+/// On a CPU it grows with the bytes that the trial moves, so that the caches help neither more than the
+/// other.
+Yardstick device_copy(const Queue& queue, double trial_bytes) {
     const Device device = queue.device();
     const bool on_cpu = device.type() == DeviceType::cpu;
-    const std::size_t usual = std::size_t{1} << (on_cpu ? 26U : 30U);
-    const std::size_t bytes = is_simulated(device) ? 4096 : fitting_bytes(device, usual, 8);
+    const std::size_t like_trial = std::bit_floor(static_cast<std::size_t>(trial_bytes / 2));
+    const std::size_t usual = on_cpu ? std::max(like_trial, std::size_t{1} << 26U) : std::size_t{1} << 30U;
+    const std::size_t bytes = device.traits().is_simulated ? 4096 : fitting_bytes(device, usual, 8);
     const auto builder =
         Buffer<uint4>::builder().queue(queue).len(bytes / sizeof(uint4)).fill_val({1, 2, 3, 4});
     const Buffer<uint4> from = builder.build();
@@ -57,9 +64,10 @@ Yardstick device_copy(const Queue& queue) {
     Job job = [from, to] { from.copy(to).enq(); };
     if (on_cpu) {
         // A CPU's driver copies on one core.
-        const Kernel kernel =
-            kernel_of(queue, Program::builder().src(copy_source), "copy").args(to, from).build();
-        job = [kernel, len = to.len()] { kernel.cmd().for_each(len).enq(); };
+        const Kernel kernel = kernel_of(queue, Program::builder().src(copy_source), "copy")
+                                  .args(to.as<uint16>(), from.as<uint16>())
+                                  .build();
+        job = [kernel, len = bytes / sizeof(uint16)] { kernel.cmd().for_each(len).enq(); };
     }
     return {"device copy", 2 * static_cast<double>(bytes), job};
 }
@@ -67,16 +75,16 @@ Yardstick device_copy(const Queue& queue) {
 Yardstick multiply_adds(const Queue& queue) {
     const Device device = queue.device();
     const bool on_cpu = device.type() == DeviceType::cpu;
-    const bool simulated = is_simulated(device);
+    const bool simulated = device.traits().is_simulated;
     cl_uint native = 0;
-    must(clGetDeviceInfo(device.handle(), CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native, &native,
-                         nullptr));
+    must(CApi().clGetDeviceInfo(device.handle(), CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native, &native,
+                                nullptr));
     const std::size_t width = std::clamp<std::size_t>(native, 4, 16);
     const std::size_t group =
         on_cpu || simulated ? 1 : std::min<std::size_t>(128, device.max_work_group_size());
     const std::size_t items = std::size_t{device.compute_units()} * 64 * group;
-    // llvmpipe is a hundred times slower than other drivers for a CPU.
-    const int usual_rounds = on_cpu && device.platform().backend() != Backend::rusticl ? 8192 : 256;
+    // llvmpipe, which limits loops, is a hundred times slower than other drivers for a CPU.
+    const int usual_rounds = on_cpu && device.traits().most_loop_turns == SIZE_MAX ? 8192 : 256;
     const int rounds = simulated ? 1 : usual_rounds;
     const auto out = Buffer<float>::from_slice(queue, random_floats(items * width, 1));
     const Kernel kernel =
@@ -94,7 +102,8 @@ Yardstick multiply_adds(const Queue& queue) {
 
 Timing time_beside_limit(const Queue& queue, const Trial& trial, const std::vector<Job>& jobs,
                          double budget) {
-    const Yardstick yardstick = trial.unit.bytes == 0 ? multiply_adds(queue) : device_copy(queue);
+    const Yardstick yardstick =
+        trial.unit.bytes == 0 ? multiply_adds(queue) : device_copy(queue, trial.work * trial.unit.bytes);
     // On a GPU several runs go at once, so that the wait at the end counts for little.
     const int repeats = !trial.uses_up_input && queue.device().type() == DeviceType::gpu ? 5 : 1;
     const auto waiting = [&](const Job& job) -> Job {

@@ -46,7 +46,17 @@ Outcome run_sample(const Sample& sample, const Queue& queue, const Request& requ
     stage("preparing");
     const Trial trial = sample.prepare(task);
     stage("building");
-    const Job kernel = trial.build(outcome.tuning);
+    Job kernel;
+    try {
+        kernel = trial.build(outcome.tuning);
+    } catch (const Unsupported&) {
+        // The kernels would step down by themselves, but not say to what.
+        if (request.tuning != Tuning::automatic || outcome.tuning <= Tuning::cpu) {
+            throw;
+        }
+        outcome.tuning = Tuning::cpu;
+        kernel = trial.build(outcome.tuning);
+    }
 
     stage("timing");
     const Timing timing = time_beside_limit(queue, trial, {kernel}, request.budget);

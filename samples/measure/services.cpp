@@ -1,3 +1,4 @@
+#include "measure/c_api.hpp"
 #include "measure/measure.hpp"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 namespace oclpp::measure {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* service_source = R"(
 kernel void touch(global float* data) { data[get_global_id(0)] = 1; }
 kernel void spin(global uint* state, ulong rounds) {
     uint x = *state;
@@ -14,9 +15,9 @@ kernel void spin(global uint* state, ulong rounds) {
     *state = x;
 })";
 
-KernelBuilder kernel_of(const Queue& queue, std::string_view name) {
+KernelBuilder service_kernel(const Queue& queue, std::string_view name) {
     return Kernel::builder()
-        .program(Program::builder().src(source).build(queue.context()))
+        .program(Program::builder().src(service_source).build(queue.context()))
         .name(name)
         .queue(queue);
 }
@@ -27,8 +28,8 @@ void pool(const Bench& bench) {
     constexpr int count = 200;
     constexpr std::size_t len = 16384;
     const Queue& queue = bench.queue;
-    const Kernel ours = kernel_of(queue, "touch").global_work_size(len).build();
-    const Kernel theirs = kernel_of(queue, "touch").build();
+    const Kernel ours = service_kernel(queue, "touch").global_work_size(len).build();
+    const Kernel theirs = service_kernel(queue, "touch").build();
     const BufferPool buffers(queue);
 
     const auto pooled = [&] {
@@ -37,17 +38,19 @@ void pool(const Bench& bench) {
         }
         queue.finish();
     };
-    const auto plain = [context = queue.context().handle(), raw_queue = queue.handle(),
+    const auto plain = [api = CApi(), context = queue.context().handle(), raw_queue = queue.handle(),
                         kernel = theirs.handle(), len] {
         for (int i = 0; i < count; ++i) {
             cl_int status = CL_SUCCESS;
-            cl_mem memory = clCreateBuffer(context, CL_MEM_READ_WRITE, len * sizeof(float), nullptr, &status);
+            cl_mem memory =
+                api.clCreateBuffer(context, CL_MEM_READ_WRITE, len * sizeof(float), nullptr, &status);
             must(status);
-            must(clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<const void*>(&memory)));
-            must(clEnqueueNDRangeKernel(raw_queue, kernel, 1, nullptr, &len, nullptr, 0, nullptr, nullptr));
-            must(clReleaseMemObject(memory));
+            must(api.clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<const void*>(&memory)));
+            must(api.clEnqueueNDRangeKernel(raw_queue, kernel, 1, nullptr, &len, nullptr, 0, nullptr,
+                                            nullptr));
+            must(api.clReleaseMemObject(memory));
         }
-        must(clFinish(raw_queue));
+        must(api.clFinish(raw_queue));
     };
     // One after the other: memory that the pool keeps would spare the driver its own allocations.
     const double plain_time = race({plain})[0];
@@ -64,7 +67,7 @@ void pool(const Bench& bench) {
 void waiting(const Bench& bench) {
     const Queue& queue = bench.queue;
     const Kernel spin =
-        kernel_of(queue, "spin").arg(Buffer<uint>::from_slice(queue, {1U})).for_each(1).build();
+        service_kernel(queue, "spin").arg(Buffer<uint>::from_slice(queue, {1U})).for_each(1).build();
     constexpr std::uint64_t trial = 1000000;
     spin.set_arg("rounds", trial);
     const double seconds = race({[&] { spin.enq_async().get(); }}, 0.1)[0];
@@ -82,7 +85,7 @@ void waiting(const Bench& bench) {
 void cache(const Bench& bench) {
     const auto build = [&](bool use_cache) {
         return [&, use_cache] {
-            (void)Program::builder().src(source).cache(use_cache).build(bench.queue.context());
+            (void)Program::builder().src(service_source).cache(use_cache).build(bench.queue.context());
         };
     };
     const auto times = race({build(true), build(false)});

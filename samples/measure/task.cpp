@@ -1,6 +1,7 @@
 #include "measure/task.hpp"
 
-#include <charconv>
+#include "cli/data/from_chars.hpp"
+
 #include <cmath>
 
 namespace oclpp::measure {
@@ -34,7 +35,7 @@ std::string listed(const Items& items, Name name) {
 template <class T>
 std::optional<T> parse(const std::string& word) {
     T value{};
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] = data::from_chars(word, value);
     return error == std::errc() && end == word.data() + word.size() ? std::optional(value) : std::nullopt;
 }
 

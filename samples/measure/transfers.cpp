@@ -1,3 +1,4 @@
+#include "measure/c_api.hpp"
 #include "measure/measure.hpp"
 
 #include <oclpp/kernels/saxpy.hpp>
@@ -17,11 +18,12 @@ struct Way {
         return [*this, host] { reads ? buffer.read(host).enq() : buffer.write(host).enq(); };
     }
     [[nodiscard]] Callback<void()> plain(std::span<float> host) const {
-        return [read = reads, queue = buffer.default_queue().handle(), memory = buffer.handle(), host] {
-            must(read ? clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, host.size_bytes(), host.data(), 0,
-                                            nullptr, nullptr)
-                      : clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, host.size_bytes(), host.data(), 0,
-                                             nullptr, nullptr));
+        return [api = CApi(), read = reads, queue = buffer.default_queue().handle(), memory = buffer.handle(),
+                host] {
+            must(read ? api.clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, host.size_bytes(), host.data(), 0,
+                                                nullptr, nullptr)
+                      : api.clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, host.size_bytes(), host.data(), 0,
+                                                 nullptr, nullptr));
         };
     }
     [[nodiscard]] Callback<void()> through(const Peer& peer, std::span<float> host) const {

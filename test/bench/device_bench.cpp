@@ -69,7 +69,7 @@ std::optional<bool> keeps_up(const measure::Figure& figure) {
 }
 
 std::string_view verdict(const measure::Figure& figure, bool on_gpu) {
-    const auto* target = std::ranges::find_if(targets, [&](const Target& candidate) {
+    const auto target = std::ranges::find_if(targets, [&](const Target& candidate) {
         return figure.name.starts_with(candidate.figure) && (on_gpu || !candidate.gpu_only);
     });
     std::optional<bool> met;

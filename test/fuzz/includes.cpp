@@ -1,7 +1,7 @@
 // The input is a source and up to three headers, a.h to c.h, with a form feed between them.
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "program/source.hpp"
+#include "program/definitions.hpp"
 
 #include <algorithm>
 
@@ -32,7 +32,10 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     expect(std::ranges::all_of(source.origins,
                                [&](Source::Origin origin) { return origin.file < source.files.size(); }),
            "each origin names a file");
-    const bool splits = can_be_split(source, {"k"}).at(0);
+    const Definitions definitions(source);
+    expect(estimate_private_bytes(definitions, "k") <= UINT32_MAX,
+           "the estimate of private memory is bounded");
+    const bool splits = can_be_split(definitions, "k");
     expect(!(splits && source.opaque), "a kernel that may have unseen code is not split");
     return 0;
 }

@@ -193,7 +193,7 @@ TEST_CASE_FIXTURE(OnGl, "a release waits for unordered commands, and gives back 
     auto held = gl::acquire(queue, a, b);
     const UserEvent gate(context);
     a.fill(1).queue(make_queue()).unordered().ewait(gate).enq();
-    const std::jthread opener([&] {
+    const Thread opener([&] {
         std::this_thread::sleep_for(20ms);
         gate.complete();
     });
@@ -203,7 +203,7 @@ TEST_CASE_FIXTURE(OnGl, "a release waits for unordered commands, and gives back 
     CHECK(contents(resized) == Ints{5, 6});
     gl::acquire(queue, a).release();
 
-    std::jthread([&] {
+    Thread([&] {
         const OtherGlContext other;
         CHECK_FAILS(a.gl_acquire().enq(), "another OpenGL context");
         // The driver knows only the first context's names.
@@ -267,7 +267,7 @@ TEST_CASE_FIXTURE(OnGl, "what is no buffer, or not the one that was wrapped, is 
     make_gl_current();
     data.gl_acquire().enq();
     data.fill(3).enq();
-    std::jthread([&] { CHECK_FAILS(data.gl_release().enq(), "current OpenGL context"); }).join();
+    Thread([&] { CHECK_FAILS(data.gl_release().enq(), "current OpenGL context"); }).join();
     data.gl_release().enq();
     CHECK(contents(name) == Ints{3, 3});
 

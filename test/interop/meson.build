@@ -99,7 +99,7 @@ if 'd3d11' in module_deps
       name_prefix: '',
       link_args: '-Wl,--export-all-symbols,--exclude-libs,ALL',
       include_directories: '..',
-      dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
+      dependencies: [opencl_headers_dep, dependency('threads')],
       override_options: test_options,
     )
     foreach suffix : ['KHR', 'NV']

@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Staged, "staged transfers keep order, wait lists, events and f
 TEST_CASE_FIXTURE(Staged, "threads share the staging workers") {
     std::atomic<int> right = 0;
     {
-        std::vector<std::jthread> threads;
+        std::vector<Thread> threads;
         threads.reserve(4);
         for (unsigned t = 0; t < 4; ++t) {
             threads.emplace_back([&, t] {

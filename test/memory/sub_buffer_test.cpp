@@ -51,12 +51,13 @@ TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root")
     const auto root = buffer(Ints(3 * (step + 1024)));
     const Kernel add = kernel("add");
     {
-        const std::jthread reader([&](const std::stop_token& stop) {
-            for (Ints last(1); !stop.stop_requested();) {
+        std::atomic<bool> done = false;
+        const Thread reader([&] {
+            for (Ints last(1); !done;) {
                 root.read(last).offset(root.len() - 1).enq();
             }
         });
-        std::vector<std::jthread> threads;
+        std::vector<Thread> threads;
         threads.reserve(3);
         for (std::size_t t = 0; t < 3; ++t) {
             threads.emplace_back([&, t] {
@@ -69,6 +70,8 @@ TEST_CASE_FIXTURE(OnQueue, "threads make, use and drop sub-buffers of one root")
                 }
             });
         }
+        threads.clear();
+        done = true;
     }
     const Ints sums = root.read_vec();
     CHECK(Ints{sums[0], sums[1024], sums[2048]} == Ints(3, rounds));

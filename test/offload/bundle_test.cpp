@@ -43,7 +43,7 @@ TEST_CASE("an instance is built once for each context, which it does not keep al
     const Bundle bundle = second_bundle();
     std::array<cl_program, 8> seen{};
     {
-        std::vector<std::jthread> threads;
+        std::vector<Thread> threads;
         threads.reserve(seen.size());
         for (cl_program& program : seen) {
             threads.emplace_back(

@@ -221,7 +221,7 @@ TEST_CASE_FIXTURE(OnQueue, "four threads share one kernel and one input, each wi
     for (const bool own_queues : {false, true}) {
         std::array<Floats, 4> results;
         {
-            std::vector<std::jthread> threads;
+            std::vector<Thread> threads;
             threads.reserve(results.size());
             for (std::size_t t = 0; t < results.size(); ++t) {
                 threads.emplace_back([&, t] {

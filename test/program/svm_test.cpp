@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(OnQueue,
 TEST_CASE_FIXTURE(OnQueue, "threads allocate and free shared memory at once") {
     for_each_grain(queue.device(), [&](SvmGrain grain) {
         std::atomic<int> failures = 0;
-        std::vector<std::jthread> threads;
+        std::vector<Thread> threads;
         threads.reserve(4);
         while (threads.size() < 4) {
             threads.emplace_back([&] {

@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(OnQueue, "a blocking call wakes when its event fails") {
     const auto data = buffer({1});
     const UserEvent gate(context);
     const Event enqueued;
-    const std::jthread failer([&] {
+    const Thread failer([&] {
         eventually([&] { return !enqueued.is_empty(); });
         gate.fail("too late");
     });

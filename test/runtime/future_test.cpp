@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(OnQueue, "a future that borrows waits in its destructor, also 
     for (int form = 0; form < 3; ++form) {
         const UserEvent gate(context);
         Ints out{0};
-        const std::jthread opener([&] {
+        const Thread opener([&] {
             std::this_thread::sleep_for(20ms);
             gate.complete();
         });
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(OnQueue, "a future takes on what the one that it unwraps borro
         const UserEvent gate(context);
         const Event inner;
         Ints out{0};
-        std::jthread opener;
+        Thread opener;
         try {
             // The continuation is destroyed once its future has been taken on.
             auto token = std::make_shared<char>();
@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(OnQueue, "a future takes on what the one that it unwraps borro
             if (throwing) {
                 throw std::runtime_error("leaving");
             }
-            opener = std::jthread([&] {
+            opener = Thread([&] {
                 std::this_thread::sleep_for(20ms);
                 gate.complete();
             });
@@ -273,7 +273,7 @@ TEST_CASE_FIXTURE(OnQueue, "a temporary view of any type borrows") {
     const auto data = buffer({0});
     const UserEvent gate(context);
     int value = 1;
-    const std::jthread opener([&] {
+    const Thread opener([&] {
         std::this_thread::sleep_for(20ms);
         gate.complete();
     });
@@ -285,7 +285,7 @@ TEST_CASE_FIXTURE(OnQueue, "a temporary view of any type borrows") {
 TEST_CASE_FIXTURE(OnQueue, "the longest timeout of any unit waits") {
     const UserEvent gate(context);
     CHECK_FALSE(gate.wait_for(std::chrono::hours::min()));
-    const std::jthread opener([&] {
+    const Thread opener([&] {
         std::this_thread::sleep_for(20ms);
         gate.complete();
     });

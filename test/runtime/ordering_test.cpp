@@ -216,7 +216,7 @@ TEST_CASE_FIXTURE(OnQueue, "threads with queues of their own take turns on one b
     const auto data = buffer(Ints(64));
     const Kernel add = kernel("add");
     {
-        std::vector<std::jthread> threads;
+        std::vector<Thread> threads;
         threads.reserve(4);
         for (int t = 0; t < 4; ++t) {
             threads.emplace_back([&] {

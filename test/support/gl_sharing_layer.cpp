@@ -121,7 +121,7 @@ cl_image_desc shape_of(const Picture& picture) {
 }
 
 cl_mem wrap_picture(cl_context context, cl_mem_flags flags, const Picture& picture, cl_int* status) {
-    const auto* const format = std::ranges::find(formats, picture.internal, &Format::internal);
+    const auto format = std::ranges::find(formats, picture.internal, &Format::internal);
     if (picture.size[0] == 0 || format == formats.end()) {
         return fail(status, picture.size[0] == 0 ? CL_INVALID_GL_OBJECT : CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
     }

@@ -1,13 +1,18 @@
 # A driver that does nothing, for counting what a launch costs on the host.
-null_driver = shared_module('null_driver', 'null_driver.cpp', dependencies: opencl_dep.partial_dependency(compile_args: true))
+null_driver = shared_module('null_driver', 'null_driver.cpp', dependencies: opencl_headers_dep)
 null_vendor = configure_file(input: 'null.icd.in', output: 'null.icd', configuration: {'library': null_driver.full_path()})
 null_env = {'OCL_ICD_VENDORS': meson.current_build_dir(), 'OCL_ICD_FILENAMES': null_driver.full_path(), 'OCLPP_DEVICE': 'null', 'OCLPP_CACHE': '0'}
 
 # Loader layers, which need the headers' folder for the list of functions.
-opencl_folder = opencl_dep.get_variable(pkgconfig: 'includedir', default_value: '/usr/include')
+opencl_folder = '/usr/include'
+foreach dep : system_opencl_deps
+  if dep.found() and dep.type_name() == 'pkgconfig'
+    opencl_folder = dep.get_variable('includedir', default_value: opencl_folder)
+  endif
+endforeach
 has_layers = import('fs').exists(opencl_folder / 'CL/cl_layer.h')
 if has_layers and meson.can_run_host_binaries()
-  probe = cpp.run(files('loader_has_layers.cpp'), dependencies: [opencl_dep, dependency('dl')], name: 'loader has layers')
+  probe = cpp.run(files('loader_has_layers.cpp'), dependencies: system_opencl_deps + dependency('dl'), name: 'loader has layers')
   has_layers = probe.returncode() == 0
 endif
 if not has_layers
@@ -16,7 +21,7 @@ else
   layer_dep = declare_dependency(
     sources: files('layer.cpp'),
     include_directories: '..',
-    dependencies: [opencl_dep.partial_dependency(compile_args: true), dependency('threads')],
+    dependencies: [opencl_headers_dep, dependency('threads')],
   )
   entries = {}
   foreach name, majors : {'all': '123', 'newer': '23'}

@@ -91,6 +91,18 @@ bool were_all_skipped();
 /// driver's. `majors` has the digits of the major versions that have it, or is empty for all.
 bool has_fault(Backend backend, std::string_view fault, std::string_view majors = {});
 
+/// A thread that is joined at the end of its life. libc++ 19 has no std::jthread.
+struct Thread : std::thread {
+    using std::thread::thread;
+    Thread(Thread&&) = default;
+    Thread& operator=(Thread&&) = default;
+    ~Thread() {
+        if (joinable()) {
+            join();
+        }
+    }
+};
+
 /// An empty folder that is removed afterwards.
 class TempFolder {
 public:

@@ -1,10 +1,10 @@
 #pragma once
 
 // libstdc++'s <chrono> brings in string streams, the calendar and more, which takes longer to compile than
-// all of this library's headers. Its durations are in a file of their own.
+// all of this library's headers. Its <shared_mutex> has the durations for its timed locks, and little else.
 #include <version>
-#if defined(_GLIBCXX_RELEASE) && __has_include(<bits/chrono.h>)
-#include <bits/chrono.h>
+#ifdef _GLIBCXX_RELEASE
+#include <shared_mutex>
 #else
 #include <chrono>
 #endif

@@ -64,4 +64,10 @@ public:
 /// The name of a status code, such as "CL_OUT_OF_RESOURCES", or "status -9999" for an unknown one.
 OCLPP_API std::string status_name(cl_int status);
 
+namespace detail {
+
+/// Throws an Error from inline code, which may be compiled without exceptions.
+[[noreturn]] OCLPP_API void throw_error(cl_int status, std::string message);
+
+} // namespace detail
 } // namespace oclpp

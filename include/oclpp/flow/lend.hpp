@@ -66,7 +66,7 @@ auto lend_mut_async(const Queue& stream, T&& value, Closure closure, Site site =
                       "lend_mut_async must own what it writes to; give it a container, not a view");
     };
     detail::for_each_leaf<Travel::unmarked>(owner->value, refuse_views);
-    try {
+    OCLPP_TRY {
         detail::Loan<T, Travel::unmarked, detail::Terms::comes_back> loan(stream, owner->value, site);
         auto result = loan.run(closure);
         Future<void> repaid = loan.repay(result.event(), owner.get());
@@ -77,14 +77,15 @@ auto lend_mut_async(const Queue& stream, T&& value, Closure closure, Site site =
                 return std::pair(std::move(owner->value), std::get<0>(std::move(returned))...);
             }
         });
-    } catch (...) {
+    }
+    OCLPP_CATCH_ALL {
         // The caller's object gets its contents back, unless a command is still writing to them.
         if constexpr (std::is_move_assignable_v<T>) {
             if (owner->is_unique()) {
                 value = std::move(owner->value); // NOLINT(bugprone-use-after-move): assigned, not read
             }
         }
-        throw;
+        std::rethrow_exception(std::current_exception());
     }
 }
 

@@ -85,8 +85,8 @@ cl::Buffer as_core(const Buffer<T>& buffer) {
 template <std::derived_from<cl::Image> Core = detail::CoreImage, class P>
 Core as_core(const Image<P>& image) {
     if (const auto kind = detail::kind_of_core<Core>(); kind && image && *kind != image.kind()) {
-        throw Error(CL_INVALID_MEM_OBJECT,
-                    "this image is an " + to_string(image.kind()) + ", not an " + to_string(*kind));
+        detail::throw_error(CL_INVALID_MEM_OBJECT,
+                            "this image is an " + to_string(image.kind()) + ", not an " + to_string(*kind));
     }
     return Core(image.handle(), true);
 }
@@ -136,7 +136,7 @@ auto checked_query(cl_uint name, Query query) {
         status = error.err();
     }
 #endif
-    throw Error(status,
+    throw_error(status,
                 "the information query " + std::to_string(name) + " failed with " + status_name(status));
 }
 

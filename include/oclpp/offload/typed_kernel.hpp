@@ -118,6 +118,9 @@ struct NotBundled : UnknownSignature {
                   "the same macros, and not skip it by offload::mode");
 };
 
+/// Does nothing, which the compiler of its caller can't know.
+OCLPP_API bool keep_marker(const char* marker) noexcept;
+
 // A table has a mode, a bundle, and the signature of each instance. The host pass generates a third kind.
 
 struct MetadataTable {
@@ -126,9 +129,11 @@ struct MetadataTable {
 
     template <FixedString Instance>
     struct Entry : UnknownSignature {
-        [[gnu::used]] static constexpr auto marker = marked(Instance);
-        // Not every compiler instantiates a member for its attribute alone.
-        static constexpr bool bundled = marker.text[0] != 0;
+        // An initialiser that has to run keeps the marker in the object file, with any compiler, and even if
+        // the function that names the instance is left out.
+        static constexpr auto marker = marked(Instance);
+        static inline const bool kept = keep_marker(marker.text);
+        static constexpr bool bundled = (static_cast<void>(&kept), true);
     };
 };
 

@@ -86,7 +86,7 @@ private:
     explicit KernelOp(KernelHead& of);
     KernelOp(const KernelOp& other);
     /// Throws Error if the kernel is an empty handle.
-    [[gnu::returns_nonnull]] static KernelOp* make_new(const Ref<KernelHead>& state);
+    OCLPP_NEVER_NULL static KernelOp* make_new(const Ref<KernelHead>& state);
 
     void reshape(const ArgShape* to);
     void append(const Arg& arg);
@@ -94,8 +94,8 @@ private:
 
     template <std::size_t... Index, class... Args>
     OCLPP_INLINE void store(std::index_sequence<Index...> /*indices*/, const Args&... values) {
-        [[maybe_unused]] Arg* const slots = args.data();
-        ((ArgTraits<Args>::store(slots[Index], values)
+        [[maybe_unused]] Arg* const stored = args.data();
+        ((ArgTraits<Args>::store(stored[Index], values)
               ? void(settings.changed |= LaunchSettings::bit_of(Index))
               : void()),
          ...);

@@ -57,6 +57,8 @@ public:
     [[nodiscard]] bool supports_linking() const;
     /// Whether the device works in the host's own memory, so that transfers cross no link.
     [[nodiscard]] bool shares_host_memory() const;
+    /// What the library knows of the device's driver, beyond what that reports.
+    [[nodiscard]] DeviceTraits traits() const;
 
     [[nodiscard]] std::size_t compute_units() const;
     [[nodiscard]] std::size_t max_clock_mhz() const;

@@ -56,7 +56,7 @@ public:
     template <class Produce>
     void settle_with(Produce&& produce) {
         std::exception_ptr error;
-        try {
+        OCLPP_TRY {
             if constexpr (std::same_as<decltype(produce()), Future<T>>) {
                 Future<T> next = produce();
                 follow(next, false);
@@ -69,7 +69,8 @@ public:
             } else {
                 value_->value.emplace(produce());
             }
-        } catch (...) {
+        }
+        OCLPP_CATCH_ALL {
             error = std::current_exception();
         }
         settle(error);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oclpp/base/wrapper.hpp>
+#include <oclpp/driver/traits.hpp>
 
 #include <cstdint>
 #include <iosfwd>
@@ -10,15 +11,12 @@ namespace oclpp {
 
 class Device;
 
-/// The families of driver that the library tells apart.
-enum class Backend : std::uint8_t { other, nvidia, amd, intel, apple, pocl, rusticl, oclgrind };
-
 /// One installed OpenCL driver.
 class OCLPP_API Platform {
 public:
     Platform() = default;
 
-    /// Every platform, in the loader's order. Empty if no driver is installed.
+    /// Every platform, in the loader's order. Empty if no loader or no driver is installed.
     [[nodiscard]] static std::vector<Platform> list();
     /// Wraps a foreign handle. Platforms are not counted, so `adopt` and `retain` are the same.
     [[nodiscard]] static Platform adopt(cl_platform_id raw);

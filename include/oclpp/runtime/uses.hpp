@@ -21,6 +21,11 @@ struct Use {
     struct Tile {
         std::uint32_t left = 0, right = UINT32_MAX, top = 0, bottom = UINT32_MAX;
     } tile = {};
+    /// The range of the whole buffer, sub-buffer or image that the command names.
+    std::size_t object_begin = 0;
+    std::size_t object_end = 0;
+    /// It is a map or an unmap, which OpenCL takes for a use of that whole object.
+    bool maps = false;
 };
 
 inline bool overlap(const Use& a, const Use& b) noexcept {

@@ -130,6 +130,10 @@ private:
         }
         if (!made.built.empty()) {
             made.program.signatures = made.built.front()->facts.kernels;
+            for (const Signature& kernel : made.program.signatures) {
+                // This throws for a kernel that the driver refuses, which would seem to have no parameters.
+                (void)made.built.front()->kernel(kernel.name);
+            }
         }
         for (const std::string& include :
              made.built.empty() ? unit.source->unresolved : std::vector<std::string>()) {

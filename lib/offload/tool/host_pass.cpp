@@ -63,22 +63,36 @@ std::string header_for(const std::vector<BundledProgram>& programs, const std::s
     return cat(text, "\n} // namespace oclpp::detail\n", footer);
 }
 
-std::string source_for(std::string_view bundle, const std::string& name, bool strict) {
+/// The definition of an array of `bytes`, after `qualifiers`.
+std::string array_of(std::string_view bytes, std::string_view qualifiers, const std::string& name) {
     constexpr std::size_t bytes_a_line = 100;
-    std::string text = cat(banner, "#include \"", name,
-                           ".offload.hpp\"\n\n#pragma GCC diagnostic ignored "
-                           "\"-Woverlength-strings\"\n\nstatic const char oclpp_bundle_",
-                           name, "[] =");
-    for (std::size_t at = 0; at < bundle.size(); at += bytes_a_line) {
-        text += "\n    " + quoted_bytes(bundle.substr(at, bytes_a_line));
+    const auto for_gnu = [](std::string_view lines) {
+        return cat("#if defined(__GNUC__) || defined(__clang__)\n", lines, "\n#endif\n");
+    };
+    std::string text =
+        cat(for_gnu("#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Woverlength-strings\""),
+            qualifiers, " char ", name, "[] = \"\"");
+    for (std::size_t at = 0; at < bytes.size(); at += bytes_a_line) {
+        text += "\n    " + quoted_bytes(bytes.substr(at, bytes_a_line));
     }
-    return cat(text, ";\n\nconst oclpp::offload::Bundle& oclpp::detail::Table_", name, "::bundle() {\n",
+    return cat(text, ";\n", for_gnu("#pragma GCC diagnostic pop"));
+}
+
+std::string source_for(std::string_view bundle, const std::string& name, bool strict) {
+    return cat(banner, "#include \"", name, ".offload.hpp\"\n\n",
+               array_of(bundle, "static const", "oclpp_bundle_" + name),
+               "\nconst oclpp::offload::Bundle& oclpp::detail::Table_", name, "::bundle() {\n",
                "    static const offload::Bundle* const embedded = &embedded_bundle(\"", name,
                "\", {oclpp_bundle_", name, ", ", bundle.size(), "}, ", strict ? "true" : "false",
                ");\n    return *embedded;\n}\n", footer);
 }
 
 } // namespace
+
+std::string embedding_header(std::string_view text, const std::string& name) {
+    return cat(banner, "#pragma once\n\nnamespace oclpp::embedded {\n\n",
+               array_of(text, "inline constexpr", name), "\n} // namespace oclpp::embedded\n", footer);
+}
 
 HostCode host_pass(std::string_view bundle, const std::string& name, bool strict) {
     const std::vector<BundledProgram> programs = read_bundle(bundle);

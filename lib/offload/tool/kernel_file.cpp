@@ -68,6 +68,14 @@ std::string_view function_defined_at(const Tokens& tokens, std::size_t at) {
 
 } // namespace
 
+void require_whole(const Source& source, const std::string& path, std::string_view use) {
+    if (source.opaque) {
+        refuse(CL_INVALID_VALUE, '\'', path, "' cannot be ", use,
+               ", since only a compiler can tell which files it reads; name each file in "
+               "its #include, or by a macro with one definition, and give no -include option");
+    }
+}
+
 KernelFile::KernelFile(std::string file, ProgramSpec common)
     : path(std::move(file)), common_(std::move(common)) {
     parameters = declared_parameters(SourceFile(path, read_file(native(path), source_limit), {}));
@@ -77,11 +85,7 @@ KernelFile::KernelFile(std::string file, ProgramSpec common)
         }
     }
     const Source whole = source({}, false);
-    if (whole.opaque) {
-        refuse(CL_INVALID_VALUE, '\'', path,
-               "' cannot be bundled, since only a compiler can tell which files it reads; name each file in "
-               "its #include, or by a macro with one definition, and give no -include option");
-    }
+    require_whole(whole, path, "bundled");
     inputs = whole.inputs;
 
     std::string code;

@@ -7,6 +7,9 @@
 
 namespace oclpp::detail {
 
+/// Throws Error, saying that the file cannot be `use`, if a compiler might read more than `source` has.
+void require_whole(const Source& source, const std::string& path, std::string_view use);
+
 /// A `.cl` file, as far as it can be understood with no compiler.
 class KernelFile {
 public:

@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 #include "offload/tool/command_line.hpp"
+#include "offload/tool/kernel_file.hpp"
 #include "offload/tool/outputs.hpp"
 #include "offload/tool/passes.hpp"
 
@@ -17,6 +18,7 @@ constexpr std::string_view usage = R"(usage: oclpp-offload metadata OBJECT... -o
        oclpp-offload device MANIFEST FILE.cl... -o BUNDLE [OPTION...]
        oclpp-offload host BUNDLE -o FOLDER [--name NAME] [--strict]
        oclpp-offload show BUNDLE
+       oclpp-offload embed FILE.cl -o HEADER [OPTION...]
 
 metadata  lists the instances that object files or static libraries use.
 device    compiles those, and all plain kernels, into a bundle.
@@ -30,6 +32,9 @@ host      writes NAME.offload.hpp and NAME.offload.cpp, which embed the bundle.
     --name NAME                 for -DOCLPP_OFFLOAD_BUNDLE=NAME; by default the bundle's own
     --strict                    take only binaries at run time
 show      prints a bundle's instances, their signatures and their forms.
+embed     writes a header that has a file, with its includes, as the text oclpp::embedded::NAME.
+    --name NAME                 by default the file's own, such as blur_cl
+    -I FOLDER, --depfile FILE   as for the device pass
 )";
 
 void metadata(Words words) {
@@ -88,17 +93,22 @@ void with_bundle(const CommandLine& line, Use use) {
     }
 }
 
+std::string checked_name(std::string name, std::string_view whose) {
+    if (!is_identifier(name)) {
+        throw UsageError(
+            cat(whose, " name is part of C++ names, and '", name, "' cannot be; give another with --name"));
+    }
+    return name;
+}
+
 void host(Words words) {
     const CommandLine line(words, {"-o", "--name"}, {"--strict"});
     const std::string folder = line.one("-o");
     std::string name;
     HostCode code;
     with_bundle(line, [&](std::string_view bundle) {
-        name = line.one("--name", Path(native(line.files().front()).stem()).string());
-        if (!is_identifier(name)) {
-            throw UsageError(cat("a bundle's name is part of C++ names, and '", name,
-                                 "' cannot be; give another with --name"));
-        }
+        name = checked_name(line.one("--name", Path(native(line.files().front()).stem()).string()),
+                            "a bundle's");
         code = host_pass(bundle, name, line.has("--strict"));
     });
     const std::string stem = Path(native(folder) / name).string();
@@ -122,6 +132,30 @@ void show(Words words) {
     });
 }
 
+void embed(Words words) {
+    const CommandLine line(words, {"-o", "-I", "--name", "--depfile"}, {});
+    if (line.files().size() != 1) {
+        throw UsageError("give one file to embed");
+    }
+    const std::string& file = line.files().front();
+    std::string usual_name = Path(native(file).filename()).string();
+    std::ranges::replace_if(usual_name, [](char c) { return c == '.' || c == '-' || c == ' '; }, '_');
+    const std::string name = checked_name(line.one("--name", usual_name), "an embedded file's");
+    const Source source = expand_source({.pieces = {{file, std::nullopt}},
+                                         .include_dirs = line.all("-I"),
+                                         .portable = true,
+                                         .embedded = true});
+    require_whole(source, file, "embedded");
+    for (const std::string& include : source.unresolved) {
+        note(cat("warning: ", include));
+    }
+    if (line.has("--depfile")) {
+        update_file(line.one("--depfile"),
+                    depfile_text(line.one("-o"), {source.inputs.begin(), source.inputs.end()}));
+    }
+    replace_file(native(line.one("-o")), embedding_header(source.text, name));
+}
+
 void run(Words words) {
     if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") != 0) {
         std::cout << usage;
@@ -131,8 +165,11 @@ void run(Words words) {
         std::cout << "oclpp-offload " << version() << '\n';
         return;
     }
-    for (const auto& [name, pass] :
-         {std::pair{"metadata", &metadata}, {"device", &device}, {"host", &host}, {"show", &show}}) {
+    for (const auto& [name, pass] : {std::pair{"metadata", &metadata},
+                                     {"device", &device},
+                                     {"host", &host},
+                                     {"show", &show},
+                                     {"embed", &embed}}) {
         if (!words.empty() && words.front() == name) {
             pass(words.subspan(1));
             return;

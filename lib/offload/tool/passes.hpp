@@ -37,4 +37,7 @@ struct HostCode {
 /// `name` must be an identifier.
 HostCode host_pass(std::string_view bundle, const std::string& name, bool strict);
 
+/// A header that defines `oclpp::embedded::NAME` as `text`.
+std::string embedding_header(std::string_view text, const std::string& name);
+
 } // namespace oclpp::detail

@@ -1,8 +1,8 @@
 #include "data/convert.hpp"
 
+#include "base/half_bits.hpp"
 #include "data/scalars.hpp"
 
-#include <CL/cl_half.h>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -112,7 +112,7 @@ Array as_fractions(Array picture) {
 } // namespace
 
 bool narrow_to_half(double value, half& result) {
-    result.bits = cl_half_from_double(value, CL_HALF_RTE);
+    result.bits = detail::half_bits(value);
     const unsigned magnitude = result.bits & 0x7FFFU;
     return (magnitude != 0 || value == 0) && (magnitude != 0x7C00U || std::isinf(value));
 }

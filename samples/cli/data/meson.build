@@ -24,7 +24,7 @@ data_dep = declare_dependency(
     include_directories: data_include,
     dependencies: data_deps,
     # Files run to gigabytes, whatever the kind of build.
-    override_options: ['cpp_std=c++20', 'optimization=2'],
+    override_options: unity_options + 'optimization=2',
   ),
   include_directories: data_include,
   dependencies: data_deps,

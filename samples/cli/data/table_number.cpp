@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "data/convert.hpp"
+#include "data/from_chars.hpp"
 #include "data/scalars.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -36,7 +36,7 @@ bool take_space(std::string_view& text) {
 
 template <class T>
 Parsed parse_whole_text(std::string_view text, T& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = from_chars(text, value);
     if (end != text.data() + text.size() || error == std::errc::invalid_argument) {
         return Parsed::no_number;
     }

@@ -52,7 +52,7 @@ struct Taps {
 };
 
 template <class T>
-Verdict verify(const Data& blurred, const Data& picture, const Layout& layout, float sigma) {
+Verdict verify_blur(const Data& blurred, const Data& picture, const Layout& layout, float sigma) {
     const auto got = view<T>(blurred);
     const auto old = view<T>(picture);
     const std::vector<double> bell = bell_for(sigma);
@@ -79,7 +79,7 @@ Verdict verify(const Data& blurred, const Data& picture, const Layout& layout, f
 }
 
 template <class T>
-Trial trial_for(Task& task, const Data& picture, const Layout& layout, float sigma) {
+Trial trial_for_blur(Task& task, const Data& picture, const Layout& layout, float sigma) {
     const ChannelType integer = sizeof(T) == 1 ? ChannelType::unorm8 : ChannelType::unorm16;
     const auto builder = Image<>::builder()
                              .queue(task.queue())
@@ -114,12 +114,12 @@ Trial trial_for(Task& task, const Data& picture, const Layout& layout, float sig
                     for (T& number : blurred.bytes.as<T>().map().write().enq()) {
                         number = all[layout.in_image(next++)];
                     }
-                    return verify<T>(blurred, picture, layout, sigma);
+                    return verify_blur<T>(blurred, picture, layout, sigma);
                 },
             .picture = [=] { return Data(blurred); }};
 }
 
-Trial prepare(Task& task) {
+Trial prepare_blur(Task& task) {
     const float sigma = task.number("sigma");
     if (sigma < 0 || sigma > GaussianBlur::greatest_sigma) {
         task.refuse("needs a sigma from 0 to ", GaussianBlur::greatest_sigma, ", but got ", sigma);
@@ -139,7 +139,7 @@ Trial prepare(Task& task) {
     }
     const Layout layout{shape[0], shape[1], shape.size() == 3 ? shape[2] : 1};
     return Channels::with(picture.scalar,
-                          [&]<class T>(T) { return trial_for<T>(task, picture, layout, sigma); });
+                          [&]<class T>(T) { return trial_for_blur<T>(task, picture, layout, sigma); });
 }
 
 } // namespace
@@ -152,7 +152,7 @@ Sample blur_sample() {
             .settings = {{"sigma", "the standard deviation, in pixels", "3"}},
             .outputs = {"picture"},
             .tunings = {},
-            .prepare = prepare,
+            .prepare = prepare_blur,
             .draws = true,
             .takes_matrices = true,
             .needs_images = true};

@@ -8,7 +8,7 @@ namespace {
 using kernels::Histogram;
 using kernels::Tuning;
 
-Verdict verify(const Data& counts, const Data& bytes) {
+Verdict verify_histogram(const Data& counts, const Data& bytes) {
     std::vector<std::uint64_t> expected(Histogram::bins);
     for (const uchar byte : view<uchar>(bytes)) {
         ++expected[byte];
@@ -21,7 +21,7 @@ Verdict verify(const Data& counts, const Data& bytes) {
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_histogram(Task& task) {
     const bool constant = task.choice("generate", {"uniform", "constant"}) == 1;
     const Data bytes = task.input("bytes", {task.size(1 << 26, 1 << 30)}, [&](Random& random) {
         return static_cast<uchar>(constant ? 42 : random.word());
@@ -38,7 +38,7 @@ Trial prepare(Task& task) {
                 };
             },
             .reset = spoil(counts),
-            .verify = [=] { return verify(counts, bytes); }};
+            .verify = [=] { return verify_histogram(counts, bytes); }};
 }
 
 } // namespace
@@ -51,7 +51,7 @@ Sample histogram_sample() {
             .settings = {{"generate", "uniform or constant", "uniform"}},
             .outputs = {"counts"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare,
+            .prepare = prepare_histogram,
             .variants = {"uniform", "constant"}};
 }
 

@@ -22,7 +22,7 @@ uint count_at(const MandelbrotView& area, std::size_t column, std::size_t row) {
 }
 
 /// The set is black, and the colours around it run through a cycle as the count doubles.
-Data paint(const Data& counts, uint max_iterations) {
+Data paint_mandelbrot(const Data& counts, uint max_iterations) {
     std::vector<uchar> channels;
     for (const uint count : view<uint>(counts)) {
         for (const double phase : {3.6, 3.0, 2.2}) {
@@ -33,7 +33,7 @@ Data paint(const Data& counts, uint max_iterations) {
     return upload(counts.bytes.default_queue(), {counts.shape[0], counts.shape[1], 3}, channels);
 }
 
-Trial prepare(Task& task) {
+Trial prepare_mandelbrot(Task& task) {
     const float span = task.number("span");
     const std::size_t side = task.size(512, 4096, 2);
     const MandelbrotView area{.width = side,
@@ -73,7 +73,7 @@ Trial prepare(Task& task) {
                     });
                     return judge.verdict();
                 },
-            .picture = [=] { return paint(counts, area.max_iterations); }};
+            .picture = [=] { return paint_mandelbrot(counts, area.max_iterations); }};
 }
 
 } // namespace
@@ -89,7 +89,7 @@ Sample mandelbrot_sample() {
                          {"iterations", "the most steps for a pixel", "500"}},
             .outputs = {"counts"},
             .tunings = {},
-            .prepare = prepare,
+            .prepare = prepare_mandelbrot,
             .draws = true};
 }
 

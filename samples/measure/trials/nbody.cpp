@@ -72,7 +72,7 @@ Bodies starting_bodies(Task& task) {
     return bodies;
 }
 
-Verdict verify(const Bodies& after, const Bodies& before, const NBodyStep& step) {
+Verdict verify_nbody(const Bodies& after, const Bodies& before, const NBodyStep& step) {
     const auto old_positions = view<float>(before.positions);
     const auto old_velocities = view<float>(before.velocities);
     const auto positions = view<float>(after.positions);
@@ -111,7 +111,7 @@ Verdict verify(const Bodies& after, const Bodies& before, const NBodyStep& step)
 }
 
 /// As seen along z, with room for nine in ten bodies at least.
-Data paint(const Data& positions) {
+Data paint_nbody(const Data& positions) {
     constexpr std::size_t side = 512;
     std::vector<std::array<double, 2>> places;
     const auto numbers = view<float>(positions);
@@ -147,7 +147,7 @@ Data paint(const Data& positions) {
     return upload(positions.bytes.default_queue(), {side, side, 3}, channels);
 }
 
-Trial prepare(Task& task) {
+Trial prepare_nbody(Task& task) {
     const NBodyStep step{task.number("dt"), task.number("softening"), task.number("gravity")};
     const std::uint32_t steps = task.count("steps");
     const Bodies before = starting_bodies(task);
@@ -170,8 +170,8 @@ Trial prepare(Task& task) {
             .outputs = {{"positions", after.positions}, {"velocities", after.velocities}},
             .build = [=](kernels::Tuning) -> Job { return [=] { after.advance(nbody, step); }; },
             .reset = [=] { before.copy_to(after); },
-            .verify = [=] { return verify(after, before, step); },
-            .picture = [=] { return paint(after.positions); }};
+            .verify = [=] { return verify_nbody(after, before, step); },
+            .picture = [=] { return paint_nbody(after.positions); }};
 }
 
 } // namespace
@@ -191,7 +191,7 @@ Sample nbody_sample() {
                          {"gravity", "the constant", "1"}},
             .outputs = {"positions", "velocities"},
             .tunings = {},
-            .prepare = prepare,
+            .prepare = prepare_nbody,
             .draws = true,
             .takes_matrices = true};
 }

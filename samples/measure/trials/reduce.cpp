@@ -46,7 +46,7 @@ void judge_extreme(Judge& judge, const MemMap<const T>& x, T got, bool least) {
 }
 
 template <class T, Reduction Kind>
-Trial trial_for(Task& task, const Data& x) {
+Trial trial_for_reduce(Task& task, const Data& x) {
     using Reduce = kernels::Reduce<T, Kind>;
     using Result = typename Reduce::Result;
     const Data result = task.allocate(element_type<Result>().scalar, {1});
@@ -68,7 +68,7 @@ Trial trial_for(Task& task, const Data& x) {
                 }};
 }
 
-Trial prepare(Task& task) {
+Trial prepare_reduce(Task& task) {
     const std::size_t op = task.choice("op", {"sum", "min", "max"});
     const Data x = task.input("x", {task.size(1 << 24, 1 << 28)}, &Random::term);
     const std::size_t n = len_of(x);
@@ -79,8 +79,8 @@ Trial prepare(Task& task) {
     }
 
     Trial trial = Numbers::with(x.scalar, [&]<class T>(T) {
-        return std::array{trial_for<T, Reduction::sum>, trial_for<T, Reduction::minimum>,
-                          trial_for<T, Reduction::maximum>}
+        return std::array{trial_for_reduce<T, Reduction::sum>, trial_for_reduce<T, Reduction::minimum>,
+                          trial_for_reduce<T, Reduction::maximum>}
             .at(op)(task, x);
     });
     const Data result = trial.outputs.at("result");
@@ -104,7 +104,7 @@ Sample reduce_sample() {
             .settings = {{"op", "sum, min or max", "sum"}},
             .outputs = {"result"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare,
+            .prepare = prepare_reduce,
             .variants = {"sum", "min", "max"}};
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 using kernels::Tuning;
 
-Verdict verify(const Data& result, const Data& x, const Data& y, float a) {
+Verdict verify_saxpy(const Data& result, const Data& x, const Data& y, float a) {
     const auto got = view<float>(result);
     const auto xs = view<float>(x);
     const auto ys = view<float>(y);
@@ -21,9 +21,10 @@ Verdict verify(const Data& result, const Data& x, const Data& y, float a) {
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_saxpy(Task& task) {
     const float a = task.number("a");
-    const Shape shape{task.size(1 << 24, 1 << 28)};
+    // More than a cache holds, so that the rate is that of the memory.
+    const Shape shape{task.size(1 << 26, 1 << 28)};
     const Data x = task.input("x", shape, &Random::fraction);
     const Data y = task.input("y", shape, &Random::fraction);
     const std::size_t n = len_of(x);
@@ -44,7 +45,7 @@ Trial prepare(Task& task) {
             .of_peer =
                 peer_call(task.queue(), &KernelPeer::saxpy, result.bytes.handle(), x.bytes.handle(), a),
             .reset = [=] { y.bytes.copy(result.bytes).enq(); },
-            .verify = [=] { return verify(result, x, y, a); }};
+            .verify = [=] { return verify_saxpy(result, x, y, a); }};
 }
 
 } // namespace
@@ -57,7 +58,7 @@ Sample saxpy_sample() {
             .settings = {{"a", "the factor", "2.5"}},
             .outputs = {"y"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare};
+            .prepare = prepare_saxpy};
 }
 
 } // namespace oclpp::measure

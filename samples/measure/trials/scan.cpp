@@ -8,7 +8,7 @@ namespace {
 using kernels::Tuning;
 
 template <class T>
-Verdict verify(const Data& y, const Data& x, bool exclusive) {
+Verdict verify_scan(const Data& y, const Data& x, bool exclusive) {
     const auto got = view<T>(y);
     const auto terms = view<T>(x);
     Judge judge(got.len());
@@ -27,7 +27,7 @@ Verdict verify(const Data& y, const Data& x, bool exclusive) {
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_scan(Task& task) {
     const bool exclusive = task.choice("kind", {"inclusive", "exclusive"}) == 1;
     const Data x = task.input("x", {task.size(1 << 24, 1 << 28)}, &Random::word);
     const Data y = task.alike(x);
@@ -47,7 +47,7 @@ Trial prepare(Task& task) {
                                      exclusive ? &KernelPeer::exclusive_scan : &KernelPeer::inclusive_scan,
                                      y.bytes.handle(), x.bytes.handle()),
                 .reset = spoil(y),
-                .verify = [=] { return verify<T>(y, x, exclusive); }};
+                .verify = [=] { return verify_scan<T>(y, x, exclusive); }};
     });
 }
 
@@ -61,7 +61,7 @@ Sample scan_sample() {
             .settings = {{"kind", "inclusive or exclusive", "inclusive"}},
             .outputs = {"y"},
             .tunings = {Tuning::cpu, Tuning::gpu, Tuning::nvidia},
-            .prepare = prepare,
+            .prepare = prepare_scan,
             .variants = {"inclusive", "exclusive"}};
 }
 

@@ -8,7 +8,8 @@ namespace {
 using kernels::Tuning;
 
 /// `exact` says that no order of adding the products rounds.
-Verdict verify(const Data& c, const Data& a, const Data& b, const kernels::Product& product, bool exact) {
+Verdict verify_sgemm(const Data& c, const Data& a, const Data& b, const kernels::Product& product,
+                     bool exact) {
     const auto got = view<float>(c);
     const auto of_a = view<float>(a);
     const auto of_b = view<float>(b);
@@ -25,7 +26,7 @@ Verdict verify(const Data& c, const Data& a, const Data& b, const kernels::Produ
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_sgemm(Task& task) {
     const std::size_t side = task.size(1024, 4096, 2);
     const Data a = task.input("a", {side, side}, &Random::term);
     const Data b = task.input("b", {side, side}, &Random::term);
@@ -49,7 +50,7 @@ Trial prepare(Task& task) {
             .of_peer = peer_call(task.queue(), &KernelPeer::sgemm, c.bytes.handle(), a.bytes.handle(),
                                  b.bytes.handle(), side),
             .reset = spoil(c),
-            .verify = [=, exact = task.generates()] { return verify(c, a, b, product, exact); }};
+            .verify = [=, exact = task.generates()] { return verify_sgemm(c, a, b, product, exact); }};
 }
 
 } // namespace
@@ -62,7 +63,7 @@ Sample sgemm_sample() {
             .settings = {},
             .outputs = {"c"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare,
+            .prepare = prepare_sgemm,
             .takes_matrices = true};
 }
 

@@ -60,7 +60,7 @@ Verdict verify_pairs(const Data& sorted, const Data& moved, const Data& keys, co
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_sort(Task& task) {
     const bool pairs = task.choice("generate", {"keys", "pairs"}) == 1 || task.given("values");
     const Shape shape{pairs ? task.size(1 << 21, 1 << 25) : task.size(1 << 22, 1 << 28)};
     const Data keys = task.input("keys", shape, &Random::word);
@@ -117,7 +117,7 @@ Sample sort_sample() {
             .settings = {{"generate", "keys or pairs", "keys"}},
             .outputs = {"keys", "values"},
             .tunings = {Tuning::cpu, Tuning::gpu, Tuning::nvidia},
-            .prepare = prepare,
+            .prepare = prepare_sort,
             .variants = {"keys", "pairs"}};
 }
 

@@ -8,7 +8,7 @@ namespace {
 using kernels::Tuning;
 
 template <class T>
-Verdict verify(const Data& y, const Data& x) {
+Verdict verify_transpose(const Data& y, const Data& x) {
     const auto got = view<T>(y);
     const auto old = view<T>(x);
     const std::size_t rows = x.shape[0];
@@ -19,7 +19,7 @@ Verdict verify(const Data& y, const Data& x) {
     return judge.verdict();
 }
 
-Trial prepare(Task& task) {
+Trial prepare_transpose(Task& task) {
     const std::size_t side = task.size(4096, 16384, 2);
     const Data x = task.input("x", {side, side}, &Random::fraction);
     if (x.shape.size() != 2) {
@@ -40,7 +40,7 @@ Trial prepare(Task& task) {
                 .of_peer =
                     peer_call(task.queue(), &KernelPeer::transpose, y.bytes.handle(), x.bytes.handle(), side),
                 .reset = spoil(y),
-                .verify = [=] { return verify<T>(y, x); }};
+                .verify = [=] { return verify_transpose<T>(y, x); }};
     });
 }
 
@@ -54,7 +54,7 @@ Sample transpose_sample() {
             .settings = {},
             .outputs = {"y"},
             .tunings = {Tuning::cpu, Tuning::gpu},
-            .prepare = prepare,
+            .prepare = prepare_transpose,
             .takes_matrices = true};
 }
 

@@ -7,7 +7,8 @@ namespace oclpp::kernels {
 /// The kind of device that a kernel's algorithm is shaped for. It changes the speed, and how floating-point
 /// sums are rounded.
 enum class Tuning : std::uint8_t {
-    /// `cpu` on a CPU, `nvidia` on NVIDIA's driver, else `gpu`.
+    /// `cpu` on a CPU, `nvidia` on NVIDIA's driver, else `gpu`. It steps down, as far as `cpu`, if the
+    /// device can't run a certain kernel in large groups.
     automatic,
     /// Few work-items, each with a long stretch of memory. Right on any device.
     cpu,
@@ -19,8 +20,8 @@ enum class Tuning : std::uint8_t {
     nvidia,
 };
 
-/// What a kernel that is given `tuning` uses on `device`; never `automatic`. Throws Unsupported if the device
-/// can't run it, as the kernels' constructors do.
+/// What a kernel that is given `tuning` tries first on `device`; never `automatic`. Throws Unsupported if the
+/// device can't run it, as the kernels' constructors do.
 [[nodiscard]] OCLPP_MODULE_API Tuning resolve(Tuning tuning, const Device& device,
                                               Site site = Site::current());
 /// All that `device` can run, but `automatic`.

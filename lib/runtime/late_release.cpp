@@ -1,10 +1,9 @@
-#include "program/late_release.hpp"
+#include "runtime/late_release.hpp"
 
 #include "runtime/executor.hpp"
 #include "runtime/wait.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace oclpp::detail {
 namespace {
@@ -22,9 +21,9 @@ bool is_over(const Handle<cl_event>& marker) {
 
 class Reaper {
 public:
-    void add(Handle<cl_kernel> kernel, std::vector<Handle<cl_event>> markers) {
+    void add(std::shared_ptr<const void> kept, std::vector<Handle<cl_event>> markers) {
         const std::scoped_lock lock(mutex_);
-        arrivals_.emplace_back(std::move(kernel), std::move(markers));
+        arrivals_.emplace_back(std::move(kept), std::move(markers));
         if (!running_) {
             post([this] { run(); });
             running_ = true;
@@ -32,7 +31,7 @@ public:
     }
 
 private:
-    using Entry = std::pair<Handle<cl_kernel>, std::vector<Handle<cl_event>>>;
+    using Entry = std::pair<std::shared_ptr<const void>, std::vector<Handle<cl_event>>>;
 
     void run() {
         std::vector<Entry> waiting;
@@ -43,7 +42,7 @@ private:
             const auto over = std::ranges::partition(
                 waiting, [](const Entry& entry) { return !std::ranges::all_of(entry.second, is_over); });
             // The driver lets go of a launch some time after it reports its end, and tells nobody.
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            nap(std::chrono::milliseconds(20));
             waiting.erase(over.begin(), over.end());
             lock.lock();
         }
@@ -79,7 +78,11 @@ void LateRelease::release(Handle<cl_kernel> kernel) const {
     for (const std::shared_ptr<Lane>& lane : lanes_) {
         markers.push_back(marker_on(*lane));
     }
-    immortal<Reaper>().add(std::move(kernel), std::move(markers));
+    immortal<Reaper>().add(std::make_shared<Handle<cl_kernel>>(std::move(kernel)), std::move(markers));
+}
+
+void release_after_its_commands(const Lane& lane) {
+    immortal<Reaper>().add(std::make_shared<Handle<cl_command_queue>>(lane.handle), {marker_on(lane)});
 }
 
 } // namespace oclpp::detail

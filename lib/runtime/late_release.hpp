@@ -18,4 +18,7 @@ private:
     std::vector<Handle<cl_event>> markers_;
 };
 
+/// Keeps a reference to a driver's queue until its present commands are over.
+void release_after_its_commands(const Lane& lane);
+
 } // namespace oclpp::detail
