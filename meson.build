@@ -3,7 +3,7 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.1',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'default_library=static'],
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'buildtype=release', 'default_library=static', 'unity=on'],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -142,6 +142,26 @@ test(
   timeout: 600,
   suite: 'faults',
 )
+# These reach the library's insides.
+reaches_inside = get_option('default_library') == 'static'
+if reaches_inside
+  test(
+    'quirks',
+    executable(
+      'quirks_test',
+      'faults/private_memory_test.cpp',
+      'faults/quirks_test.cpp',
+      'faults/strict_driver_test.cpp',
+      cpp_args: library_args,
+      include_directories: '../lib',
+      dependencies: [support_dep, kernels_dep],
+      override_options: test_options,
+    ),
+    env: test_env,
+    timeout: 600,
+    suite: 'faults',
+  )
+endif
 if has_layers
   test(
     'each_call',
@@ -166,20 +186,22 @@ subdir('stress')
 if is_variable('oclpp_command')
   subdir('cli')
 endif
-# These reach the library's insides.
-if get_option('default_library') == 'static'
+if reaches_inside
   subdir('fuzz')
 endif
 
+has_mpi = 'heat' in samples and find_program('mpiexec', required: false).found()
 # Name: the suite, and whether what it runs has been built.
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
-  'cluster': ['programs', 'heat' in samples and find_program('mpiexec', required: false).found() and get_option('b_sanitize') == 'none'],
+  'cluster': ['programs', has_mpi and get_option('b_sanitize') == 'none'],
+  'loader': ['compiler', get_option('b_sanitize') == 'none'],
   'headers': ['compiler', true],
   'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
   'compile_fail': ['compiler', true],
   'docs': ['compiler', has_clhpp],
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
+  'cmake': ['compiler', get_option('b_sanitize') == 'none'],
 }
 programs = [kernels_lib, offload_tool] + test_programs
 foreach name, program : samples
@@ -197,8 +219,27 @@ foreach name, script : scripts
       env: script_env + spirv_env,
       depends: programs,
       timeout: 1500,
-      priority: name == 'consumer' ? 1 : 0,
+      priority: name in ['consumer', 'cmake'] ? 1 : 0,
       suite: script[0],
     )
+  endif
+endforeach
+
+# Tests that this build has left out count as skipped.
+foreach need, is_met : {
+  'oclpp-offload': offload_tool.found(),
+  'Oclgrind': oclgrind.found(),
+  'loader layers': has_layers,
+  'CLHPP': has_clhpp,
+  'the OpenGL module': 'gl' in module_deps,
+  'GLX and xvfb-run': has_glx,
+  'the command': is_variable('oclpp_command'),
+  'the samples': samples.keys().length() > 0,
+  'MPI': has_mpi,
+  'a static library': reaches_inside,
+  'a build without a sanitizer': get_option('b_sanitize') == 'none',
+}
+  if not is_met
+    test('needs_' + need.underscorify(), find_program('python3'), args: ['-c', f'print("skipped: needs @need@"); exit(77)'], suite: 'left_out')
   endif
 endforeach

@@ -16,7 +16,7 @@ endif()
 
 # Most of a small file's time goes on the standard headers. mingw's linker takes minutes on larger units.
 set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 25)
 if(MINGW)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 endif()

@@ -1,11 +1,14 @@
 # How the libraries are built and installed.
 
-# Most of a small file's time goes on the standard headers, so files are compiled several at once.
-# mingw's linker takes minutes on larger units.
-unity_options = ['cpp_std=c++20', 'unity=on', 'unity_size=@0@'.format(on_windows ? 8 : 32)]
+# Most of a small file's time goes on the standard headers, so files are compiled several at once. A subproject
+# does so whatever its parent does. mingw's linker takes minutes on larger units.
+unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(on_windows ? 8 : 25)]
+unity_options += meson.is_subproject() ? ['unity=on'] : []
 
 # The sources need exceptions and RTTI whatever a parent project has chosen, and its warnings are not for them.
 library_options = unity_options + ['cpp_eh=default', 'cpp_rtti=true']
+# The highest level takes a quarter longer, and makes the library no faster.
+library_options += get_option('optimization') == '3' ? ['optimization=2'] : []
 library_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
 library_args += on_windows ? ['-DNOMINMAX'] : []
 if meson.is_subproject()

@@ -17,6 +17,8 @@ if on_windows
   window_deps = [cpp.find_library('gdi32')]
 else
   window_deps = [dependency('glx', required: false, disabler: true), dependency('x11', required: false, disabler: true)]
+  xvfb_run = find_program('xvfb-run', required: false, disabler: true)
+  has_glx = not is_disabler(window_deps[0]) and not is_disabler(window_deps[1]) and not is_disabler(xvfb_run)
 endif
 if 'gl' in module_deps
   gl_test = executable(
@@ -33,7 +35,7 @@ if 'gl' in module_deps
     test('gl_3_3', gl_test, env: test_env + {'MESA_GL_VERSION_OVERRIDE': '3.3'}, timeout: 600, suite: 'graphics')
     test(
       'gl_glx',
-      find_program('xvfb-run', required: false, disabler: true),
+      xvfb_run,
       args: ['--auto-servernum', gl_test],
       env: test_env + {'OCLPP_TEST_GL': 'glx'},
       timeout: 600,

@@ -58,6 +58,33 @@ TEST_CASE_FIXTURE(OnQueue, "a command that conflicts with a live map is refused"
     CHECK(data.read_vec() == Ints{0, 1, 2, 3, 4, 5, 0, 0});
 }
 
+TEST_CASE_FIXTURE(OnQueue,
+                  "maps and unmaps are ordered with all commands on their object, but not on others") {
+    const Queue other = make_queue();
+    const std::size_t half = alignment();
+    const auto data = buffer(Ints(2 * half));
+    const UserEvent before_map(context);
+    data.fill(1).len(half).ewait(before_map).queue(other).enq();
+    auto mapping = data.map().offset(half).enq_async();
+    CHECK_FALSE(mapping.wait_for(10ms));
+    before_map.complete();
+
+    const UserEvent before_unmap(context);
+    mapping.get().unmap().ewait(before_unmap).enq();
+    auto filled = data.fill(2).len(half).queue(other).enq_async();
+    CHECK_FALSE(filled.wait_for(10ms));
+    before_unmap.complete();
+    filled.get();
+
+    const auto first = data.create_sub_buffer({}, 0, half);
+    const auto second = data.create_sub_buffer({}, half, half);
+    const UserEvent beside(context);
+    first.fill(3).ewait(beside).queue(other).enq();
+    CHECK(second.map().enq()[0] == 0);
+    beside.complete();
+    CHECK(data.read_vec()[0] == 3);
+}
+
 TEST_CASE_FIXTURE(OnQueue, "unmapping counts as a write, and happens even if its event fails") {
     const Queue other = make_queue();
     const auto data = buffer({1});

@@ -180,4 +180,27 @@ TEST_CASE_FIXTURE(OnQueue, "words that only resemble half types cost typedefs no
     CHECK_FAILS_AS(ArgError, k.set_arg("a", 2), "got int");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "host memory with too little alignment for the kernel's type is refused") {
+    if (skipped(!queue.device().shares_host_memory(), "a device that works in the host's memory")) {
+        return;
+    }
+    using Cell = std::array<float, 8>;
+    struct alignas(128) Store {
+        std::array<Cell, 4> aligned;
+        float between;
+        std::array<Cell, 4> shifted;
+    } store{};
+    store.aligned[3][7] = 1.5F;
+    const Kernel twice =
+        kernel_of("typedef struct { float8 v; } Cell; "
+                  "kernel void k(global Cell* cells) { cells[get_global_id(0)].v *= 2.0f; }");
+    const auto run = [&](std::span<Cell> host) {
+        const auto cells = Buffer<Cell>::builder().queue(queue).use_host_slice(host).build();
+        twice.cmd().args(cells).for_each(4).enq();
+        return cells.read_vec()[3][7];
+    };
+    CHECK(run(store.aligned) == 3);
+    CHECK_FAILS_AS(ArgError, run(store.shifted), "'cells'", "aligned to 32 bytes", "alignas(32)");
+}
+
 } // namespace oclpp::test

@@ -59,9 +59,23 @@ TEST_CASE_FIXTURE(Cached,
 }
 
 TEST_CASE_FIXTURE(OnQueue, "a stored binary of format version 1 is read to its last device") {
-    const std::string stored = read_whole(fs::path(variable("OCLPP_TEST_STORED")) / "version1.binary");
-    CHECK_FAILS(Program::builder().binary(std::as_bytes(std::span(stored))).build(context),
-                "built for 'first' with driver 1 of Stored and 'second' with driver 2 of Stored, not for");
+    for (const char* name : {"version1.binary", "version1-with-details.binary"}) {
+        const std::string stored = read_whole(fs::path(variable("OCLPP_TEST_STORED")) / name);
+        CHECK_FAILS(
+            Program::builder().binary(std::as_bytes(std::span(stored))).build(context),
+            "built for 'first' with driver 1 of Stored and 'second' with driver 2 of Stored, not for");
+    }
+}
+
+TEST_CASE_FIXTURE(Cached, "the cache's folder may have a name that is not ASCII") {
+    if (unavailable()) {
+        return;
+    }
+    const std::string name = "J\xc3\xbcrgen \xe6\x9d\x8e";
+    const ScopedVariable elsewhere("OCLPP_CACHE_DIR", folder.path.string() + '/' + name);
+    CHECK(result(program(1).build(context)) == 7);
+    CHECK(program(1).build(context).from_cache());
+    CHECK_FALSE(fs::is_empty(folder.path / std::u8string(name.begin(), name.end())));
 }
 
 TEST_CASE_FIXTURE(Cached, "the cache hits for the same program, and misses when anything differs") {

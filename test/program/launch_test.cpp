@@ -54,6 +54,49 @@ TEST_CASE_FIXTURE(OnQueue, "bad work sizes name the limit") {
     CHECK_FAILS(fixed.cmd().args(Local<int>(1)).for_each(4).enq(), "cannot have local memory");
 }
 
+TEST_CASE_FIXTURE(OnQueue, "the last group may be smaller, if the device and the program allow that") {
+    cl_bool allowed = CL_FALSE;
+    clGetDeviceInfo(queue.device().handle(), CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof allowed,
+                    &allowed, nullptr);
+    if (skipped(allowed == CL_FALSE, "non-uniform work-groups")) {
+        return;
+    }
+    const auto sizes = [&](const ProgramBuilder& program) {
+        const auto out = buffer(Ints(6));
+        kernel_of(program).cmd().args(out).global_work_size(6).local_work_size(4).enq();
+        return out.read_vec();
+    };
+    auto program =
+        Program::builder().src("kernel void k(global int* y) { y[get_global_id(0)] = get_local_size(0); }");
+    CHECK_FAILS(sizes(program), "not a multiple", "-cl-std=CL2.0");
+    program.option("-cl-std=CL3.0");
+    CHECK(sizes(program) == Ints{4, 4, 4, 4, 2, 2});
+    CHECK(sizes(Program::builder().binary(program.build(context).binary())) == Ints{4, 4, 4, 4, 2, 2});
+    CHECK_FAILS(sizes(program.option("-cl-uniform-work-group-size")), "not a multiple");
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a kernel with a large private array runs with no local size given") {
+    if (skipped(queue.device().traits().is_simulated, "a real device")) {
+        return;
+    }
+    const auto program = Program::builder().src(R"(kernel void k(global int* y) {
+        const int id = get_global_id(0);
+        int table[2048];
+        for (int i = 0; i < 2048; ++i) table[i] = i + id;
+        int sum = 0;
+        for (int i = 0; i < 2048; ++i) sum += table[(i * 7 + y[id]) & 2047];
+        y[id] = sum; })");
+    const auto y = buffer(Ints(4096));
+    for (const Kernel& k :
+         {kernel_of(program), kernel_of(Program::builder().binary(program.build(context).binary()))}) {
+        for (KernelCmd launch : {k.cmd().for_each(4096), k.cmd().global_work_size(4096)}) {
+            y.fill(0).enq();
+            launch.args(y).enq();
+            CHECK(y.read_vec().back() == (2047 * 1024) + (2048 * 4095));
+        }
+    }
+}
+
 TEST_CASE_FIXTURE(OnQueue, "for_each visits each item once, in one to three dimensions") {
     const Kernel k = kernel_of(R"(kernel void k(global int* hits, uint w, uint h) {
         atomic_inc(hits + get_global_id(0) + w * (get_global_id(1) + h * get_global_id(2))); })");

@@ -16,6 +16,10 @@ kernel void scale(global uint* data, uint factor) {
     data[get_global_id(0)] *= factor;
 }
 
+kernel void shift(global int* data, int amount) {
+    data[get_global_id(0)] += amount;
+}
+
 int triple(int x) {
     return 3 * x;
 }

@@ -45,6 +45,23 @@ TEST_CASE_FIXTURE(WithModule,
     CHECK_FAILS_AS(Unsupported, check_layout<int>(first, "int"), "source");
 }
 
+TEST_CASE_FIXTURE(WithModule, "SPIR-V has no signs, so an integer parameter takes either") {
+    if (lacking()) {
+        return;
+    }
+    const Program built = Program::builder().il(module).build(context);
+    const auto data = buffer({1, -2});
+    for (const Program& program : {built, Program::builder().binary(built.binary()).build(context)}) {
+        const Kernel shift = named(program, "shift");
+        shift.cmd().args(data, -3).for_each(2).enq();
+        shift.cmd().args(data.as<uint>(), 1U).for_each(2).enq();
+        if (shift.params().at(1).checked() != Checked::nothing) {
+            CHECK_FAILS_AS(ArgError, shift.set_arg(0, buffer(Floats{1})), "got Buffer<float>");
+        }
+    }
+    CHECK(data.read_vec() == Ints{-3, -6});
+}
+
 TEST_CASE_FIXTURE(WithModule, "specialisation constants have their defaults until they are set") {
     if (lacking()) {
         return;

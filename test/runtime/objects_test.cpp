@@ -115,6 +115,32 @@ TEST_CASE("a context over several devices has a queue on each") {
     CHECK_FAILS(Queue::builder().context(narrow).device(devices[1]).build(), "not in this context");
 }
 
+TEST_CASE("two devices take turns with a buffer, but may work in two of its sub-buffers at once") {
+    const std::vector<Device> devices = Device::select().platform().devices();
+    if (skipped(devices.size() < 2, "two devices")) {
+        return;
+    }
+    const Context context = Context::builder().devices(devices).build();
+    const Stream first(context, 0);
+    const Stream second(context, 1);
+    const auto data = Buffer<int>::from_slice(first, Ints(2048));
+    const UserEvent gate(context);
+    data.fill(1).len(1024).ewait(gate).queue(first).enq();
+    auto filled = data.fill(2).offset(1024).queue(second).enq_async();
+    CHECK_FALSE(filled.wait_for(10ms));
+    gate.complete();
+    filled.get();
+
+    const auto low = data.create_sub_buffer({}, 0, 1024);
+    const auto high = data.create_sub_buffer({}, 1024, 1024);
+    const UserEvent later(context);
+    low.fill(3).ewait(later).queue(first).enq();
+    CHECK(high.fill(4).queue(second).enq_async().wait_for(60s));
+    later.complete();
+    CHECK(data.read_vec()[1023] == 3);
+    CHECK(data.read_vec()[1024] == 4);
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a queue that is dropped right after a launch loses no work") {
     const auto data = Buffer<int>::builder().context(context).copy_host_slice(Ints(4096, 1)).build();
     const Kernel add = Kernel::builder().program(common_program()).name("add").build();

@@ -41,7 +41,7 @@ class Command(Case):
         for text, n in [("0", 0), ("2^10", 1024)]:
             report = json.loads(self.succeeds(oclpp("run", "saxpy", "--n", text, "--json")))
             self.assertEqual((report["n"], report["verified"]), (n, True))
-        self.assertRegex(self.succeeds(oclpp("run", "saxpy", "--n", "1000")), r"verified\n.* GB/s, [\d.]+% of the limit")
+        self.assertRegex(self.succeeds(oclpp("run", "saxpy", "--n", "1000")), r"verified\n.* GB/s, (\d?\d\.\d% of the limit|100\.0% of the limit|[\d.]+ times the yardstick)")
         self.fails(oclpp("run", "saxpy", "--n", "2^50"), 1, "above the limit")
         self.fails(oclpp("run", "saxpy", "--device", "abacus"), 1, "no device matches 'abacus'", "0 (")
 

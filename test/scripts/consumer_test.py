@@ -1,48 +1,35 @@
-"""Other projects get the library: as a subproject, from git or an archive, and installed."""
+"""Meson and pkg-config projects get the library: as a subproject, from git or an archive, and installed."""
+import json
 import os
 import re
 import shlex
 import shutil
 import unittest
 
-from harness import BUILD, ROOT, Case, run
+from consumers import CXX, Consumer
+from harness import BUILD, ROOT, run
 
-CXX = os.environ["OCLPP_TEST_CXX"]
-QUICK = ["--buildtype=plain", "--unity=subprojects", "--unity-size=70"]
-ANSWER = "y[200007] = 10\n"
-
-CMAKE_PROJECT = """
-cmake_minimum_required(VERSION 3.15)
-project(app CXX)
-find_package(oclpp 0.1 REQUIRED)
-add_executable(app main.cpp)
-target_link_libraries(app oclpp::oclpp oclpp::kernels)
-add_custom_target(tool ALL oclpp::offload --help)
+QUICK = "--buildtype=plain"
+EMBEDDING = "executable('embedding', 'embedding.cpp', subproject('oclpp').get_variable('embed').process('answer.cl'), dependencies: dependency('oclpp'))\n"
+STRICT_PARENT = """project('parent', 'cpp', default_options: ['cpp_std=c++20', 'cpp_rtti=false', 'cpp_eh=none', 'warning_level=3', 'werror=true'])
+subproject('opencl')
+executable('app', 'main.cpp', dependencies: dependency('oclpp'))
+"""
+OPENCL_OF_PARENT = """project('opencl', 'cpp')
+headers = declare_dependency(include_directories: include_directories('.', is_system: true))
+meson.override_dependency('OpenCL-Headers', headers)
+meson.override_dependency('OpenCL', declare_dependency(link_with: static_library('OpenCL', 'loader.cpp')))
 """
 
 
-class Consumers(Case):
-    def setUp(self):
-        super().setUp()
-        self.app = shutil.copytree(ROOT / "samples/subproject", self.folder / "app")
-        shutil.copy(ROOT / "samples/quick_start.cpp", self.app / "main.cpp")
-
-    def repository(self):
-        """Of the working tree as it is, committed or not."""
-        repository = self.folder / "oclpp"
-        repository.mkdir()
-        for name in ["meson.build", "meson_options.txt", "include", "lib", "kernels", "samples", "test"]:
-            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, repository / name)
-        for words in [["init", "-b", "main"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "--no-gpg-sign", "-m", "oclpp"]]:
-            self.succeeds(run("git", *words, cwd=repository))
-        return repository
-
+class Consumers(Consumer):
     def test_shared_subproject_from_git(self):
         wrap = self.app / "subprojects/oclpp.wrap"
         wrap.write_text(re.sub(r"url = .*", f"url = {self.repository().as_uri()}", wrap.read_text(encoding="utf-8")), encoding="utf-8")
-        self.succeeds(run("meson", "setup", "build", *QUICK, "-Doclpp:default_library=shared", "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
+        self.succeeds(run("meson", "setup", "build", QUICK, "-Doclpp:default_library=shared", "-Doclpp:install_development=enabled",
+                          "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
         self.succeeds(run("ninja", "-C", "build", cwd=self.app))
-        self.assertEqual(self.succeeds(run(self.app / "build/app")), ANSWER)
+        self.check_answer(self.app / "build/app")
         commands = (self.app / "build/compile_commands.json").read_text(encoding="utf-8")
         self.assertNotRegex(commands, r"-Werror|oclpp/(test|samples)/")
 
@@ -68,7 +55,7 @@ class Consumers(Case):
         graphics = [f"-L{built / 'lib/interop'}", "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"]
         bundled = [file for name in ["first", "second"] for file in (BUILD / f"test/offload/lib{name}.a.p").glob("*.o")]
         for suite in (BUILD / "test").rglob("*_test.p"):
-            if suite.name not in ["allocation_test.p", "data_test.p"]:
+            if suite.name not in ["allocation_test.p", "data_test.p", "quirks_test.p"]:
                 self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(bundled if suite.name == "offload_test.p" else []),
                                   *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{built / 'lib'}",
                                   *(graphics if suite.name == "gl_test.p" else []), f"-L{built / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
@@ -84,37 +71,46 @@ class Consumers(Case):
         self.write("app/subprojects/oclpp.wrap", f"[wrap-file]\ndirectory = {archive.name.removesuffix('.tar.gz')}\nsource_filename = {archive.name}\n"
                                                  "[provide]\ndependency_names = oclpp\n")
         shutil.copy(ROOT / "samples/subproject/main.cpp", self.app)
-        self.succeeds(run("meson", "setup", "build", *QUICK, "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
-        self.succeeds(run("ninja", "-C", "build", "app", cwd=self.app))
-        self.assertRegex(self.succeeds(run(self.app / "build/app")), r"oclpp \d+\.\d+\.\d+ says 42")
-        shutil.copy(ROOT / "samples/quick_start.cpp", self.app / "main.cpp")
-        self.succeeds(run("ninja", "-C", "build", "app", cwd=self.app))
-        self.assertEqual(self.succeeds(run(self.app / "build/app")), ANSWER)
+        self.succeeds(run("meson", "setup", "build", "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
+        build = self.app / "build"
+        self.succeeds(run("ninja", "-C", build))
+        self.assertRegex(self.succeeds(run(build / "app")), r"oclpp \d+\.\d+\.\d+ says 42")
+        self.check_only_the_core_is_built(build)
+        self.assertEqual(json.loads(self.succeeds(run("meson", "introspect", "--installed", build))), {})
 
-    def install(self, build):
-        """Gives the prefix, and the environment that finds what is there."""
-        self.succeeds(run("meson", "install", "-C", build, "--no-rebuild", "--destdir", self.folder / "root"))
-        prefix = next(self.folder.glob("root/**/include")).parent
-        packages = next(prefix.rglob("oclpp.pc")).parent
-        for package in packages.glob("*.pc"):
-            package.write_text(re.sub(r"(?m)^prefix=.*", f"prefix={prefix}", package.read_text(encoding="utf-8")), encoding="utf-8")
-        return prefix, {name: f"{first}:{os.environ.get(name, '')}"
-                        for name, first in [("PKG_CONFIG_PATH", packages), ("LD_LIBRARY_PATH", packages.parent), ("PATH", prefix / "bin")]}
+        shutil.copy(ROOT / "samples/quick_start.cpp", self.app / "main.cpp")
+        self.write("app/meson.build", (self.app / "meson.build").read_text(encoding="utf-8") + EMBEDDING)
+        self.succeeds(run("ninja", "-C", build, "app"))
+        self.check_answer(build / "app")
+        self.check_embedding(build)
+
+    def test_a_shared_subproject_installs_only_its_library(self):
+        (self.app / "subprojects/oclpp").symlink_to(ROOT)
+        self.succeeds(run("meson", "setup", "build", "-Doclpp:default_library=shared", "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
+        installed = json.loads(self.succeeds(run("meson", "introspect", "--installed", self.app / "build")))
+        self.assertEqual({os.path.basename(path).split(".")[0] for path in installed.values()}, {"liboclpp"})
+
+    def test_a_strict_parent_with_its_own_opencl(self):
+        (self.app / "subprojects/oclpp").symlink_to(ROOT)
+        self.write("app/meson.build", STRICT_PARENT)
+        self.write("app/main.cpp", "#include <oclpp/oclpp.hpp>\nint main() { return OF_PARENT + static_cast<int>(oclpp::Platform::list().size()); }\n")
+        self.write("app/subprojects/opencl/meson.build", OPENCL_OF_PARENT)
+        self.write("app/subprojects/opencl/CL/cl.h", "#include_next <CL/cl.h>\n#define OF_PARENT 0\n")
+        self.write("app/subprojects/opencl/loader.cpp", '#include <cstdio>\nextern "C" int clGetPlatformIDs(unsigned, void*, unsigned* count) '
+                                                        '{ std::puts("the parent\'s"); *count = 0; return 0; }\n')
+        self.succeeds(run("meson", "setup", "build", QUICK, "--force-fallback-for=oclpp", cwd=self.app, CXX=CXX))
+        self.assertNotIn("warning", self.succeeds(run("ninja", "-C", "build", cwd=self.app)))
+        self.assertEqual(self.succeeds(run(self.app / "build/app")), "the parent's\n")
 
     def check_install(self, build):
         prefix, env = self.install(build)
         flags = self.succeeds(run("pkg-config", "--cflags", "--libs", "oclpp", **env))
-        self.succeeds(run(*shlex.split(CXX), "-std=c++20", self.app / "main.cpp", *shlex.split(flags), "-o", self.folder / "installed"))
-        self.assertEqual(self.succeeds(run(self.folder / "installed", **env)), ANSWER)
-        with self.subTest("CMake"):
-            if not shutil.which("cmake"):
-                self.skipTest("needs CMake")
-            self.write("app/CMakeLists.txt", CMAKE_PROJECT)
-            self.succeeds(run("cmake", "-G", "Ninja", "-S", self.app, "-B", self.folder / "cmake", f"-DCMAKE_PREFIX_PATH={prefix}", CXX=CXX))
-            self.succeeds(run("ninja", "-C", self.folder / "cmake"))
-            self.assertEqual(self.succeeds(run(self.folder / "cmake/app")), ANSWER)
-            self.write("app/CMakeLists.txt", CMAKE_PROJECT + "find_package(oclpp REQUIRED COMPONENTS kernels d3d11)\n")
-            self.fails(run("cmake", self.folder / "cmake"), 1, "oclpp::d3d11")
+        command = [*shlex.split(CXX), "-std=c++20", self.app / "main.cpp", *shlex.split(flags), "-o", self.folder / "installed"]
+        self.succeeds(run(*command))
+        self.check_answer(self.folder / "installed", **env)
+        self.write("app/main.cpp", "#include <oclpp/oclpp.hpp>\nint main() { return clRetainDevice(oclpp::Device::select().handle()); }\n")
+        self.succeeds(run(*command))
+        self.succeeds(run(self.folder / "installed", **env))
         return prefix, env
 
     def test_install(self):

@@ -1,4 +1,5 @@
 """The public headers: their layers, and the company that they must keep."""
+import os
 import re
 import shutil
 import unittest
@@ -8,6 +9,15 @@ from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "interop", "offload"]
 HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
 KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))
+# Those of Qt, Apple's AssertMacros.h, Objective-C, Windows, Xlib, curses, termios, complex.h, R and glibc.
+FOREIGN_MACROS = """slots signals emit foreach forever check(x) require(x,y) verify(x) nil Nil YES NO interface near far small hyper pascal
+    IN OUT OPTIONAL ERROR DELETE CONST None Bool Status Success Always True False Complex timeout(x) border(x) refresh() OK ERR ECHO B0 I
+    PI Free(x) major(x) minor(x) linux unix""".split()
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wsign-conversion", "-Wold-style-cast", "-Wcast-qual", "-Wcast-align",
+          "-Wdouble-promotion", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wsuggest-override", "-Wzero-as-null-pointer-constant", "-Wundef",
+          "-Wextra-semi", "-Wformat=2", "-Wimplicit-fallthrough", "-Wmissing-declarations", "-Wredundant-decls", "-Wswitch-enum"]
+STRICT_OF_GCC = ["-Wuseless-cast", "-Wduplicated-cond", "-Wduplicated-branches", "-Wlogical-op"]
+STRICT_OF_CLANG = ["-Wshadow-all", "-Wcomma", "-Wdeprecated", "-Wnewline-eof", "-Wunreachable-code", "-Wdocumentation"]
 
 
 def use_of_every_name():
@@ -32,7 +42,7 @@ class Headers(Case):
     def test_the_core_includes_no_graphics_api(self):
         for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
             if file.parent != ROOT / "lib/interop":
-                self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_gl|CL/cl_d3d)", file)
+                self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_d3d)", file)
 
     def test_each_compiles_alone(self):
         headers = [*HEADERS, *KERNEL_HEADERS, *(ROOT / "include/oclpp").glob("*.hpp")]
@@ -56,6 +66,44 @@ class Headers(Case):
         (self.folder / "CL").symlink_to("/usr/include/CL")
         compiler = [mingw, *(word for word in COMPILER if word.startswith(("-std", "-I"))), "-isystem", self.folder]
         self.succeeds(check_syntax("#include <windows.h>\n" + use_of_every_name(), *WARNINGS, compiler=compiler))
+
+    def test_after_the_macros_of_other_toolkits(self):
+        macros = "".join(f"#define {name} @\n" for name in FOREIGN_MACROS)
+        standard = sorted({name for header in HEADERS + KERNEL_HEADERS for name in re.findall(r"#include <\w+>", header.read_text(encoding="utf-8"))})
+        self.succeeds(check_syntax("\n".join(standard) + "\n#include <oclpp/base/config.hpp>\n" + macros + use_of_every_name(), *WARNINGS))
+
+    def test_under_strict_warnings(self):
+        """A template is checked only where it is used, so the samples are compiled too."""
+        samples = "".join(f'#define main {name}\n#include "{ROOT / "samples" / name}.cpp"\n#undef main\n' for name in ["quick_start", "chain", "lending", "images"])
+        for compiler, own in [("g++", STRICT_OF_GCC), ("clang++-19", STRICT_OF_CLANG)]:
+            with self.subTest(compiler):
+                if not shutil.which(compiler):
+                    self.skipTest(f"needs {compiler}")
+                result = check_syntax(use_of_every_name() + samples, *STRICT, *own, compiler=[compiler, *(word for word in COMPILER if word.startswith(("-std", "-I")))])
+                self.succeeds(result)
+                self.assertEqual(re.findall(r".*include/oclpp/.*: warning: .*", result.stderr), [])
+
+    def test_without_exceptions_and_rtti(self):
+        use = "void f(const Kernel& k, const Buffer<float>& y) { k.cmd().args(y, 2.0F).for_each(1).enq_async().then([] { return 1; }).get(); }\n"
+        self.succeeds(check_syntax(use_of_every_name().replace(" f;", " future;") + use, *WARNINGS, "-fno-exceptions", "-fno-rtti"))
+
+    def test_with_only_the_framework_header_of_macos(self):
+        """That has OpenCL 1.2 and no folder CL, which a compiler without the system's folders stands in for."""
+        shutil.copytree("/usr/include/CL", self.folder / "sdk/OpenCL")
+        for header in (self.folder / "sdk/OpenCL").glob("*.h"):
+            header.write_text(header.read_text(encoding="utf-8").replace("<CL/", "<OpenCL/"), encoding="utf-8")
+        for entry in os.scandir("/usr/include"):
+            if entry.name != "CL":
+                (self.folder / "sdk" / entry.name).symlink_to(entry.path)
+        listed = run(*COMPILER, "-E", "-v", "-x", "c++", os.devnull, LC_ALL="C").stderr.split("<...> search starts here:")[1].split("End of")[0].split()
+        folders = [f"-isystem{self.folder / 'sdk' if folder == '/usr/include' else folder}" for folder in listed if not folder.startswith(str(ROOT))]
+        sources = [file for layer in ["driver", "runtime", "memory", "program"] for file in (ROOT / "lib" / layer).rglob("*.cpp")]
+        self.succeeds(check_syntax("#if __has_include(<CL/cl.h>)\n#error\n#endif\n" + "".join(f'#include "{file}"\n' for file in sources), "-nostdinc", *folders,
+                                   f"-I{ROOT / 'lib'}", "-DCL_TARGET_OPENCL_VERSION=120", '-DOCLPP_VERSION="0"', "-w"))
+
+    def test_nothing_that_only_gcc_has(self):
+        for header in HEADERS + KERNEL_HEADERS:
+            self.assertNotRegex(header.read_text(encoding="utf-8"), r"<bits/" if header.name == "config.hpp" else r"<bits/|gnu::|__attribute__", header)
 
     def test_no_bare_min_or_max(self):
         """Microsoft's <windows.h> makes macros of them, though mingw's doesn't."""

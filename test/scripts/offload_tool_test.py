@@ -219,6 +219,38 @@ class HostPass(Tool):
         self.fails(self.tool("host", "app.manifest", "-o", "."), 1, "app.manifest", "not an offload bundle")
 
 
+class Embed(Tool):
+    def test_two_files_share_a_header_and_name_their_own_lines(self):
+        self.write("k/shared.h", "#pragma once\nint one(void) { return 1; }\n")
+        self.write("k/first.cl", '#include "shared.h"\n// "??/" \\n é\nint two(void) { return 2 * one(); }\n')
+        self.write("k/se-cond.cl", "#include <shared.h>\nkernel void k(global int* out) { *out = two() + one() + VALUE; }\n")
+        self.succeeds(self.tool("embed", "k/first.cl", "-o", "first.hpp", "--name", "base"))
+        self.succeeds(self.tool("embed", "k/se-cond.cl", "-I", "k", "-o", "second.hpp", "--depfile", "second.d"))
+        self.assertIn("shared.h", (self.folder / "second.d").read_text(encoding="utf-8"))
+        self.assertNotIn(str(self.folder), (self.folder / "second.hpp").read_text(encoding="utf-8"))
+        shutil.rmtree(self.folder / "k")
+        main = self.write("main.cpp", """#include "first.hpp"
+#include "second.hpp"
+#include <oclpp/oclpp.hpp>
+#include <iostream>
+int main(int, char** words) try {
+    const auto pq = oclpp::ProQue::builder().program(oclpp::Program::builder().src(oclpp::embedded::base).src(oclpp::embedded::se_cond_cl).define("VALUE", words[1])).dims(1).build();
+    const auto out = pq.create_buffer<int>();
+    pq.kernel_builder("k").arg(out).build().enq();
+    std::cout << out.read_vec()[0];
+} catch (const oclpp::Error& error) { std::cout << error.what(); }
+""")
+        self.succeeds(run(*COMPILER, *WARNINGS, main, f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-loclpp", "-pthread", "-o", self.folder / "app"))
+        self.assertEqual(self.succeeds(run(self.folder / "app", "4")), "7")
+        self.assertIn("se-cond.cl:2:", self.succeeds(run(self.folder / "app", "unknown")))
+
+    def test_what_cannot_be_embedded(self):
+        self.fails(self.tool("embed", "k/none.cl", "-o", "out.hpp"), 1, "k/none.cl")
+        self.fails(self.tool("embed", self.write("3d.cl", ""), "-o", "out.hpp"), 2, "'3d_cl'", "--name")
+        self.fails(self.tool("embed", self.write("open.cl", "#include WHICH\n"), "-o", "out.hpp"), 1, "open.cl", "cannot be embedded")
+        self.assertFalse((self.folder / "out.hpp").exists())
+
+
 class AtRunTime(Tool):
     """One program, linked with bundles of each form."""
 

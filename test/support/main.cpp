@@ -7,6 +7,41 @@
 
 #include <iostream>
 
+namespace {
+
+/// doctest counts a case that ends early as passed. This prints how many did, in whole or in part.
+class SkipCounter : public doctest::IReporter {
+public:
+    explicit SkipCounter(const doctest::ContextOptions& /*options*/) {}
+
+    void test_case_end(const doctest::CurrentTestCaseStats& stats) override {
+        int& unless_failed = oclpp::test::take_skip() ? skipped_ : passed_;
+        ++(stats.testCaseSuccess ? unless_failed : failed_);
+    }
+    void test_run_end(const doctest::TestRunStats& /*stats*/) override {
+        std::cout << "cases: " << passed_ << " passed, " << failed_ << " failed, " << skipped_
+                  << " skipped\n";
+    }
+
+    void report_query(const doctest::QueryData& /*data*/) override {}
+    void test_run_start() override {}
+    void test_case_start(const doctest::TestCaseData& /*data*/) override {}
+    void test_case_reenter(const doctest::TestCaseData& /*data*/) override {}
+    void test_case_exception(const doctest::TestCaseException& /*exception*/) override {}
+    void test_case_skipped(const doctest::TestCaseData& /*data*/) override {}
+    void subcase_start(const doctest::SubcaseSignature& /*signature*/) override {}
+    void subcase_end() override {}
+    void log_assert(const doctest::AssertData& /*data*/) override {}
+    void log_message(const doctest::MessageData& /*data*/) override {}
+
+private:
+    int passed_ = 0;
+    int failed_ = 0;
+    int skipped_ = 0;
+};
+
+} // namespace
+
 int main(int argc, char** argv) {
     // An error that no test expected must not pass in silence.
     static std::atomic<bool> unexpected = false;
@@ -14,6 +49,7 @@ int main(int argc, char** argv) {
         std::cerr << "unexpected error: " << error.what() << '\n';
         unexpected = true;
     });
+    doctest::registerReporter<SkipCounter>("skips", 1, false);
     const int result = doctest::Context(argc, argv).run();
     if (unexpected || result != 0) {
         return 1;

@@ -9,11 +9,15 @@ namespace oclpp::test {
 namespace {
 
 bool program_skipped = false;
+std::atomic<bool> case_skipped = false;
 
 /// Null removes it.
 void set_variable(const char* name, const char* value) {
 #ifdef _WIN32
-    _putenv_s(name, value != nullptr ? value : "");
+    const auto wide = [](std::string_view text) {
+        return std::filesystem::path(std::u8string(text.begin(), text.end()));
+    };
+    _wputenv_s(wide(name).c_str(), wide(value != nullptr ? value : "").c_str());
 #else
     value != nullptr ? setenv(name, value, 1) : unsetenv(name);
 #endif
@@ -71,6 +75,7 @@ bool ends_unmapped(const Memory& memory) {
 bool skipped(bool lacking, std::string_view feature) {
     if (lacking) {
         std::cout << "skipped: needs " << feature << '\n';
+        case_skipped = true;
     }
     return lacking;
 }
@@ -82,6 +87,7 @@ bool has_fault(Backend backend, std::string_view fault, std::string_view majors)
                          (majors.empty() || has(majors, version.substr(0, version.find('.'))));
     if (applies) {
         std::cout << "skipped: " << backend << ' ' << fault << '\n';
+        case_skipped = true;
     }
     return applies;
 }
@@ -95,6 +101,10 @@ bool OnQueue::skips_long_test(std::uint64_t bytes) const {
 bool all_skipped(bool lacking, std::string_view feature) {
     program_skipped = program_skipped || lacking;
     return skipped(lacking, feature);
+}
+
+bool take_skip() {
+    return case_skipped.exchange(false);
 }
 
 bool were_all_skipped() {

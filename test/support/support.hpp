@@ -87,6 +87,8 @@ bool skipped(bool lacking, std::string_view feature);
 /// The same for all of a program's tests, so that it exits as skipped unless one fails.
 bool all_skipped(bool lacking, std::string_view feature);
 bool were_all_skipped();
+/// Whether anything has been skipped since the last call.
+bool take_skip();
 /// Reports that the rest of a test is left out, if the device's driver is `backend`, for this fault of the
 /// driver's. `majors` has the digits of the major versions that have it, or is empty for all.
 bool has_fault(Backend backend, std::string_view fault, std::string_view majors = {});
