@@ -203,7 +203,7 @@ scripts = {
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
   'cmake': ['compiler', get_option('b_sanitize') == 'none'],
 }
-programs = [kernels_lib, offload_tool] + test_programs
+programs = [kernels_lib] + test_programs + (meson.is_cross_build() ? [] : [offload_tool])
 foreach name, program : samples
   programs += program
 endforeach

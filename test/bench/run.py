@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are instructions, compile, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
+The names are instructions, compile, build, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import os
 import pathlib
 import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -61,6 +62,38 @@ def compile_time():
 
     ours, theirs = medians([job("samples/quick_start.cpp"), job("test/bench/quick_start_clhpp.cpp")], 7)
     report(ours <= 0.7 * theirs, f"compiling the quick start: {ours:.2f} s, {ours / theirs:.3f} of CLHPP's ({theirs:.2f})")
+
+
+def processor_seconds(*commands, **env):
+    def used():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = used()
+    for command in commands:
+        run(command, **env)
+    return used() - before
+
+
+def first_build():
+    """Builds copies of the working tree from nothing, on two cores, with default options and no compiler cache."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    with tempfile.TemporaryDirectory() as folder:
+        app = shutil.copytree(ROOT / "samples/subproject", pathlib.Path(folder) / "app")
+        checkout = shutil.copytree(ROOT, app / "subprojects/oclpp", ignore=lambda at, names: [name for name in names if at == str(ROOT) and name.startswith(("build", "."))])
+        cold = {"CCACHE_DISABLE": "1", "OCLPP_BUILD": f"{folder}/own", "OCLPP_CACHE": "0", "POCL_CACHE_DIR": f"{folder}/pocl"}
+
+        one_line = app / "one_line.cpp"
+        one_line.write_text("#include <CL/opencl.hpp>\nint main() { return cl::Platform::getDefault()() == nullptr; }\n", encoding="utf-8")
+        theirs, = medians([lambda: processor_seconds(["g++", "-O2", one_line, "-o", app / "one_line", "-lOpenCL"])], 5)
+        ours = processor_seconds(["meson", "setup", app / "build", app, "--force-fallback-for=oclpp"], ["ninja", "-C", app / "build"], **cold)
+        report(ours <= 60 * theirs, f"first build of a subproject: {ours:.0f} s of processor time, {ours / theirs:.0f} times a one-line CLHPP program's ({theirs:.2f})")
+
+        took = seconds([checkout / "dev", "run", "saxpy"], **cold)
+        report(took <= 120, f"first ./dev run saxpy, on {len(os.sched_getaffinity(0))} cores: {took:.0f} s")
+        (checkout / "lib/runtime/event.cpp").touch()
+        report(None, f"the command again, after a change to one file of the library: {seconds([checkout / 'dev', 'build', 'samples/cli/oclpp'], **cold):.0f} s")
+    os.sched_setaffinity(0, cores)
 
 
 def start():
@@ -120,7 +153,7 @@ def gl():
         report(None, "gl: not measured, since the OpenGL module was not built")
 
 
-OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "start": start, "offload": offload, "data": data}
+OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:

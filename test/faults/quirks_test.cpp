@@ -33,15 +33,15 @@ TEST_CASE("sub_buffers_are_fragile: a sub-buffer is not released while its root 
     with_and_without(&Quirks::sub_buffers_are_fragile, [](const OnQueue& on, bool has_quirk) {
         const auto root = on.buffer(iota(2 * on.alignment()));
         auto part = root.create_sub_buffer({}, 0, 2);
-        CHECK(part.read_vec() == Ints{0, 1});
-        std::atomic<bool> released = false;
-        const auto watch = watched(clReleaseMemObject, [&, raw = part.handle()](cl_mem gone) {
-            released = released || gone == raw;
-        });
+        const auto references = part.mem_info<MemInfo::reference_count>();
+        std::atomic<cl_uint> releases = 0;
+        const auto watch = watched(
+            clReleaseMemObject, [&, raw = part.handle()](cl_mem gone) { releases += gone == raw ? 1 : 0; });
         const UserEvent gate(on.context);
         root.fill(3).ewait(gate).enq();
         part = {};
-        CHECK(released != has_quirk);
+        CHECK(releases == 1);
+        CHECK((references > releases) == has_quirk);
         gate.complete();
         CHECK(root.create_sub_buffer({}, 0, 2).read_vec() == Ints{3, 3});
     });

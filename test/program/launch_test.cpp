@@ -5,8 +5,9 @@
 namespace oclpp::test {
 
 TEST_CASE_FIXTURE(OnQueue, "offsets, local sizes and groups reach the kernel") {
+    // Intel's compiler crashes if the two ids are tested apart.
     const Kernel k = kernel_of(R"(kernel void k(global int* out) {
-        if (get_global_id(0) == get_global_offset(0) && get_global_id(1) == get_global_offset(1)) {
+        if (get_global_id(0) + get_global_id(1) == get_global_offset(0) + get_global_offset(1)) {
             out[0] = get_global_size(0); out[1] = get_global_size(1); out[2] = get_local_size(1); out[3] = get_global_id(1); } })");
     const auto out = buffer(Ints(4));
     k.set_arg(0, out);

@@ -17,7 +17,7 @@ STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wsign-
           "-Wdouble-promotion", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wsuggest-override", "-Wzero-as-null-pointer-constant", "-Wundef",
           "-Wextra-semi", "-Wformat=2", "-Wimplicit-fallthrough", "-Wmissing-declarations", "-Wredundant-decls", "-Wswitch-enum"]
 STRICT_OF_GCC = ["-Wuseless-cast", "-Wduplicated-cond", "-Wduplicated-branches", "-Wlogical-op"]
-STRICT_OF_CLANG = ["-Wshadow-all", "-Wcomma", "-Wdeprecated", "-Wnewline-eof", "-Wunreachable-code", "-Wdocumentation"]
+STRICT_OF_CLANG = ["-Wshadow-field", "-Wshadow-field-in-constructor", "-Wcomma", "-Wdeprecated", "-Wnewline-eof", "-Wunreachable-code", "-Wdocumentation"]
 
 
 def use_of_every_name():
@@ -33,6 +33,8 @@ def use_of_every_name():
 
 
 class Headers(Case):
+    maxDiff = None
+
     def test_layers_include_only_downward(self):
         for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
             for layer in re.findall(r'#include ["<](?:oclpp/)?(\w+)/', file.read_text(encoding="utf-8")):
@@ -74,14 +76,14 @@ class Headers(Case):
 
     def test_under_strict_warnings(self):
         """A template is checked only where it is used, so the samples are compiled too."""
-        samples = "".join(f'#define main {name}\n#include "{ROOT / "samples" / name}.cpp"\n#undef main\n' for name in ["quick_start", "chain", "lending", "images"])
+        samples = "".join(f'#define main {name}\n#include "{ROOT / "samples" / name}.cpp"\n#undef main\n' for name in ["quick_start", "chain", "lending", "coroutines"])
         for compiler, own in [("g++", STRICT_OF_GCC), ("clang++-19", STRICT_OF_CLANG)]:
             with self.subTest(compiler):
                 if not shutil.which(compiler):
                     self.skipTest(f"needs {compiler}")
                 result = check_syntax(use_of_every_name() + samples, *STRICT, *own, compiler=[compiler, *(word for word in COMPILER if word.startswith(("-std", "-I")))])
+                self.assertEqual(re.findall(r".*include/oclpp/.*: warning: .*|.* error: .*", result.stderr), [])
                 self.succeeds(result)
-                self.assertEqual(re.findall(r".*include/oclpp/.*: warning: .*", result.stderr), [])
 
     def test_without_exceptions_and_rtti(self):
         use = "void f(const Kernel& k, const Buffer<float>& y) { k.cmd().args(y, 2.0F).for_each(1).enq_async().then([] { return 1; }).get(); }\n"

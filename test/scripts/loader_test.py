@@ -64,7 +64,7 @@ class Loader(Case):
             self.assertNotRegex(self.succeeds(run("nm", "--undefined-only", library)), r" U cl[A-Z]", library)
 
     def test_only_the_table_of_quirks_knows_vendors(self):
-        for file in [*(ROOT / "lib").rglob("*pp"), *(ROOT / "kernels").rglob("*pp")]:
+        for file in [*(ROOT / "lib").rglob("*.?pp"), *(ROOT / "kernels").rglob("*.?pp")]:
             if file.name != "quirks.cpp":
                 self.assertNotRegex(file.read_text(encoding="utf-8"), r"Backend::", file)
 

@@ -28,6 +28,11 @@ enum class ChannelOrder : cl_uint { // NOLINT(performance-enum-size): vendors ha
     abgr = 0x10C3,
 };
 
+// GCC takes some of these enumerators for shadows of the vector types.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
 /// How a channel is stored. Kernels see `unorm` as floats from 0 to 1, and `snorm` from -1 to 1.
 enum class ChannelType : cl_uint { // NOLINT(performance-enum-size): likewise
     snorm8 = CL_SNORM_INT8,
@@ -48,6 +53,9 @@ enum class ChannelType : cl_uint { // NOLINT(performance-enum-size): likewise
     unorm101010 = CL_UNORM_INT_101010,
     unorm1010102 = 0x10E0,
 };
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 struct OCLPP_API ImageFormat {
     ChannelOrder order = ChannelOrder::rgba;
