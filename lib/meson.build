@@ -133,7 +133,7 @@ endif
 lib_deps = [driver_dep] + system_deps
 
 subdir('package')
-lib_args = library_args + driver_args + (on_windows and library_kind != 'static' ? ['-DOCLPP_BUILDING_DLL'] : [])
+lib_args = lib_common_args + driver_args + (on_windows and library_kind != 'static' ? ['-DOCLPP_BUILDING_DLL'] : [])
 oclpp_lib = build_target(
   'oclpp',
   lib_sources,

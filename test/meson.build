@@ -152,7 +152,7 @@ if reaches_inside
       'faults/private_memory_test.cpp',
       'faults/quirks_test.cpp',
       'faults/strict_driver_test.cpp',
-      cpp_args: library_args,
+      cpp_args: lib_common_args,
       include_directories: '../lib',
       dependencies: [support_dep, kernels_dep],
       override_options: test_options,

@@ -9,11 +9,11 @@ unity_options += meson.is_subproject() ? ['unity=on'] : []
 library_options = unity_options + ['cpp_eh=default', 'cpp_rtti=true']
 # The highest level takes a quarter longer, and makes the library no faster.
 library_options += get_option('optimization') == '3' ? ['optimization=2'] : []
-library_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
-library_args += on_windows ? ['-DNOMINMAX'] : []
+lib_common_args = ['-DOCLPP_VERSION="@0@"'.format(meson.project_version()), '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS']
+lib_common_args += on_windows ? ['-DNOMINMAX'] : []
 if meson.is_subproject()
   library_options += 'werror=false'
-  library_args += cpp.get_supported_arguments('-fexceptions', '-frtti', '-w')
+  lib_common_args += cpp.get_supported_arguments('-fexceptions', '-frtti', '-w')
 endif
 
 # A subproject builds only what its parent links, and installs only what that needs to run. So its modules are
@@ -45,7 +45,7 @@ library_on_demand = {
 }
 core_settings = for_developers or library_kind == 'shared' ? installed_library : library_on_demand
 module_settings = for_developers ? installed_library : library_on_demand
-module_args = library_args + (on_windows and for_developers and library_kind != 'static' ? ['-DOCLPP_BUILDING_MODULE_DLL'] : [])
+module_args = lib_common_args + (on_windows and for_developers and library_kind != 'static' ? ['-DOCLPP_BUILDING_MODULE_DLL'] : [])
 
 if not for_developers
   subdir_done()

@@ -10,7 +10,10 @@ template <class Body>
 void with_and_without(bool Quirks::* quirk, Body body) {
     for (const bool has_quirk : {false, true}) {
         CAPTURE(has_quirk);
-        body(with_quirks([=](Quirks& table) { table.*quirk = has_quirk; }), has_quirk);
+        if (has_quirk ||
+            !skipped(detail::quirks_of(Device::select().handle()).*quirk, "a driver without the quirk")) {
+            body(with_quirks([=](Quirks& table) { table.*quirk = has_quirk; }), has_quirk);
+        }
     }
 }
 

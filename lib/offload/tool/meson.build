@@ -11,7 +11,7 @@ tool_sources = files(
 )
 tool_settings = {
   'include_directories': [public_include, include_directories('../..')],
-  'cpp_args': library_args,
+  'cpp_args': lib_common_args,
   # Its time goes on files and on the driver's compiler.
   'override_options': library_options + 'optimization=0',
   'build_by_default': not meson.is_subproject(),
