@@ -1,8 +1,8 @@
-#include "runtime/dispatch.hpp"
-#include "runtime/handover.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/submit.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/dispatch.hpp"
+#include "runtime/schedule/handover.hpp"
+#include "runtime/schedule/submit.hpp"
+#include "runtime/schedule/wait.hpp"
 
 #include <oclpp/flow/chain.hpp>
 

@@ -1,4 +1,4 @@
-#include "memory/pinned_block.hpp"
+#include "memory/transfer/pinned_block.hpp"
 #include "runtime/queue_state.hpp"
 
 #include <oclpp/flow/pipeline.hpp>

@@ -15,14 +15,14 @@ if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (De
   modules += {
     'gl': [
       files(
-        'gl_api.cpp',
-        'gl_buffer.cpp',
-        'gl_context.cpp',
-        'gl_format.cpp',
-        'gl_object.cpp',
-        'gl_renderbuffer.cpp',
-        'gl_state.cpp',
-        'gl_texture.cpp',
+        'gl/gl_api.cpp',
+        'gl/gl_buffer.cpp',
+        'gl/gl_context.cpp',
+        'gl/gl_format.cpp',
+        'gl/gl_object.cpp',
+        'gl/gl_renderbuffer.cpp',
+        'gl/gl_state.cpp',
+        'gl/gl_texture.cpp',
       ),
       gl_deps,
     ],
@@ -32,7 +32,7 @@ endif
 d3d11_option = get_option('d3d11').require(on_windows, error_message: 'Direct3D 11 is for Windows')
 d3d11_import = cpp.find_library('d3d11', has_headers: 'd3d11.h', required: d3d11_option)
 if d3d11_import.found()
-  modules += {'d3d11': [files('d3d11_context.cpp', 'd3d11_format.cpp', 'd3d11_resource.cpp'), [d3d11_import]]}
+  modules += {'d3d11': [files('d3d11/d3d11_context.cpp', 'd3d11/d3d11_format.cpp', 'd3d11/d3d11_resource.cpp'), [d3d11_import]]}
 endif
 
 module_deps = {}

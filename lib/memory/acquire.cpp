@@ -1,6 +1,6 @@
-#include "memory/host_transfer.hpp"
-#include "memory/region.hpp"
-#include "runtime/handover.hpp"
+#include "memory/image/region.hpp"
+#include "memory/transfer/host_transfer.hpp"
+#include "runtime/schedule/handover.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "memory/external.hpp"
 
-#include "memory/image_format.hpp"
+#include "memory/image/image_format.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/wait.hpp"
 
 #include <oclpp/memory/memory_builder.hpp>
 

@@ -1,9 +1,9 @@
 #include "memory/map_state.hpp"
 
 #include "memory/range.hpp"
-#include "memory/svm.hpp"
-#include "runtime/issue.hpp"
-#include "runtime/wait.hpp"
+#include "memory/svm/svm.hpp"
+#include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/wait.hpp"
 
 namespace oclpp::detail {
 namespace {

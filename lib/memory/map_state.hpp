@@ -1,7 +1,7 @@
 #pragma once
 
 #include "memory/memory_state.hpp"
-#include "memory/pinned_block.hpp"
+#include "memory/transfer/pinned_block.hpp"
 
 #include <oclpp/memory/map_command.hpp>
 

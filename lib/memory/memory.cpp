@@ -1,7 +1,7 @@
 #include "base/registry.hpp"
 #include "driver/query.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/wait.hpp"
 
 #include <ostream>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "memory/buffer/sub_buffer_store.hpp"
 #include "memory/external.hpp"
-#include "memory/sub_buffer_store.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/tracker.hpp"
+#include "runtime/schedule/tracker.hpp"
 
 #include <oclpp/memory/image.hpp>
 

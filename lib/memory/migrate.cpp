@@ -1,6 +1,6 @@
 #include "memory/range.hpp"
 #include "runtime/device_query.hpp"
-#include "runtime/issue.hpp"
+#include "runtime/schedule/issue.hpp"
 
 #include <oclpp/memory/migrate.hpp>
 

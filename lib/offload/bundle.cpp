@@ -1,6 +1,6 @@
 #include "base/files.hpp"
 #include "offload/load.hpp"
-#include "offload/stand_in.hpp"
+#include "offload/recording_kernel.hpp"
 
 #include <algorithm>
 #include <map>

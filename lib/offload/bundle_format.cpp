@@ -1,6 +1,6 @@
 #include "offload/bundle_format.hpp"
 
-#include "program/saved_format.hpp"
+#include "program/cache/saved_format.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "offload/load.hpp"
 
-#include "program/cache.hpp"
-#include "program/saved_program.hpp"
-#include "program/spirv.hpp"
+#include "program/cache/cache.hpp"
+#include "program/cache/saved_program.hpp"
+#include "program/source/spirv.hpp"
 #include "runtime/device_query.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
-#include "offload/stand_in.hpp"
-#include "program/arg_check.hpp"
+#include "offload/recording_kernel.hpp"
+#include "program/arguments/arg_check.hpp"
 
 #include <oclpp/program/arg_match.hpp>
 

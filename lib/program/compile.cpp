@@ -1,10 +1,10 @@
 #include "program/compile.hpp"
 
 #include "driver/quirks.hpp"
-#include "program/definitions.hpp"
-#include "program/options.hpp"
-#include "program/probe.hpp"
-#include "program/spirv.hpp"
+#include "program/arguments/probe.hpp"
+#include "program/source/definitions.hpp"
+#include "program/source/options.hpp"
+#include "program/source/spirv.hpp"
 #include "runtime/device_query.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 #include "base/triple.hpp"
 #include "driver/query.hpp"
 #include "driver/quirks.hpp"
-#include "program/arg_check.hpp"
+#include "program/arguments/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/queue_state.hpp"
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/light_mutex.hpp"
-#include "program/launch_plan.hpp"
+#include "program/kernel_substitute.hpp"
+#include "program/launch/launch_plan.hpp"
 #include "program/program_state.hpp"
-#include "program/stand_in.hpp"
-#include "runtime/late_release.hpp"
+#include "runtime/schedule/late_release.hpp"
 
 #include <oclpp/program/kernel.hpp>
 

@@ -1,9 +1,9 @@
 #include "base/registry.hpp"
 #include "driver/query.hpp"
-#include "program/cache.hpp"
+#include "program/cache/cache.hpp"
+#include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
-#include "program/options.hpp"
-#include "program/saved_program.hpp"
+#include "program/source/options.hpp"
 
 #include <algorithm>
 #include <ostream>

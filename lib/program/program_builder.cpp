@@ -1,11 +1,11 @@
 #include "base/files.hpp"
-#include "program/cache.hpp"
+#include "program/cache/cache.hpp"
+#include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
-#include "program/lexer.hpp"
-#include "program/options.hpp"
-#include "program/saved_program.hpp"
-#include "program/source_file.hpp"
-#include "program/spirv.hpp"
+#include "program/source/lexer.hpp"
+#include "program/source/options.hpp"
+#include "program/source/source_file.hpp"
+#include "program/source/spirv.hpp"
 
 #include <algorithm>
 

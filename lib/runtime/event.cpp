@@ -1,7 +1,7 @@
 #include "driver/query.hpp"
 #include "runtime/event_times.hpp"
-#include "runtime/monitor.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/watcher.hpp"
 
 #include <ostream>
 

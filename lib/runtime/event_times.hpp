@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/node.hpp"
+#include "runtime/schedule/node.hpp"
 
 namespace oclpp::detail {
 

@@ -1,4 +1,4 @@
-#include "runtime/node.hpp"
+#include "runtime/schedule/node.hpp"
 
 namespace oclpp::detail {
 

@@ -1,9 +1,9 @@
 #include "base/registry.hpp"
-#include "runtime/dispatch.hpp"
-#include "runtime/issue.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/tracing.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/dispatch.hpp"
+#include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/wait.hpp"
+#include "runtime/trace/tracing.hpp"
 
 #include <oclpp/runtime/marker.hpp>
 

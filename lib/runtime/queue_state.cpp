@@ -2,11 +2,11 @@
 
 #include "base/registry.hpp"
 #include "driver/query.hpp"
-#include "runtime/exit.hpp"
-#include "runtime/issue.hpp"
-#include "runtime/late_release.hpp"
-#include "runtime/tracker.hpp"
-#include "runtime/wait.hpp"
+#include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/late_release.hpp"
+#include "runtime/schedule/tracker.hpp"
+#include "runtime/schedule/wait.hpp"
+#include "runtime/shutdown.hpp"
 
 #include <algorithm>
 

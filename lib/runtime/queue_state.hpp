@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/light_mutex.hpp"
-#include "runtime/node.hpp"
+#include "runtime/schedule/node.hpp"
 
 #include <unordered_set>
 

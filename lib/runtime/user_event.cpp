@@ -1,4 +1,4 @@
-#include "runtime/wait.hpp"
+#include "runtime/schedule/wait.hpp"
 
 #include <oclpp/runtime/user_event.hpp>
 

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "program/source.hpp"
+#include "program/source/source.hpp"
 
 using namespace oclpp::detail;
 using oclpp::fuzz::expect;

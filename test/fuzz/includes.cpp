@@ -1,7 +1,7 @@
 // The input is a source and up to three headers, a.h to c.h, with a form feed between them.
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "program/definitions.hpp"
+#include "program/source/definitions.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The format of saved binaries and of cache entries.
 #include "archives.hpp"
-#include "program/saved_format.hpp"
+#include "program/cache/saved_format.hpp"
 
 using namespace oclpp::detail;
 

@@ -1,4 +1,4 @@
-#include "program/spirv.hpp"
+#include "program/source/spirv.hpp"
 
 #include "fuzz.hpp"
 

@@ -6,6 +6,7 @@ import unittest
 
 from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
+LIBRARY = sorted((ROOT / "lib").rglob("*pp"))
 LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "interop", "offload"]
 HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
 KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))
@@ -32,18 +33,22 @@ def use_of_every_name():
     return f"{every}#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
 
 
+def layer_of(file):
+    return next(part for part in file.relative_to(ROOT).parts if part in LAYERS)
+
+
 class Headers(Case):
     maxDiff = None
 
     def test_layers_include_only_downward(self):
-        for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
+        for file in [*HEADERS, *LIBRARY]:
             for layer in re.findall(r'#include ["<](?:oclpp/)?(\w+)/', file.read_text(encoding="utf-8")):
                 if layer in LAYERS:
-                    self.assertLessEqual(LAYERS.index(layer), LAYERS.index(file.parent.name), file)
+                    self.assertLessEqual(LAYERS.index(layer), LAYERS.index(layer_of(file)), file)
 
     def test_the_core_includes_no_graphics_api(self):
-        for file in [*HEADERS, *(ROOT / "lib").glob("*/*pp")]:
-            if file.parent != ROOT / "lib/interop":
+        for file in [*HEADERS, *LIBRARY]:
+            if ROOT / "lib/interop" not in file.parents:
                 self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_d3d)", file)
 
     def test_each_compiles_alone(self):

@@ -4,8 +4,8 @@
 #include "offload/tool/outputs.hpp"
 #include "offload/tool/passes.hpp"
 #include "offload/tool/spirv_tools.hpp"
+#include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
-#include "program/saved_program.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "base/check.hpp"
 #include "base/files.hpp"
-#include "program/source_file.hpp"
+#include "program/source/source_file.hpp"
 
 #include <oclpp/offload/instance.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "offload/instance.hpp"
-#include "program/source.hpp"
+#include "program/source/source.hpp"
 
 #include <set>
 

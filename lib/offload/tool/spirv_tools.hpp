@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/source.hpp"
+#include "program/source/source.hpp"
 
 #include <filesystem>
 

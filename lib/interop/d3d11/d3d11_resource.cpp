@@ -1,0 +1,215 @@
+#include "interop/d3d11/d3d11_api.hpp"
+
+namespace oclpp::detail {
+namespace {
+
+/// A buffer, or one subresource of a texture. On the staged path its twin, a staging resource, stays mapped
+/// from acquire to release, so that OpenCL transfers straight to and from that.
+class D3d11Resource final : public External {
+public:
+    using MakeTwin = Callback<ComPtr<ID3D11Resource>(ID3D11Device&, UINT cpu_access)>;
+    using Share =
+        Callback<Handle<cl_mem>(const Platform&, const std::string& suffix, cl_context, cl_mem_flags)>;
+
+    D3d11Resource(const ExternalRequest& request, std::string_view noun, ID3D11Resource* resource,
+                  UINT subresource)
+        : context_(checked_context(request)), resource_(resource), subresource_(subresource) {
+        if (resource == nullptr) {
+            refuse(CL_INVALID_D3D11_RESOURCE_KHR, "the Direct3D 11 ", noun, " is a null pointer");
+        }
+        api = GraphicsApi::d3d11;
+        name =
+            cat("the Direct3D 11 ", noun, " at 0x", hexadecimal(reinterpret_cast<std::uintptr_t>(resource)));
+    }
+
+    /// Chooses the path, and readies it. `obstacle` is what else keeps it from being shared.
+    void set_up(const ExternalRequest& request, D3D11_USAGE usage, std::string obstacle, MakeTwin make_twin,
+                Share share_with) {
+        const MemFlags flags = request.flags;
+        if (usage == D3D11_USAGE_IMMUTABLE && !has_any(flags, MemFlags::read_only)) {
+            refuse(CL_INVALID_D3D11_RESOURCE_KHR, name,
+                   " is immutable, and cannot be wrapped for writing; give MemFlags::read_only");
+        }
+        ComPtr<ID3D11Device> device;
+        resource_->GetDevice(&device);
+        if (d3d11::path_of(context_) != InteropPath::shared ||
+            property_of(context_, CL_CONTEXT_D3D11_DEVICE_KHR) !=
+                reinterpret_cast<cl_context_properties>(device.Get())) {
+            obstacle = "its context does not share with its Direct3D device";
+        } else if (usage == D3D11_USAGE_IMMUTABLE) {
+            obstacle = "the extension takes no immutable resource";
+        }
+        shared = takes_shared_path(request, *this, obstacle);
+        if (shared) {
+            share_ = std::move(share_with);
+            const std::string suffix = sharing_suffix(context_.device());
+            enqueue_acquire =
+                extension_function<Transfer>(context_.platform(), "clEnqueueAcquireD3D11Objects" + suffix);
+            enqueue_release =
+                extension_function<Transfer>(context_.platform(), "clEnqueueReleaseD3D11Objects" + suffix);
+        }
+        const bool reads = !has_any(flags, MemFlags::write_only);
+        const bool writes = !has_any(flags, MemFlags::read_only);
+        map_type_ = static_cast<D3D11_MAP>((reads ? UINT{D3D11_MAP_READ} : 0U) |
+                                           (writes ? UINT{D3D11_MAP_WRITE} : 0U));
+        cpu_access_ =
+            (reads ? UINT{D3D11_CPU_ACCESS_READ} : 0U) | (writes ? UINT{D3D11_CPU_ACCESS_WRITE} : 0U);
+        make_twin_ = std::move(make_twin);
+        device->GetImmediateContext(&immediate_);
+    }
+
+    // A resource can't change, and it is held.
+    void check() const override {}
+    void check_thread() const override {}
+    // The extension does that itself.
+    void synchronise() const override {}
+
+    HostView open(bool fetch) override {
+        if (twin_.Get() == nullptr) {
+            ComPtr<ID3D11Device> device;
+            resource_->GetDevice(&device);
+            twin_ = make_twin_(*device.Get(), cpu_access_);
+        }
+        if (fetch) {
+            copy(twin_.Get(), 0, resource_.Get(), subresource_);
+        }
+        D3D11_MAPPED_SUBRESOURCE mapped{};
+        check_result(immediate_->Map(twin_.Get(), 0, map_type_, 0, &mapped), "mapping a staging resource");
+        return {static_cast<std::byte*>(mapped.pData), mapped.RowPitch, mapped.DepthPitch};
+    }
+
+    void close(bool store) override {
+        immediate_->Unmap(twin_.Get(), 0);
+        if (store) {
+            copy(resource_.Get(), subresource_, twin_.Get(), 0);
+        }
+    }
+
+    Handle<cl_mem> share(cl_context context, cl_mem_flags flags) override {
+        return share_(context_.platform(), sharing_suffix(context_.device()), context, flags);
+    }
+
+private:
+    /// Whatever predicate the user has set.
+    void copy(ID3D11Resource* to, UINT to_index, ID3D11Resource* from, UINT from_index) const {
+        ComPtr<ID3D11Predicate> predicate;
+        BOOL value = FALSE;
+        immediate_->GetPredication(&predicate, &value);
+        immediate_->SetPredication(nullptr, FALSE);
+        immediate_->CopySubresourceRegion(to, to_index, 0, 0, 0, from, from_index, nullptr);
+        immediate_->SetPredication(predicate.Get(), value);
+    }
+
+    Context context_;
+    ComPtr<ID3D11Resource> resource_;
+    UINT subresource_;
+    Share share_;
+    MakeTwin make_twin_;
+    UINT cpu_access_ = 0;
+    ComPtr<ID3D11Resource> twin_;
+    ComPtr<ID3D11DeviceContext> immediate_;
+    D3D11_MAP map_type_ = D3D11_MAP_READ_WRITE;
+};
+
+/// `description`, turned into a staging resource's, and made by `make`.
+template <class Description, class Resource>
+D3d11Resource::MakeTwin twin_of(Description description,
+                                HRESULT (STDMETHODCALLTYPE ID3D11Device::*make)(const Description*,
+                                                                                const D3D11_SUBRESOURCE_DATA*,
+                                                                                Resource**)) {
+    return [description, make](ID3D11Device& device, UINT cpu_access) mutable {
+        description.Usage = D3D11_USAGE_STAGING;
+        description.CPUAccessFlags = cpu_access;
+        description.BindFlags = 0;
+        description.MiscFlags = 0;
+        ComPtr<Resource> twin;
+        check_result((device.*make)(&description, nullptr, &twin), "making a staging resource");
+        return ComPtr<ID3D11Resource>(twin.Get());
+    };
+}
+
+template <class Function, class... Args>
+D3d11Resource::Share shared_by(std::string name, Args... args) {
+    return [name = std::move(name), args...](const Platform& platform, const std::string& suffix,
+                                             cl_context context, cl_mem_flags flags) {
+        return create(name, extension_function<Function>(platform, name + suffix), context, flags, args...);
+    };
+}
+
+/// The subresource's mip level.
+UINT checked_level(const External& texture, UINT subresource, UINT levels, UINT layers) {
+    if (subresource >= levels * layers) {
+        refuse(CL_INVALID_VALUE, texture.name, " has ", counted(std::size_t{levels} * layers, "subresource"),
+               ", so none at index ", subresource);
+    }
+    return subresource % levels;
+}
+
+UINT at_level(UINT size, UINT level) {
+    return std::max(1U, size >> level);
+}
+
+std::string obstacle_of(const ImageFormat& format) {
+    const bool listed = format.order == ChannelOrder::r || format.order == ChannelOrder::rg ||
+                        format.order == ChannelOrder::rgba;
+    return listed ? "" : cat("the extension does not list its format, ", format);
+}
+
+} // namespace
+
+Memory wrap_d3d11_buffer(const ExternalRequest& request, ID3D11Buffer* buffer, const ElementType& element) {
+    return located(request.site, [&] {
+        const auto object = make_ref<D3d11Resource>(request, "buffer", buffer, 0U);
+        D3D11_BUFFER_DESC description{};
+        buffer->GetDesc(&description);
+        description.StructureByteStride = 0;
+        object->set_up(request, description.Usage, {}, twin_of(description, &ID3D11Device::CreateBuffer),
+                       shared_by<clCreateFromD3D11BufferKHR_fn>("clCreateFromD3D11Buffer", buffer));
+        return external_buffer(request, object, description.ByteWidth, element);
+    });
+}
+
+Memory wrap_d3d11_texture2d(const ExternalRequest& request, ID3D11Texture2D* texture, unsigned subresource) {
+    return located(request.site, [&] {
+        const auto object = make_ref<D3d11Resource>(request, "texture", texture, subresource);
+        D3D11_TEXTURE2D_DESC description{};
+        texture->GetDesc(&description);
+        if (description.SampleDesc.Count != 1) {
+            throw Unsupported(object->name + " is multisampled; resolve it into one that is not");
+        }
+        const UINT level = checked_level(*object, subresource, std::exchange(description.MipLevels, 1),
+                                         std::exchange(description.ArraySize, 1));
+        description.Width = at_level(description.Width, level);
+        description.Height = at_level(description.Height, level);
+        const ImageShape shape{ImageKind::image2d,
+                               image_format(description.Format, object->name),
+                               {description.Width, description.Height}};
+        object->set_up(
+            request, description.Usage, obstacle_of(shape.format),
+            twin_of(description, &ID3D11Device::CreateTexture2D),
+            shared_by<clCreateFromD3D11Texture2DKHR_fn>("clCreateFromD3D11Texture2D", texture, subresource));
+        return external_image(request, object, shape);
+    });
+}
+
+Memory wrap_d3d11_texture3d(const ExternalRequest& request, ID3D11Texture3D* texture, unsigned subresource) {
+    return located(request.site, [&] {
+        const auto object = make_ref<D3d11Resource>(request, "texture", texture, subresource);
+        D3D11_TEXTURE3D_DESC description{};
+        texture->GetDesc(&description);
+        const UINT level = checked_level(*object, subresource, std::exchange(description.MipLevels, 1), 1);
+        description.Width = at_level(description.Width, level);
+        description.Height = at_level(description.Height, level);
+        description.Depth = at_level(description.Depth, level);
+        const ImageShape shape{ImageKind::image3d,
+                               image_format(description.Format, object->name),
+                               {description.Width, description.Height, description.Depth}};
+        object->set_up(
+            request, description.Usage, obstacle_of(shape.format),
+            twin_of(description, &ID3D11Device::CreateTexture3D),
+            shared_by<clCreateFromD3D11Texture3DKHR_fn>("clCreateFromD3D11Texture3D", texture, subresource));
+        return external_image(request, object, shape);
+    });
+}
+
+} // namespace oclpp::detail

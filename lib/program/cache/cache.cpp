@@ -1,0 +1,102 @@
+#include "program/cache/cache.hpp"
+
+#include "base/thread_end.hpp"
+#include "driver/quirks.hpp"
+#include "program/cache/cache_store.hpp"
+#include "program/cache/saved_program.hpp"
+#include "program/compile.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace oclpp::detail {
+namespace {
+
+std::string cache_key(const ContextState& context, const Unit& unit) {
+    std::string key =
+        cat("oclpp ", version(), ", with details of kernels\noptions ", unit.source->options, '\n');
+    for (const DeviceFacts& facts : context.devices) {
+        key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
+                   facts.device.platform().version(), '\n');
+    }
+    for (const char* variable : quirks::build_variables) {
+        key += cat(variable, '=', environment(variable), '\n');
+    }
+    return key + (unit.spirv ? *unit.spirv : unit.source->text);
+}
+
+void store(const ProgramState& program, const std::string& key) noexcept {
+    try {
+        write_cache_entry(key, save_program(program, key));
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the program is good without an entry
+    }
+}
+
+/// Programs that are stored as late as can be, with their keys. One that is being destroyed waits for the
+/// lock.
+struct PutOff {
+    std::mutex mutex;
+    std::map<const ProgramState*, std::string> keys;
+};
+
+template <class Wanted>
+void store_put_off(Wanted wanted) noexcept {
+    auto& put_off = immortal<PutOff>();
+    const std::scoped_lock lock(put_off.mutex);
+    std::erase_if(put_off.keys, [&](const auto& entry) {
+        const bool due = wanted(entry.first, entry.second);
+        if (due) {
+            store(*entry.first, entry.second);
+        }
+        return due;
+    });
+}
+
+void store_all_put_off() noexcept {
+    store_put_off([](const ProgramState*, const std::string&) { return true; });
+}
+
+/// Fetching a binary runs the driver's compiler.
+[[maybe_unused]] const bool stores_at_exit = run_at_thread_end<store_all_put_off>();
+
+} // namespace
+
+void store_if_put_off(const ProgramState& program) noexcept {
+    store_put_off([&](const ProgramState* candidate, const std::string&) { return candidate == &program; });
+}
+
+Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
+    if ((unit.source->opaque && !unit.spirv) || !cache_enabled() ||
+        context.devices.front().quirks.binaries_lack_source_lines) {
+        return build(context, {{unit}});
+    }
+    const std::string key = cache_key(context, unit);
+    store_put_off([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
+    if (const std::optional<std::string> entry = read_cache_entry(key)) {
+        try {
+            Ref<ProgramState> program = load_program(context, *entry, key);
+            program->from_cache = true;
+            program->recipe.units = {unit};
+            return program;
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
+        }
+    }
+    Ref<ProgramState> program = build(context, {{unit}});
+    // A program with no kernels has nothing to load, and some drivers have no binary for one.
+    // The refusal of a kernel may pass, and must not be remembered.
+    const std::vector<Signature>& kernels = program->facts.kernels;
+    if (kernels.empty() ||
+        std::ranges::any_of(kernels, [](const Signature& kernel) { return kernel.refusal != CL_SUCCESS; })) {
+        return program;
+    }
+    if (context.devices.front().quirks.binary_is_best_after_launches) {
+        auto& put_off = immortal<PutOff>();
+        const std::scoped_lock lock(put_off.mutex);
+        put_off.keys[program.get()] = key;
+    } else {
+        store(*program, key);
+    }
+    return program;
+}
+
+} // namespace oclpp::detail

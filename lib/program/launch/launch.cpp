@@ -1,0 +1,260 @@
+#include "memory/memory_state.hpp"
+#include "program/arguments/arg_check.hpp"
+#include "program/kernel_state.hpp"
+#include "program/launch/svm_launch.hpp"
+#include "runtime/schedule/issue.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+/// One run of a kernel command: its own arguments and the bound ones, as they were when it was enqueued.
+class LaunchOp final : public Cloneable<LaunchOp> {
+public:
+    void take(const KernelOp& command) {
+        kernel_ = Ref<KernelState>(static_cast<KernelState*>(command.kernel));
+        queue = command.queue;
+        own_queue = command.own_queue;
+        extras = command.extras;
+        command_ = &command;
+        given_ = command.settings.given;
+        own_count_ = (given_ & LaunchSettings::has_args) != 0 ? command.args.size() : 0;
+        const std::size_t count = kernel_->signature.params.size();
+        if (own_count_ > count) {
+            throw ArgError(CL_INVALID_KERNEL_ARGS,
+                           cat("kernel '", kernel_->signature.name, "' takes ", counted(count, "argument"),
+                               ", but got ", own_count_, ": ", kernel_->signature));
+        }
+        args_.resize(count);
+        slots_.resize(count);
+        {
+            const std::scoped_lock lock(kernel_->mutex);
+            for (std::size_t index = 0; index < count; ++index) {
+                const Arg& source = index < own_count_ ? command.args[index] : kernel_->bound[index];
+                args_[index] = source;
+                const bool is_value = source.type != nullptr && source.type->kind == ArgKind::value;
+                slots_[index] = is_value ? Approval::Slot{source.type->element.size, source.value()}
+                                         : Approval::Slot{0, &source};
+            }
+            reached_ = kernel_->reached;
+            settings_ = with_defaults(command.settings, kernel_->defaults);
+            command.settings.changed = 0;
+            kernel_->bound_changed = 0;
+            kernel_->approval.operation = nullptr;
+            ticket_ = ++kernel_->ticket;
+        }
+        for (const auto& [index, arg] : command.named) {
+            args_[index] = arg;
+        }
+        reached_.insert(reached_.end(), command.reached.begin(), command.reached.end());
+    }
+
+    void dispose() noexcept override {
+        for (Arg& arg : args_) {
+            arg.object.reset();
+        }
+        reached_.clear();
+        svm_.clear();
+        queue = {};
+        extras.reset();
+        const Ref<KernelState> owner = std::move(kernel_);
+        delete owner->spare_launch.exchange(this, std::memory_order_acq_rel);
+    }
+
+    void prepare(QueueState& target) override {
+        const KernelState& kernel = *kernel_;
+        plan.name = kernel.lasting_name;
+        require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
+        plan.uses.clear();
+        driver_args_.assign(args_.size(), {});
+        std::size_t local_bytes = 0;
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            if (args_[index].type == nullptr) {
+                check_may_be_missing(index);
+                continue;
+            }
+            const DriverArg& arg = driver_args_[index] =
+                check_arg(kernel.signature, index, args_[index], *target.context);
+            if (arg.is_address) {
+                svm_.add(static_cast<MemoryState*>(args_[index].object.get()));
+            }
+            if (arg.use.tracker != nullptr) {
+                plan.uses.push_back(arg.use);
+            } else if (args_[index].type->kind == ArgKind::local) {
+                local_bytes = checked_add(local_bytes, arg.size, "the size of local memory");
+            }
+        }
+        for (const Arg& reached : reached_) {
+            svm_.add_reached(reached, kernel, plan.uses);
+        }
+        try {
+            plan_launch({settings_, kernel.limits[target.device_index], target.device(), local_bytes,
+                         kernel.signature},
+                        ranges_);
+        } catch (Error& error) {
+            error.prefix(cat("kernel '", kernel.signature.name, "': "));
+            throw;
+        }
+        if (ranges_.empty()) {
+            plan.uses.clear();
+        } else {
+            refuse_hollow_images();
+        }
+    }
+
+    void issue(Issue& issue) override {
+        if (ranges_.empty()) {
+            return;
+        }
+        KernelState& kernel = *kernel_;
+        const std::scoped_lock lock(kernel.mutex);
+        kernel.approval.operation = nullptr;
+        if (issue.queue().device().quirks.kernels_must_outlive_launches) {
+            kernel.late_release.note(issue.queue().lane);
+        }
+        if (!svm_.empty()) {
+            std::vector<bool> addresses;
+            std::ranges::transform(driver_args_, std::back_inserter(addresses), &DriverArg::is_address);
+            const bool all_given =
+                std::ranges::none_of(args_, [](const Arg& arg) { return arg.type == nullptr; });
+            cl_kernel raw = svm_.prepare_kernel(kernel, addresses, all_given);
+            set_args(raw);
+            svm_.while_unmapped(issue, [&] { launch(issue, raw); });
+            return;
+        }
+        set_args(kernel.handle.get());
+        launch(issue, kernel.handle.get());
+        if (issue.token() != 0 && ticket_ == kernel.ticket && !kernel.exposed &&
+            (given_ & LaunchSettings::has_named) == 0) {
+            approve(kernel.approval, issue.token());
+        }
+    }
+
+private:
+    void set_args(cl_kernel raw) const {
+        KernelState& kernel = *kernel_;
+        for (cl_uint index = 0; index < args_.size(); ++index) {
+            if (args_[index].type == nullptr) {
+                continue;
+            }
+            const DriverArg& arg = driver_args_[index];
+            kernel.left_to_maker[index] = false;
+            const cl_int status = arg.is_address ? clSetKernelArgSVMPointer(raw, index, arg.elsewhere)
+                                                 : clSetKernelArg(raw, index, arg.size, arg.value());
+            if (status != CL_SUCCESS) {
+                throw ArgError(status, cat(arg_prefix(kernel.signature, index), "the driver refused it with ",
+                                           status_name(status)));
+            }
+        }
+    }
+
+    void launch(Issue& issue, cl_kernel kernel) const {
+        for (const NdRange& range : ranges_) {
+            issue.call({}, [&](cl_command_queue raw, cl_uint count, const cl_event* waits, cl_event* event) {
+                const cl_int status = enqueue(raw, kernel, range, count, waits, event);
+                if (status != CL_SUCCESS) {
+                    throw_launch_refused(*kernel_, range, status);
+                }
+                return status;
+            });
+        }
+    }
+
+    /// An image with no pixels has no handle, and unlike a buffer's, an image's can't be null.
+    void refuse_hollow_images() const {
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            if (args_[index].type != nullptr && args_[index].type->kind == ArgKind::image &&
+                !memory_in(args_[index]).handle) {
+                throw ArgError(CL_INVALID_ARG_VALUE,
+                               cat(arg_prefix(kernel_->signature, index),
+                                   "the image has no pixels, so only a launch of no work-items can take it"));
+            }
+        }
+    }
+
+    void check_may_be_missing(std::size_t index) const {
+        const std::scoped_lock lock(kernel_->mutex);
+        if (!kernel_->left_to_maker[index]) {
+            throw ArgError(CL_INVALID_KERNEL_ARGS,
+                           cat(arg_prefix(kernel_->signature, index),
+                               "missing; give it to args() or set_arg(): ", kernel_->signature));
+        }
+    }
+
+    void approve(Approval& approval, std::uint64_t token) {
+        approval.needs_check = LaunchSettings::reshaped;
+        approval.from_bound = 0;
+        for (std::size_t index = 0; index < args_.size(); ++index) {
+            const bool is_buffer = args_[index].type->kind == ArgKind::buffer;
+            approval.needs_check |=
+                driver_args_[index].takes_any_value || is_buffer ? 0 : LaunchSettings::bit_of(index);
+            // Host memory that is aligned for this parameter may not be for another.
+            if (is_buffer &&
+                reinterpret_cast<std::uintptr_t>(memory_in(args_[index]).host_pointer) % alignof(long16) ==
+                    0) {
+                MemoryState& memory = memory_in(args_[index]);
+                memory.read_token = token;
+                if (driver_args_[index].use.writes || has_any(memory.flags, MemFlags::read_only)) {
+                    memory.any_use_token = token;
+                }
+            }
+            approval.from_bound |= index < own_count_ ? 0 : LaunchSettings::bit_of(index);
+        }
+        approval.slots = slots_;
+        approval.ranges = ranges_;
+        const NdRange& first = approval.ranges.front();
+        approval.rank = first.rank;
+        approval.offset = first.offset_or_null();
+        approval.global = first.global.data();
+        approval.local = first.local_or_null();
+        approval.has_tails = ranges_.size() > 1;
+        approval.token = token;
+        approval.given = given_;
+        approval.operation = command_;
+    }
+
+    Ref<KernelState> kernel_;
+    std::vector<Arg> args_;
+    std::vector<Arg> reached_;
+    SvmLaunch svm_;
+    LaunchSettings settings_;
+    std::vector<DriverArg> driver_args_;
+    std::vector<NdRange> ranges_;
+
+    // What an approval needs to know of the command, which may be gone if the launch was held.
+    const KernelOp* command_ = nullptr;
+    unsigned given_ = 0;
+    std::size_t own_count_ = 0;
+    std::uint64_t ticket_ = 0;
+    std::vector<Approval::Slot> slots_;
+};
+
+} // namespace
+
+Operation* KernelOp::snapshot() const {
+    auto& state = static_cast<KernelState&>(*kernel);
+    if (state.stand_in) {
+        return state.stand_in->snapshot(*this);
+    }
+    auto* spare = static_cast<LaunchOp*>(state.spare_launch.exchange(nullptr, std::memory_order_acquire));
+    Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);
+    launch->take(*this);
+    return launch.release();
+}
+
+void throw_launch_refused(const KernelState& kernel, const NdRange& range, cl_int status) {
+    const std::size_t group = range.has_local ? range.local[0] * range.local[1] * range.local[2] : 0;
+    const std::size_t sure = kernel.limits.front().work_group_size;
+    const std::string message =
+        cat("kernel '", kernel.signature.name, "': the launch failed with ", status_name(status),
+            group > sure ? cat("; a group of ", group, " work-items may need too many registers, while ",
+                               sure, " always fit")
+                         : "");
+    if (status == CL_INVALID_KERNEL_ARGS) {
+        throw ArgError(status, message + "; an argument is missing");
+    }
+    throw Error(status, message);
+}
+
+} // namespace oclpp::detail
