@@ -7,14 +7,14 @@
 namespace oclpp::detail {
 namespace {
 
-struct DriverTurn {
+struct DriverLock {
     std::mutex mutex;
 };
 
 template <class Name, class Result, class... Args>
 Result CL_API_CALL in_turn(Args... args) {
     static const auto function = EntryPoint<Name, Result(CL_API_CALL*)(Args...)>::original();
-    const std::scoped_lock lock(immortal<DriverTurn>().mutex);
+    const std::scoped_lock lock(immortal<DriverLock>().mutex);
     return function(args...);
 }
 

@@ -33,9 +33,9 @@ struct BundleState final : Numbered {
 namespace {
 
 /// The programs that a context has loaded. It keeps their parts, since a ProgramState would keep the context.
-class Shelf {
+class LoadedPrograms {
 public:
-    explicit Shelf(ContextState& context) : context_(context) {}
+    explicit LoadedPrograms(ContextState& context) : context_(context) {}
 
     Loaded get(const BundleState& bundle, std::size_t index) {
         Slot& slot = slot_for(bundle, index);
@@ -98,7 +98,7 @@ Loaded load(const BundleState& bundle, const Instance& instance, ContextState& c
         refuse_instance(bundle, instance);
     }
     try {
-        return context.attachment<Shelf>().get(bundle, found->second);
+        return context.attachment<LoadedPrograms>().get(bundle, found->second);
     } catch (Error& error) {
         error.prefix(cat(instance, ": "));
         throw;

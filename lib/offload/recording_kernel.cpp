@@ -94,7 +94,7 @@ private:
     Queue target_;
 };
 
-class RecordingKernel final : public StandIn {
+class RecordingKernel final : public KernelSubstitute {
 public:
     static Ref<KernelHead> make(const Instance& instance, ContextState& context, Arguments bound) {
         const auto program = make_ref<ProgramState>(
@@ -102,7 +102,7 @@ public:
             ProgramFacts{.options = {}, .log = {}, .kernels = {{instance.kernel, {}}}});
         const auto kernel =
             make_ref<KernelState>(Handle<cl_kernel>(), *program, program->facts.kernels.front());
-        kernel->stand_in = std::make_unique<RecordingKernel>(instance, context, std::move(bound));
+        kernel->substitute = std::make_unique<RecordingKernel>(instance, context, std::move(bound));
         return Ref<KernelHead>(kernel.get());
     }
 

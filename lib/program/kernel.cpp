@@ -43,7 +43,7 @@ Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
     auto kernel = make_ref<KernelState>(std::move(handle), state_of(program),
                                         state_of(program).kernel(quirks::name_in_source(name)));
     kernel->exposed = true;
-    kernel->left_to_maker.flip();
+    kernel->set_outside.flip();
     for (KernelLimits& limits : kernel->limits) {
         // The driver's figure includes local arguments that were set before.
         limits.local_bytes = 0;
@@ -55,7 +55,7 @@ Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
 
 KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known)
     : handle(std::move(raw)), program(&of), signature(known), lasting_name(lasting(known.name)),
-      bound(known.params.size()), left_to_maker(known.params.size()) {
+      bound(known.params.size()), set_outside(known.params.size()) {
     for (const DeviceFacts& device : of.context->devices) {
         limits.push_back(limits_on(handle.get(), device));
     }
@@ -65,7 +65,7 @@ KernelState::~KernelState() {
     Registry<KernelState>::remove(handle.get(), this);
     reporting([this] {
         late_release.release(std::move(handle));
-        late_release.release(std::move(svm_twin.handle));
+        late_release.release(std::move(svm_kernel.handle));
     });
     delete spare_command.load();
     delete spare_launch.load();
@@ -79,8 +79,8 @@ Kernel::Kernel(Handle<cl_kernel> handle)
 void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
     located(site, [&] {
         KernelState& kernel = kernel_of(state_);
-        if (kernel.stand_in) {
-            kernel.stand_in->bind(key, std::move(arg));
+        if (kernel.substitute) {
+            kernel.substitute->bind(key, std::move(arg));
             return;
         }
         const std::size_t index = param_index(kernel.signature, key);
@@ -98,7 +98,7 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
 
 void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
     if (auto* kernel = static_cast<KernelState*>(state_.get());
-        kernel != nullptr && !(key.by_name() && kernel->stand_in)) [[likely]] {
+        kernel != nullptr && !(key.by_name() && kernel->substitute)) [[likely]] {
         const std::size_t index =
             key.by_name() ? located(site, [&] { return param_index(kernel->signature, key); }) : key.index();
         const std::scoped_lock lock(kernel->mutex);
@@ -162,7 +162,7 @@ WorkGroupInfo Kernel::work_group_info(const Device& device, Site site) const {
         const std::size_t usual = default_queue_ ? state_of(default_queue_).device_index : 0;
         const std::size_t index = device ? context.index_of(device) : usual;
         const KernelLimits& limits = kernel.limits[index];
-        if (kernel.stand_in) {
+        if (kernel.substitute) {
             return WorkGroupInfo{limits.work_group_size, 1, {}, 0, 0};
         }
         cl_device_id id = context.devices[index].device.handle();

@@ -41,17 +41,17 @@ Handle<cl_kernel> detail::create_kernel(const ProgramState& program, const std::
 Kernel Kernel::clone(Site site) const {
     return located(site, [&] {
         KernelState& original = kernel_of(state_);
-        if (original.stand_in) {
-            return Kernel(original.stand_in->clone()).set_default_queue(default_queue_, site);
+        if (original.substitute) {
+            return Kernel(original.substitute->clone()).set_default_queue(default_queue_, site);
         }
         std::unique_lock lock(original.mutex);
         std::vector<Arg> bound = original.bound;
         std::vector<Arg> reached = original.reached;
-        std::vector<bool> left_to_maker = original.left_to_maker;
+        std::vector<bool> set_outside = original.set_outside;
         for (std::size_t index = 0; index < bound.size(); ++index) {
-            left_to_maker[index] = left_to_maker[index] && bound[index].type == nullptr;
+            set_outside[index] = set_outside[index] && bound[index].type == nullptr;
         }
-        const bool exposed = std::count(left_to_maker.begin(), left_to_maker.end(), true) != 0;
+        const bool exposed = std::count(set_outside.begin(), set_outside.end(), true) != 0;
         auto handle =
             exposed ? clone_in_driver(original) : create_kernel(*original.program, original.signature.name);
         const std::uint64_t bound_plain = original.bound_plain;
@@ -63,7 +63,7 @@ Kernel Kernel::clone(Site site) const {
         state->bound = std::move(bound);
         state->reached = std::move(reached);
         state->bound_plain = bound_plain;
-        state->left_to_maker = std::move(left_to_maker);
+        state->set_outside = std::move(set_outside);
         state->exposed = exposed;
         Kernel copy(Ref<KernelHead>(state.get()));
         copy.default_queue_ = default_queue_;

@@ -41,7 +41,7 @@ struct Approval {
 /// A second driver kernel, for launches with shared virtual memory. What a driver's kernel has been told of
 /// that can't be taken back: on NVIDIA such a parameter takes no buffer any more, and a list of freed memory
 /// crashes.
-struct SvmTwin {
+struct SvmKernel {
     Handle<cl_kernel> handle;
     /// The parameters that have had addresses, and whether it has had a list.
     std::vector<bool> addresses;
@@ -57,7 +57,7 @@ struct KernelState final : KernelHead {
     KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known);
     ~KernelState() override;
 
-    /// Null only if there is a `stand_in`.
+    /// Null only if there is a `substitute`.
     Handle<cl_kernel> handle;
     Ref<ProgramState> program;
     const Signature& signature;
@@ -66,7 +66,7 @@ struct KernelState final : KernelHead {
     /// For each of the context's devices.
     std::vector<KernelLimits> limits;
     LaunchSettings defaults;
-    std::unique_ptr<StandIn> stand_in;
+    std::unique_ptr<KernelSubstitute> substitute;
 
     /// Like the spare command, it is kept so that a launch need not allocate.
     std::atomic<Operation*> spare_launch = nullptr;
@@ -84,10 +84,10 @@ struct KernelState final : KernelHead {
     Approval approval;
     /// Someone has the raw handle, and may set arguments through it.
     bool exposed = false;
-    SvmTwin svm_twin;
+    SvmKernel svm_kernel;
     LateRelease late_release;
     /// For a foreign kernel, the arguments that its maker may have set and the library has not.
-    std::vector<bool> left_to_maker;
+    std::vector<bool> set_outside;
 };
 
 /// Throws Error if the handle is empty.

@@ -5,12 +5,12 @@
 namespace oclpp::detail {
 
 /// What answers for a kernel that has no code, and so no signature. Offload's test mode makes those.
-class StandIn {
+class KernelSubstitute {
 public:
-    StandIn() = default;
-    StandIn(const StandIn&) = delete;
-    StandIn& operator=(const StandIn&) = delete;
-    virtual ~StandIn() = default;
+    KernelSubstitute() = default;
+    KernelSubstitute(const KernelSubstitute&) = delete;
+    KernelSubstitute& operator=(const KernelSubstitute&) = delete;
+    virtual ~KernelSubstitute() = default;
 
     /// A number that stands for the parameter from now on.
     virtual std::size_t index_of(const ParamKey& key) = 0;

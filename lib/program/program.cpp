@@ -48,7 +48,7 @@ Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
 } // namespace
 
 ProgramState::~ProgramState() {
-    store_if_put_off(*this);
+    store_if_deferred(*this);
     Registry<ProgramState>::remove(handle.get(), this);
 }
 

@@ -18,36 +18,36 @@ void relax(unsigned& rounds) noexcept {
 #endif
 }
 
-void CopyCrew::SpinLock::lock() noexcept {
+void CopyThreads::SpinLock::lock() noexcept {
     for (unsigned rounds = 0;
          taken_.load(std::memory_order_relaxed) || taken_.exchange(true, std::memory_order_acquire);) {
         relax(rounds);
     }
 }
 
-CopyCrew::Shift::Shift(CopyCrew& crew, std::size_t threads) : crew_(crew) {
-    const std::scoped_lock lock(crew.threads_mutex_);
+CopyThreads::KeptAwake::KeptAwake(CopyThreads& copiers, std::size_t threads) : copiers_(copiers) {
+    const std::scoped_lock lock(copiers.threads_mutex_);
     try {
-        while (crew.threads_.size() < threads) {
-            crew.threads_.emplace_back([&crew] { crew.work(); });
+        while (copiers.threads_.size() < threads) {
+            copiers.threads_.emplace_back([&copiers] { copiers.work(); });
         }
     } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): the caller copies too
     }
-    if (crew.shifts_++ == 0) {
-        wake_all(crew.shifts_);
+    if (copiers.keepers_++ == 0) {
+        wake_all(copiers.keepers_);
     }
 }
 
-CopyCrew::~CopyCrew() {
+CopyThreads::~CopyThreads() {
     stopping_ = true;
-    ++shifts_;
-    wake_all(shifts_);
+    ++keepers_;
+    wake_all(keepers_);
     for (std::thread& thread : threads_) {
         thread.join();
     }
 }
 
-void CopyCrew::post(const Copy& copy) {
+void CopyThreads::post(const Copy& copy) {
     const std::scoped_lock lock(slices_lock_);
     for (std::size_t at = 0; at < copy.bytes; at += slice_bytes) {
         slices_.push_back({copy.to + at, copy.from + at, std::min(slice_bytes, copy.bytes - at),
@@ -57,7 +57,7 @@ void CopyCrew::post(const Copy& copy) {
     waiting_slices_ = slices_.size();
 }
 
-bool CopyCrew::help() {
+bool CopyThreads::help() {
     if (waiting_slices_.load(std::memory_order_relaxed) == 0) {
         return false;
     }
@@ -78,15 +78,15 @@ bool CopyCrew::help() {
     return true;
 }
 
-std::size_t CopyCrew::size() const {
+std::size_t CopyThreads::size() const {
     const std::scoped_lock lock(threads_mutex_);
     return threads_.size();
 }
 
-void CopyCrew::work() {
+void CopyThreads::work() {
     for (unsigned rounds = 0; !stopping_;) {
         if (!help()) {
-            sleep_while(shifts_, 0);
+            sleep_while(keepers_, 0);
             relax(rounds);
         }
     }

@@ -9,9 +9,9 @@
 
 namespace oclpp::detail {
 
-/// Threads that copy host memory together. They sleep between shifts and spin during one, since waking a
+/// Threads that copy host memory together. They sleep between transfers and spin during one, since waking a
 /// thread takes longer than copying a slice.
-class CopyCrew {
+class CopyThreads {
 public:
     struct Copy {
         std::byte* to;
@@ -23,24 +23,25 @@ public:
         std::atomic<std::size_t>* unfinished;
     };
 
-    /// Keeps the crew awake while it lives, and brings it up to `threads`, as far as the system allows.
-    class Shift {
+    /// Keeps the threads awake while it lives, and brings their number up to `threads`, as far as the system
+    /// allows.
+    class KeptAwake {
     public:
-        Shift(CopyCrew& crew, std::size_t threads);
-        Shift(const Shift&) = delete;
-        Shift& operator=(const Shift&) = delete;
-        ~Shift() { --crew_.shifts_; }
+        KeptAwake(CopyThreads& copiers, std::size_t threads);
+        KeptAwake(const KeptAwake&) = delete;
+        KeptAwake& operator=(const KeptAwake&) = delete;
+        ~KeptAwake() { --copiers_.keepers_; }
 
     private:
-        CopyCrew& crew_;
+        CopyThreads& copiers_;
     };
 
     static constexpr std::size_t slice_bytes = std::size_t{256} << 10U;
 
-    CopyCrew() = default;
-    CopyCrew(const CopyCrew&) = delete;
-    CopyCrew& operator=(const CopyCrew&) = delete;
-    ~CopyCrew();
+    CopyThreads() = default;
+    CopyThreads(const CopyThreads&) = delete;
+    CopyThreads& operator=(const CopyThreads&) = delete;
+    ~CopyThreads();
 
     void post(const Copy& copy);
     /// Copies one slice on this thread. False if there was none.
@@ -62,7 +63,7 @@ private:
     SpinLock slices_lock_;
     std::deque<Copy> slices_;
     std::atomic<std::size_t> waiting_slices_ = 0;
-    std::atomic<unsigned> shifts_ = 0;
+    std::atomic<unsigned> keepers_ = 0;
     std::atomic<bool> stopping_ = false;
     mutable std::mutex threads_mutex_;
     std::vector<std::thread> threads_;

@@ -39,9 +39,9 @@ cl_int enqueue_part(const StagingEngine::Request& request, cl_command_queue queu
 /// is copied first.
 class StagingEngine::Transfer {
 public:
-    Transfer(const Request& request, cl_command_queue queue, std::deque<Chunk>& chunks, CopyCrew& crew,
+    Transfer(const Request& request, cl_command_queue queue, std::deque<Chunk>& chunks, CopyThreads& copiers,
              std::size_t piece_bytes, std::size_t pieces)
-        : request_(request), queue_(queue), chunks_(chunks), crew_(crew), piece_bytes_(piece_bytes),
+        : request_(request), queue_(queue), chunks_(chunks), copiers_(copiers), piece_bytes_(piece_bytes),
           pieces_(pieces), first_(request.direction == Direction::to_host ? Stage::link : Stage::copy),
           second_(first_ == Stage::link ? Stage::copy : Stage::link) {}
 
@@ -57,7 +57,7 @@ public:
                 start(first_, begun++);
             } else if (done < halfway && is_over(second_, done)) {
                 ++done;
-            } else if (!crew_.help()) {
+            } else if (!copiers_.help()) {
                 relax(rounds);
             }
         }
@@ -87,11 +87,11 @@ private:
             chunk.on_link = Handle<cl_event>::adopt(event);
             clFlush(queue_);
         } else if (request_.direction == Direction::to_host) {
-            crew_.post({host, chunk.memory.data(), bytes, true, &chunk.slices_to_copy});
+            copiers_.post({host, chunk.memory.data(), bytes, true, &chunk.slices_to_copy});
         } else {
 
-            crew_.post({chunk.memory.data(), host, bytes, request_.host.size() < long_write_bytes,
-                        &chunk.slices_to_copy});
+            copiers_.post({chunk.memory.data(), host, bytes, request_.host.size() < long_write_bytes,
+                           &chunk.slices_to_copy});
         }
     }
 
@@ -114,7 +114,7 @@ private:
     const Request& request_;
     cl_command_queue queue_;
     std::deque<Chunk>& chunks_;
-    CopyCrew& crew_;
+    CopyThreads& copiers_;
     std::size_t piece_bytes_;
     std::size_t pieces_;
     Stage first_;
@@ -156,8 +156,8 @@ void StagingEngine::transfer(const Request& request) {
     ++transfers_;
     transferred_bytes_ += bytes;
 
-    // Begun first, so that the crew stays awake from one transfer to the next that is waiting.
-    const CopyCrew::Shift shift(crew_, threads_);
+    // Begun first, so that the threads stay awake from one transfer to the next that is waiting.
+    const CopyThreads::KeptAwake awake(copiers_, threads_);
     const std::scoped_lock lock(ring.mutex);
     ring.queues.resize(context_.devices.size());
     Handle<cl_command_queue>& queue = ring.queues[request.device_index];
@@ -165,13 +165,14 @@ void StagingEngine::transfer(const Request& request) {
         queue = make_private_queue(context_, request.device_index);
     }
     pin(ring, queue, pieces);
-    check(ring.chunks.empty() ? enqueue_part(request, queue.get(), 0, request.host, nullptr)
-                              : Transfer(request, queue.get(), ring.chunks, crew_, piece_bytes, pieces).run(),
+    check(ring.chunks.empty()
+              ? enqueue_part(request, queue.get(), 0, request.host, nullptr)
+              : Transfer(request, queue.get(), ring.chunks, copiers_, piece_bytes, pieces).run(),
           name);
 }
 
 StagingStats StagingEngine::stats() const {
-    return {transfers_, transferred_bytes_, crew_.size(), pinned_bytes_};
+    return {transfers_, transferred_bytes_, copiers_.size(), pinned_bytes_};
 }
 
 } // namespace oclpp::detail

@@ -9,7 +9,7 @@
 namespace oclpp::detail {
 
 /// Moves ordinary host memory at the link's rate. A driver copies such memory through pinned memory of its
-/// own on one thread, which is the bottleneck. Here a crew of threads fills or empties a ring of pinned
+/// own on one thread, which is the bottleneck. Here several threads fill or empty a ring of pinned
 /// chunks while the device works on the others. Only the calling thread talks to the driver, whose locks
 /// would otherwise cost more than the copying.
 class StagingEngine {
@@ -62,7 +62,7 @@ private:
     std::size_t threads_;
 
     std::array<Ring, 2> rings_;
-    CopyCrew crew_;
+    CopyThreads copiers_;
 
     std::atomic<bool> pinning_failed_ = false;
     std::atomic<std::size_t> pinned_bytes_ = 0;

@@ -34,16 +34,16 @@ void store(const ProgramState& program, const std::string& key) noexcept {
 
 /// Programs that are stored as late as can be, with their keys. One that is being destroyed waits for the
 /// lock.
-struct PutOff {
+struct DeferredEntries {
     std::mutex mutex;
     std::map<const ProgramState*, std::string> keys;
 };
 
 template <class Wanted>
-void store_put_off(Wanted wanted) noexcept {
-    auto& put_off = immortal<PutOff>();
-    const std::scoped_lock lock(put_off.mutex);
-    std::erase_if(put_off.keys, [&](const auto& entry) {
+void store_deferred(Wanted wanted) noexcept {
+    auto& deferred = immortal<DeferredEntries>();
+    const std::scoped_lock lock(deferred.mutex);
+    std::erase_if(deferred.keys, [&](const auto& entry) {
         const bool due = wanted(entry.first, entry.second);
         if (due) {
             store(*entry.first, entry.second);
@@ -52,17 +52,17 @@ void store_put_off(Wanted wanted) noexcept {
     });
 }
 
-void store_all_put_off() noexcept {
-    store_put_off([](const ProgramState*, const std::string&) { return true; });
+void store_all_deferred() noexcept {
+    store_deferred([](const ProgramState*, const std::string&) { return true; });
 }
 
 /// Fetching a binary runs the driver's compiler.
-[[maybe_unused]] const bool stores_at_exit = run_at_thread_end<store_all_put_off>();
+[[maybe_unused]] const bool stores_at_exit = run_at_thread_end<store_all_deferred>();
 
 } // namespace
 
-void store_if_put_off(const ProgramState& program) noexcept {
-    store_put_off([&](const ProgramState* candidate, const std::string&) { return candidate == &program; });
+void store_if_deferred(const ProgramState& program) noexcept {
+    store_deferred([&](const ProgramState* candidate, const std::string&) { return candidate == &program; });
 }
 
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
@@ -71,7 +71,7 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         return build(context, {{unit}});
     }
     const std::string key = cache_key(context, unit);
-    store_put_off([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
+    store_deferred([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
     if (const std::optional<std::string> entry = read_cache_entry(key)) {
         try {
             Ref<ProgramState> program = load_program(context, *entry, key);
@@ -90,9 +90,9 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         return program;
     }
     if (context.devices.front().quirks.binary_is_best_after_launches) {
-        auto& put_off = immortal<PutOff>();
-        const std::scoped_lock lock(put_off.mutex);
-        put_off.keys[program.get()] = key;
+        auto& deferred = immortal<DeferredEntries>();
+        const std::scoped_lock lock(deferred.mutex);
+        deferred.keys[program.get()] = key;
     } else {
         store(*program, key);
     }

@@ -9,6 +9,6 @@ namespace oclpp::detail {
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit);
 
 /// Stores a program now if storing it was put off. Its destructor calls this.
-void store_if_put_off(const ProgramState& program) noexcept;
+void store_if_deferred(const ProgramState& program) noexcept;
 
 } // namespace oclpp::detail

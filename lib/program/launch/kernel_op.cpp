@@ -136,7 +136,7 @@ void KernelOp::reshape(const ArgShape* to) {
 void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
     const auto& state = static_cast<const KernelState&>(*kernel);
     const std::size_t index = located(site, [&] {
-        return state.stand_in ? state.stand_in->index_of(key) : param_index(state.signature, key);
+        return state.substitute ? state.substitute->index_of(key) : param_index(state.signature, key);
     });
     std::erase_if(named, [&](const auto& old) { return old.first == index; });
     named.emplace_back(index, std::move(arg));

@@ -99,7 +99,7 @@ public:
         if (ranges_.empty()) {
             plan.uses.clear();
         } else {
-            refuse_hollow_images();
+            refuse_empty_images();
         }
     }
 
@@ -139,7 +139,7 @@ private:
                 continue;
             }
             const DriverArg& arg = driver_args_[index];
-            kernel.left_to_maker[index] = false;
+            kernel.set_outside[index] = false;
             const cl_int status = arg.is_address ? clSetKernelArgSVMPointer(raw, index, arg.elsewhere)
                                                  : clSetKernelArg(raw, index, arg.size, arg.value());
             if (status != CL_SUCCESS) {
@@ -162,7 +162,7 @@ private:
     }
 
     /// An image with no pixels has no handle, and unlike a buffer's, an image's can't be null.
-    void refuse_hollow_images() const {
+    void refuse_empty_images() const {
         for (std::size_t index = 0; index < args_.size(); ++index) {
             if (args_[index].type != nullptr && args_[index].type->kind == ArgKind::image &&
                 !memory_in(args_[index]).handle) {
@@ -175,7 +175,7 @@ private:
 
     void check_may_be_missing(std::size_t index) const {
         const std::scoped_lock lock(kernel_->mutex);
-        if (!kernel_->left_to_maker[index]) {
+        if (!kernel_->set_outside[index]) {
             throw ArgError(CL_INVALID_KERNEL_ARGS,
                            cat(arg_prefix(kernel_->signature, index),
                                "missing; give it to args() or set_arg(): ", kernel_->signature));
@@ -234,8 +234,8 @@ private:
 
 Operation* KernelOp::snapshot() const {
     auto& state = static_cast<KernelState&>(*kernel);
-    if (state.stand_in) {
-        return state.stand_in->snapshot(*this);
+    if (state.substitute) {
+        return state.substitute->snapshot(*this);
     }
     auto* spare = static_cast<LaunchOp*>(state.spare_launch.exchange(nullptr, std::memory_order_acquire));
     Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);

@@ -100,22 +100,22 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
         std::ranges::transform(distinct(), std::back_inserter(list),
                                [](const MemoryState* memory) { return memory->svm_at(0); });
     }
-    SvmTwin& twin = kernel.svm_twin;
+    SvmKernel& svm = kernel.svm_kernel;
     if (all_given) {
-        if (!twin.handle || twin.addresses != addresses || (twin.has_list && list.empty())) {
+        if (!svm.handle || svm.addresses != addresses || (svm.has_list && list.empty())) {
             kernel.late_release.release(
-                std::exchange(twin.handle, create_kernel(*kernel.program, kernel.signature.name)));
-            twin.addresses = addresses;
+                std::exchange(svm.handle, create_kernel(*kernel.program, kernel.signature.name)));
+            svm.addresses = addresses;
         }
-        twin.has_list = !list.empty();
+        svm.has_list = !list.empty();
     } else if (!list.empty()) {
         for (const Ref<MemoryState>& memory : held_) {
-            if (std::ranges::count(twin.listed_on_first, memory) == 0) {
-                twin.listed_on_first.push_back(memory);
+            if (std::ranges::count(svm.listed_on_first, memory) == 0) {
+                svm.listed_on_first.push_back(memory);
             }
         }
     }
-    cl_kernel raw = all_given ? twin.handle.get() : kernel.handle.get();
+    cl_kernel raw = all_given ? svm.handle.get() : kernel.handle.get();
     if (!list.empty()) {
         check(clSetKernelExecInfo(raw, CL_KERNEL_EXEC_INFO_SVM_PTRS, list.size() * sizeof(void*),
                                   static_cast<const void*>(list.data())),
