@@ -30,9 +30,15 @@ TEST_CASE_FIXTURE(OnQueue, "vector types have the device's size and alignment") 
         })");
     const auto out = buffer(Ints(12));
     k.cmd().args(out).global_work_size(1).enq();
-    CHECK(out.read_vec() == Ints{sizeof(char2), alignof(char2), sizeof(uchar3), alignof(uchar3),
-                                 sizeof(short4), alignof(short4), sizeof(int3), alignof(int3), sizeof(float8),
-                                 alignof(float8), sizeof(ulong16), alignof(ulong16)});
+    Ints expected{sizeof(char2),  alignof(char2),  sizeof(uchar3),  alignof(uchar3),
+                  sizeof(short4), alignof(short4), sizeof(int3),    alignof(int3),
+                  sizeof(float8), alignof(float8), sizeof(ulong16), alignof(ulong16)};
+#ifdef __aarch64__
+    if (has_fault(Backend::pocl, "aligns no vector to more than 16 bytes on aarch64")) {
+        expected[9] = expected[11] = 16;
+    }
+#endif
+    CHECK(out.read_vec() == expected);
 }
 
 TEST_CASE_FIXTURE(OnQueue, "half converts as the device does") {

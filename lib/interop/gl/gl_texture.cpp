@@ -47,7 +47,7 @@ public:
         const CurrentGl gl(name);
         name += level != 0 ? cat(", level ", level) : "";
         require_texture(gl);
-        const auto* const found =
+        const auto found =
             std::ranges::find_if(targets, [&](const Target& target) { return has_target(gl, id, target); });
         if (found == targets.end()) {
             throw Unsupported(
