@@ -8,7 +8,7 @@ project(
 
 cpp = meson.get_compiler('cpp')
 on_windows = host_machine.system() == 'windows'
-add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local'), language: 'cpp')
+add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local', '-Wthread-safety'), language: 'cpp')
 
 subdir('lib')
 subdir('kernels')

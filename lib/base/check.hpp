@@ -6,9 +6,13 @@
 #include <oclpp/base/handle.hpp>
 #include <oclpp/base/shared.hpp>
 
+#include <array>
 #include <memory>
 
 namespace oclpp::detail {
+
+/// What driver calls give in a child of `fork`. No driver uses this number.
+inline constexpr cl_int status_after_fork = INT32_MIN;
 
 [[noreturn]] OCLPP_API void throw_driver_error(cl_int status, std::string_view call);
 [[noreturn]] void throw_empty(cl_int status, std::string_view type);
@@ -100,7 +104,9 @@ void reporting(Body&& body) noexcept {
 /// The one `T` of the process. It is never destroyed, so it serves static destructors and late threads.
 template <class T>
 T& immortal() {
-    static T* const instance = new T;
+    // It takes no memory from the heap, which may have none left when it is first needed.
+    alignas(T) static std::array<std::byte, sizeof(T)> room;
+    static T* const instance = new (room.data()) T;
     return *instance;
 }
 

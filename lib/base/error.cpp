@@ -1,5 +1,8 @@
+#include "base/assert.hpp"
 #include "base/check.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <limits>
 
 namespace oclpp {
@@ -61,11 +64,23 @@ void throw_error(cl_int status, std::string message) {
     throw Error(status, std::move(message));
 }
 
+void fail_assertion(const char* condition, const char* file, int line) noexcept {
+    (void)std::fprintf(stderr, "oclpp: %s:%d: the library has a bug, since this doesn't hold: %s\n", file,
+                       line, condition);
+    std::abort();
+}
+
 void refuse_with(cl_int status, std::initializer_list<TextPart> parts) {
     throw_error(status, joined(parts));
 }
 
 void throw_driver_error(cl_int status, std::string_view call) {
+    if (status == status_after_fork) {
+        refuse(
+            CL_INVALID_OPERATION, call,
+            " can't work in a child of fork(), which has none of the threads that OpenCL had "
+            "started in its parent; fork before the first use of OpenCL, or start a new program with exec");
+    }
     const bool full = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
     refuse(status, call, " failed with ", status_name(status),
            full ? "; free some buffers or work in smaller pieces" : "",

@@ -13,12 +13,18 @@ struct Installed {
     ErrorHandler handler;
 };
 
+void print(const Error& error) {
+    (void)std::fprintf(stderr, "oclpp: unhandled error: %s\n", error.what());
+}
+
 } // namespace
 
 ErrorHandler set_error_handler(ErrorHandler handler) {
     auto& installed = detail::immortal<Installed>();
-    const std::scoped_lock lock(installed.mutex);
-    return std::exchange(installed.handler, std::move(handler));
+    std::unique_lock lock(installed.mutex);
+    std::swap(installed.handler, handler);
+    lock.unlock();
+    return handler ? handler : print;
 }
 
 void detail::report(const std::exception_ptr& exception) noexcept {
@@ -28,7 +34,7 @@ void detail::report(const std::exception_ptr& exception) noexcept {
         const ErrorHandler handler = installed.handler;
         lock.unlock();
         if (!handler) {
-            (void)std::fprintf(stderr, "oclpp: unhandled error: %s\n", as_error(exception).what());
+            print(as_error(exception));
             return;
         }
         try {

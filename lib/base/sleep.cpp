@@ -2,6 +2,7 @@
 
 #include "base/windows.hpp"
 
+#include <algorithm>
 #include <thread>
 
 #ifndef __linux__
@@ -29,6 +30,27 @@ void nap(std::chrono::nanoseconds time) noexcept {
     }
 #endif
     std::this_thread::sleep_for(time);
+}
+
+std::chrono::nanoseconds nap_after(std::chrono::steady_clock::time_point start) noexcept {
+    using namespace std::chrono_literals;
+    // So the wait overshoots the work by a sixteenth at most.
+    return std::clamp<std::chrono::nanoseconds>((std::chrono::steady_clock::now() - start) / 16, 10us, 1ms);
+}
+
+void relax(unsigned& rounds) noexcept {
+    // With few cores, the awaited thread is likely to be waiting for this one's.
+    if (++rounds % (core_count() > 4 ? 1024 : 64) == 0) {
+        std::this_thread::yield();
+    }
+#if defined(__x86_64__) && defined(__GNUC__)
+    __builtin_ia32_pause();
+#endif
+}
+
+unsigned core_count() noexcept {
+    static const unsigned count = std::max(1U, std::thread::hardware_concurrency());
+    return count;
 }
 
 #ifdef __linux__

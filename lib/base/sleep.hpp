@@ -7,6 +7,27 @@ namespace oclpp::detail {
 
 /// Sleeps for a short time. On Windows, the standard library's sleep lasts a whole tick of 15.6 ms.
 void nap(std::chrono::nanoseconds time) noexcept;
+/// How long to sleep between looks at work that has been waited for since `start`.
+std::chrono::nanoseconds nap_after(std::chrono::steady_clock::time_point start) noexcept;
+
+/// One round of a busy wait. Now and then it gives the core away, in case the awaited thread needs it.
+void relax(unsigned& rounds) noexcept;
+
+/// About what it costs to put a thread to sleep and to wake it.
+inline constexpr std::chrono::microseconds brief_spin{100};
+
+/// Keeps this thread awake until `has_come()`, for that long at most.
+template <class Predicate>
+void spin_briefly(Predicate has_come) noexcept {
+    const auto limit = std::chrono::steady_clock::now() + brief_spin;
+    for (unsigned rounds = 0;
+         !has_come() && (rounds % 16 != 0 || std::chrono::steady_clock::now() < limit);) {
+        relax(rounds);
+    }
+}
+
+/// The cores that the process may use; at least 1.
+unsigned core_count() noexcept;
 
 /// Returns once `word` differs from `old`, provided that whoever changes it calls a function below. Where
 /// libstdc++ 12 has no futex, as with mingw, `std::atomic::wait` looks at the value before it takes its lock,

@@ -72,6 +72,17 @@ struct EntryPoint<Name, Result(CL_API_CALL*)(Args...)> {
     /// Sends all later calls to `replacement`.
     static void redirect(Pointer replacement) noexcept { target = replacement; }
 
+    /// A function of this type that does nothing but fail.
+    template <cl_int Status>
+    static Result CL_API_CALL fail_with([[maybe_unused]] Args... args) {
+        if constexpr (std::is_same_v<Result, cl_int>) {
+            return Status;
+        } else {
+            (write_status(args, Status), ...);
+            return Result();
+        }
+    }
+
 private:
     static Result CL_API_CALL first_call(Args... args) {
         Pointer unless_redirected = first_call;
@@ -79,21 +90,16 @@ private:
         return target.load()(args...);
     }
 
-    static Result CL_API_CALL fail([[maybe_unused]] Args... args) {
+    static Result CL_API_CALL fail(Args... args) {
         report_missing_function(Name::text);
-        if constexpr (std::is_same_v<Result, cl_int>) {
-            return CL_INVALID_OPERATION;
-        } else {
-            (fail_status(args), ...);
-            return Result();
-        }
+        return fail_with<CL_INVALID_OPERATION>(args...);
     }
     /// A function that gives no status writes it through its last parameter of this type.
     template <class Arg>
-    static void fail_status([[maybe_unused]] Arg arg) {
+    static void write_status([[maybe_unused]] Arg arg, [[maybe_unused]] cl_int status) {
         if constexpr (std::is_same_v<Arg, cl_int*>) {
             if (arg != nullptr) {
-                *arg = CL_INVALID_OPERATION;
+                *arg = status;
             }
         }
     }

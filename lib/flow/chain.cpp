@@ -1,26 +1,37 @@
+#include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/dispatch.hpp"
+#include "runtime/schedule/completion.hpp"
+#include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/handover.hpp"
-#include "runtime/schedule/submit.hpp"
-#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 #include <oclpp/flow/chain.hpp>
+#include <oclpp/runtime/marker.hpp>
 
 #include <algorithm>
 
 namespace oclpp {
 using namespace detail;
+
+/// What a chain has found out about its steps. It holds until a step is added.
+struct detail::ChainPlan final : Shared {
+    /// The first run has told the next two, which never change afterwards.
+    std::atomic<bool> is_known = false;
+    /// The queue of all the steps, if they have one and may all be direct commands.
+    Queue queue;
+    /// A step borrows host memory.
+    bool borrows = false;
+
+    std::atomic<bool> is_being_told = false;
+    /// One for each step. The lock of `queue` guards them.
+    std::vector<std::unique_ptr<Replay>> replays;
+};
+
 namespace {
 
-template <class Body>
-void in_step(std::size_t step, Body body) {
-    try {
-        body();
-    } catch (Error& error) {
-        if (!std::string_view(error.what()).starts_with(step_prefix(step))) {
-            error.prefix(step_prefix(step));
-        }
-        throw;
+void name_step(Error& error, std::size_t step) {
+    if (!std::string_view(error.what()).starts_with(step_prefix(step))) {
+        error.prefix(step_prefix(step));
     }
 }
 
@@ -28,65 +39,272 @@ bool borrows(const OperationPtr& run) {
     return run->plan.host == Plan::Host::borrowed;
 }
 
-std::vector<OperationPtr> prepare_all(const std::vector<OperationPtr>& steps, const Queue& queue) {
-    std::vector<OperationPtr> runs;
-    runs.reserve(steps.size());
-    for (const OperationPtr& step : steps) {
-        in_step(runs.size() + 1, [&] {
-            OperationPtr run = prepare(*step, queue);
-            if (!runs.empty()) {
-                require_same_context(*state_of(run->queue).context, "its queue",
-                                     *state_of(runs.front()->queue).context, "that of step 1");
-            }
-            check_sendable(*run, runs);
-            runs.push_back(std::move(run));
-        });
-    }
-    return runs;
+void add_waits(Operation& step, const CommandExtras& from) {
+    std::ranges::for_each(from.waits, [&](const Event& event) { step.wait_for(event); });
+    std::ranges::for_each(from.wait_lists, [&](const EventList& list) { step.wait_for(list); });
 }
 
-/// Of a chain that was cut short, sends the releases that were still to come, so that it can run again.
-void hand_back(std::vector<OperationPtr>& runs, std::span<const Ref<Node>> sent, Site site) {
-    for (OperationPtr& run : runs) {
-        if (run && run->plan.handover != nullptr && !run->plan.handover->acquires) {
-            cancel_held(sent);
-            run->plan.handover->discards = true;
-            run->extras.reset();
+void add_fills(Operation& step, const CommandExtras& from) {
+    std::ranges::for_each(from.fills, [&](const Event& event) { step.fill(event); });
+    std::ranges::for_each(from.fill_lists, [&](const EventList& list) { step.fill(list); });
+}
+
+/// One run of a chain that has steps.
+class ChainRun {
+public:
+    ChainRun(std::span<const OperationPtr> steps, const Queue& queue, const CommandExtras& events,
+             ChainPlan& plan, Site site)
+        : steps_(steps), queue_(queue), events_(events), plan_(plan), site_(site) {}
+
+    void send_and_wait_if_borrowing() {
+        send_all(false);
+        if (!borrows_) {
+            return;
+        }
+        // The last first: then the others are over, unless it was skipped while they were still running.
+        std::ranges::reverse(nodes_);
+        wait_for_host_memory(nodes_, false);
+        std::ranges::reverse(nodes_);
+        wait_for_direct_steps();
+        for (const Ref<Node>& node : nodes_) {
+            receive(*node, WaitMode::driver);
+        }
+    }
+
+    Pending send_for_future() {
+        send_all(true);
+        if (borrows_ && last_direct_.queue && !is_with_driver(*nodes_.back())) {
+            // The last step may yet be skipped, and so can't speak for the direct ones.
+            std::ranges::copy(Completion::of({&last_direct_, 1}).nodes(), std::back_inserter(markers_));
+        }
+        std::vector<Pending> parts;
+        for (Ref<Node>& node : nodes_) {
+            parts.push_back(claim(std::move(node), borrows_));
+        }
+        for (Ref<Node>& marker : markers_) {
+            parts.push_back(follow(marker));
+        }
+        return parts.size() == 1 ? std::move(parts.front()) : Pending::all(std::move(parts));
+    }
+
+private:
+    /// Another future may have the claim on the marker.
+    static Pending follow(const Ref<Node>& marker) {
+        Promise promise;
+        Pending pending = promise.pending();
+        when_settled(*marker, [promise = std::move(promise)]() mutable { promise.settle(); });
+        return pending;
+    }
+
+    void send_all(bool has_future) {
+        has_future_ = has_future;
+        try {
+            replay_first_steps();
+            prepare_rest();
+            while (sent_ < steps_.size()) {
+                send_next();
+            }
+        } catch (...) {
+            wait_for_host_memory(borrowing_nodes_, true);
+            reporting([this] { wait_for_direct_steps(); });
+            hand_back();
+            throw;
+        }
+    }
+
+    void wait_for_direct_steps() const {
+        if (borrows_ && last_direct_.queue) {
+            Completion::of({&last_direct_, 1}).wait();
+        }
+    }
+
+    /// Sends as many steps as can do without `submit`, if all of them are still valid.
+    void replay_first_steps() {
+        if (!plan_.is_known.load(std::memory_order_acquire) || !plan_.queue || events_.has_waits()) {
+            return;
+        }
+        QueueCore& queue = *state_of(plan_.queue).core;
+        if (!may_send_directly(queue)) {
+            return;
+        }
+        borrows_ = plan_.borrows;
+        const bool keeps_last = borrows_ || has_future_ || events_.has_fills();
+        const std::size_t count = steps_.size() - (keeps_last ? 1 : 0);
+        if (keeps_last && !prepare_last(queue)) {
+            return;
+        }
+        DirectSender sender(queue);
+        std::vector<std::unique_ptr<Replay>>& replays = plan_.replays;
+        while (replays.size() < count) {
+            replays.push_back(make_replay(*steps_[replays.size()], plan_.queue));
+        }
+        const std::span<const std::unique_ptr<Replay>> wanted(replays.data(), count);
+        for (const std::unique_ptr<Replay>& replay : wanted) {
+            if (!replay->renew(sender)) {
+                last_ = {};
+                return;
+            }
+        }
+        auto next = wanted.begin();
+        const auto note_sent = [&] {
+            sent_ = static_cast<std::size_t>(next - wanted.begin());
+            if (next != wanted.begin() && (keeps_last || next != wanted.end())) {
+                previous_.position = last_direct_ = sender.last();
+            }
+        };
+        try {
+            while (next != wanted.end() && (*next)->send(sender)) {
+                ++next;
+            }
+        } catch (Error& error) {
+            note_sent();
+            name_step(error, sent_ + 1);
+            throw;
+        } catch (...) {
+            note_sent();
+            throw;
+        }
+        note_sent();
+    }
+
+    /// False if it isn't valid. An earlier step may not be either, and then that is the one to report.
+    bool prepare_last(const QueueCore& queue) {
+        try {
+            if (borrows_ && !has_future_) {
+                refuse_waiting_on_own_queue(queue);
+            }
+            last_ = prepared(steps_.size() - 1);
+            check_sendable(*last_, {});
+            return true;
+        } catch (const Error&) {
+            last_ = {};
+            return false;
+        }
+    }
+
+    [[nodiscard]] OperationPtr prepared(std::size_t index) const {
+        OperationPtr run = prepare(*steps_[index], queue_);
+        if (index == 0) {
+            add_waits(*run, events_);
+        }
+        if (index + 1 == steps_.size()) {
+            add_fills(*run, events_);
+        }
+        return run;
+    }
+
+    /// Checks every step that is left before any of them is sent.
+    void prepare_rest() {
+        const std::size_t end = steps_.size() - (last_ ? 1 : 0);
+        if (sent_ == end) {
+            return;
+        }
+        runs_.resize(end);
+        EarlierSteps earlier;
+        for (std::size_t index = sent_; index < end; ++index) {
             try {
-                send(std::move(run), {.site = site});
-            } catch (const Error&) { // NOLINT(bugprone-empty-catch): its acquire was not reached either
+                const OperationPtr& run = runs_[index] = prepared(index);
+                require_same_context(*state_of(run->queue).context, "its queue",
+                                     *state_of(runs_[sent_]->queue).context, "that of step 1");
+                check_sendable(*run, earlier);
+                earlier.add(*run);
+                borrows_ = borrows_ || borrows(run);
+            } catch (Error& error) {
+                runs_.clear();
+                name_step(error, index + 1);
+                throw;
+            }
+        }
+        for (const OperationPtr& run : std::span(runs_).subspan(borrows_ && !has_future_ ? sent_ : end)) {
+            refuse_waiting_on_own_queue(*state_of(run->queue).core);
+        }
+        if (!plan_.is_being_told.exchange(true)) {
+            tell_plan();
+        }
+    }
+
+    void tell_plan() {
+        const Queue& queue = runs_.front()->queue;
+        const auto has_events = [](const OperationPtr& step) {
+            return step->extras && step->extras->value.has_events();
+        };
+        const auto is_direct = [&](const OperationPtr& run) {
+            return run->queue == queue && can_be_direct(run->plan) && run->plan.host != Plan::Host::owned;
+        };
+        if (std::ranges::none_of(steps_, has_events) && std::ranges::all_of(runs_, is_direct)) {
+            plan_.queue = queue;
+        }
+        plan_.borrows = borrows_;
+        plan_.is_known.store(true, std::memory_order_release);
+    }
+
+    void send_next() {
+        const bool is_last = sent_ + 1 == steps_.size();
+        OperationPtr run = std::move(is_last && last_ ? last_ : runs_[sent_]);
+        const bool is_borrower = borrows(run);
+        // A blocking read at the end is the cheapest way to wait, if no earlier step has a failure to throw.
+        const bool blocks =
+            is_last && !has_future_ && is_borrower && nodes_.empty() && run->plan.handover == nullptr;
+        ++sent_;
+        try {
+            previous_ = send(std::move(run), {.site = site_,
+                                              .wait = blocks,
+                                              .needs_node = is_last && !blocks && (has_future_ || borrows_),
+                                              .after = previous_,
+                                              .step = sent_});
+        } catch (Error& error) {
+            name_step(error, sent_);
+            throw;
+        }
+        if (!previous_.node) {
+            last_direct_ = previous_.position;
+            return;
+        }
+        try {
+            nodes_.push_back(previous_.node);
+            if (is_borrower) {
+                borrowing_nodes_.push_back(previous_.node);
+            }
+        } catch (const std::bad_alloc&) {
+            wait_for_host_memory({&previous_.node, 1}, true);
+            throw;
+        }
+    }
+
+    /// Of a chain that was cut short, sends the releases that were still to come, so that it can run again.
+    void hand_back() {
+        for (OperationPtr& run : std::span(runs_).first(sent_ != 0 ? runs_.size() : 0)) {
+            if (run && run->plan.handover != nullptr && !run->plan.handover->acquires) {
+                cancel_held(nodes_);
+                run->plan.handover->discards = true;
+                run->extras.reset();
+                try {
+                    send(std::move(run), {.site = site_});
+                } catch (const Error&) { // NOLINT(bugprone-empty-catch): its acquire was not reached either
+                }
             }
         }
     }
-}
 
-/// Gives the nodes that a caller has to wait for, in order. With `track_end`, the last step has one.
-std::vector<Ref<Node>> send_all(std::vector<OperationPtr> runs, bool track_end, Site site) {
-    std::vector<Ref<Node>> nodes;
-    std::vector<Ref<Node>> borrowing;
-    try {
-        for (std::size_t step = 1; step <= runs.size(); ++step) {
-            in_step(step, [&] {
-                const bool borrower = borrows(runs[step - 1]);
-                const Delivery delivery{.site = site,
-                                        .tracked = borrower || (track_end && step == runs.size()),
-                                        .after = nodes.empty() ? Ref<Node>() : nodes.back(),
-                                        .step = step};
-                if (Ref<Node> node = send(std::move(runs[step - 1]), delivery)) {
-                    if (borrower) {
-                        borrowing.push_back(node);
-                    }
-                    nodes.push_back(std::move(node));
-                }
-            });
-        }
-    } catch (...) {
-        wind_down(borrowing, true);
-        hand_back(runs, nodes, site);
-        throw;
-    }
-    return nodes;
-}
+    std::span<const OperationPtr> steps_;
+    const Queue& queue_;
+    const CommandExtras& events_;
+    ChainPlan& plan_;
+    Site site_;
+    bool has_future_ = false;
+    bool borrows_ = false;
+
+    /// The snapshots of the steps that go through `submit`, by index. The last may be apart.
+    std::vector<OperationPtr> runs_;
+    OperationPtr last_;
+    std::size_t sent_ = 0;
+    Sent previous_;
+    /// The last step that got no node. Each step follows the one before, so it stands for all such steps.
+    Position last_direct_;
+    std::vector<Ref<Node>> nodes_;
+    std::vector<Ref<Node>> borrowing_nodes_;
+    std::vector<Ref<Node>> markers_;
+};
 
 } // namespace
 
@@ -96,66 +314,99 @@ Chain::~Chain() = default;
 
 Chain::Chain(Queue queue) : queue_(std::move(queue)) {}
 
-Chain::Chain(const Chain& other) : queue_(other.queue_) {
-    append(other, {});
+Chain::Chain(const Chain& other) : queue_(other.queue_), events_(other.events_) {
+    for (const OperationPtr& step : other.steps_) {
+        append(*step);
+    }
 }
 
 Chain& Chain::operator=(Chain other) noexcept {
     std::swap(queue_, other.queue_);
+    std::swap(events_, other.events_);
     std::swap(steps_, other.steps_);
+    std::swap(plan_, other.plan_);
     return *this;
 }
 
 void Chain::append(const Operation& step) {
+    if (!plan_ || plan_->is_being_told) {
+        plan_ = make_ref<ChainPlan>();
+    }
     OperationPtr copy(step.clone());
     steps_.push_back(std::move(copy));
 }
 
-void Chain::append(const Chain& other, const Queue& its_queue) {
+void Chain::append(const Chain& other) {
+    if (other.steps_.empty() && other.events_) {
+        const MarkerCmd marker = other.marker_for_events();
+        append(*Internals::state(marker));
+    }
     // By index and to a fixed count, since `other` may be this chain.
     const std::size_t count = other.steps_.size();
     for (std::size_t index = 0; index < count; ++index) {
-        OperationPtr step(other.steps_[index]->clone());
-        if (its_queue && !std::exchange(step->own_queue, true)) {
-            step->queue = its_queue;
+        append(*other.steps_[index]);
+        Operation& step = *steps_.back();
+        if (other.queue_ && !std::exchange(step.own_queue, true)) {
+            step.queue = other.queue_;
         }
-        steps_.push_back(std::move(step));
+        if (index == 0) {
+            add_waits(step, settings_of(other.events_));
+        }
+        if (index + 1 == count) {
+            add_fills(step, settings_of(other.events_));
+        }
     }
 }
 
-void Chain::enq(Site site) const {
-    std::vector<Ref<Node>> nodes;
-    const bool waits = located(site, [&] {
-        std::vector<OperationPtr> runs = prepare_all(steps_, queue_);
-        const bool borrowing = std::ranges::any_of(runs, borrows);
-        for (const OperationPtr& run : std::span(runs).first(borrowing ? runs.size() : 0)) {
-            refuse_waiting_on_own_queue(*state_of(run->queue).lane);
-        }
-        nodes = send_all(std::move(runs), borrowing, site);
-        return borrowing;
-    });
-    if (waits) {
-        // The last first: then the others are over, unless it was skipped while they were still running.
-        std::ranges::reverse(nodes);
-        wind_down(nodes, false);
-        std::ranges::reverse(nodes);
-        for (const Ref<Node>& node : nodes) {
-            receive(*node, WaitMode::driver);
-        }
+Chain& Chain::ewait(const Event& event) & {
+    edit(events_).waits.push_back(event);
+    return *this;
+}
+
+Chain& Chain::ewait(const EventList& list) & {
+    edit(events_).wait_lists.push_back(list);
+    return *this;
+}
+
+Chain& Chain::enew(const Event& event) & {
+    edit(events_).fills.push_back(event);
+    return *this;
+}
+
+Chain& Chain::enew(const EventList& list) & {
+    edit(events_).fill_lists.push_back(list);
+    return *this;
+}
+
+MarkerCmd Chain::marker_for_events() const {
+    if (!queue_) {
+        refuse(CL_INVALID_COMMAND_QUEUE,
+               "a chain with no steps needs a queue for its ewait or enew; make it with Chain(queue)");
     }
+    MarkerCmd marker = queue_.marker();
+    Internals::state(marker)->extras = events_;
+    Internals::state(marker)->own_queue = true;
+    return marker;
+}
+
+void Chain::enq(Site site) const {
+    located(site, [&] {
+        if (!steps_.empty()) {
+            ChainRun(steps_, queue_, settings_of(events_), *plan_, site).send_and_wait_if_borrowing();
+        } else if (events_) {
+            marker_for_events().enq(site);
+        }
+    });
 }
 
 Future<void> Chain::enq_async(Site site) const {
     return located(site, [&] {
-        std::vector<OperationPtr> runs = prepare_all(steps_, queue_);
-        const bool borrowing = std::ranges::any_of(runs, borrows);
-        std::vector<Pending> parts;
-        for (Ref<Node>& node : send_all(std::move(runs), true, site)) {
-            clFlush(node->lane->handle.get());
-            parts.emplace_back(std::move(node), borrowing);
+        if (steps_.empty()) {
+            return events_ ? marker_for_events().enq_async(site)
+                           : Internals::make<Future<void>>(Pending::all({}));
         }
-        return Internals::make<Future<void>>(parts.size() == 1 ? std::move(parts.front())
-                                                               : Pending::all(std::move(parts)));
+        return Internals::make<Future<void>>(
+            ChainRun(steps_, queue_, settings_of(events_), *plan_, site).send_for_future());
     });
 }
 

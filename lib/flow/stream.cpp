@@ -16,7 +16,7 @@ struct HostFnOp final : Cloneable<HostFnOp> {
         if (!function) {
             refuse(CL_INVALID_VALUE, "host_fn was given an empty function");
         }
-        if (!target.lane->in_order) {
+        if (!target.core->in_order) {
             refuse(CL_INVALID_COMMAND_QUEUE,
                    "a host function needs an in-order queue, to have a place in its order");
         }

@@ -1,6 +1,7 @@
 #include "memory/image/region.hpp"
 #include "memory/transfer/host_transfer.hpp"
 #include "runtime/schedule/handover.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 #include <algorithm>
 
@@ -112,10 +113,9 @@ struct HandoverOp final : Cloneable<HandoverOp> {
     void issue_shared(Issue& issue) const {
         std::vector<cl_mem> handles;
         External::Transfer entry = nullptr;
-        auto lock = lock_graph();
         for (const Ref<MemoryState>& memory : handover->objects) {
             // After an acquire that the driver refused, there is nothing for it to release.
-            if (memory->external->shared && memory->tracker->custody->with_driver != acquires) {
+            if (memory->external->shared && memory->tracker->ownership->with_driver != acquires) {
                 handles.push_back(memory->handle.get());
                 entry = acquires ? memory->external->enqueue_acquire : memory->external->enqueue_release;
             }
@@ -123,11 +123,9 @@ struct HandoverOp final : Cloneable<HandoverOp> {
         if (entry == nullptr) {
             return;
         }
-        lock.unlock();
         issue.call(plan.name, entry, static_cast<cl_uint>(handles.size()), handles.data());
-        lock.lock();
         for (const Ref<MemoryState>& memory : handover->objects) {
-            memory->tracker->custody->with_driver = acquires && memory->external->shared;
+            memory->tracker->ownership->with_driver = acquires && memory->external->shared;
         }
     }
 
@@ -182,18 +180,14 @@ void send_on(const Queue& queue, Operation* command, Site site) {
 
 /// So that the release doesn't wait for an event that nobody is left to finish.
 void cancel_held_commands(const Queue& queue, const std::vector<Memory>& objects) {
-    auto lock = lock_graph();
-    std::vector<Ref<Node>> nodes(state_of(queue).held.begin(), state_of(queue).held.end());
-    for (const Memory& memory : objects) {
-        std::ranges::move(memory_of(memory).tracker->users(), std::back_inserter(nodes));
-    }
-    lock.unlock();
-    cancel_held(nodes);
+    std::vector<Tracker*> trackers;
+    std::ranges::transform(objects, std::back_inserter(trackers),
+                           [](const Memory& memory) { return memory_of(memory).tracker.get(); });
+    cancel_held(*state_of(queue).core, trackers);
 }
 
-bool is_held(const Memory& memory) {
-    const auto lock = lock_graph();
-    return memory_of(memory).tracker->custody->held;
+bool is_acquired(const Memory& memory) {
+    return memory_of(memory).tracker->ownership->acquired;
 }
 
 } // namespace
@@ -219,7 +213,7 @@ Acquisition::Acquisition(Acquisition&& other) noexcept
 Acquisition::~Acquisition() {
     const bool cut_short = std::uncaught_exceptions() > exceptions_at_start_;
     const auto hand_back = [&](const std::vector<Memory>& objects) {
-        if (!objects.empty() && is_held(objects.front())) {
+        if (!objects.empty() && is_acquired(objects.front())) {
             HandoverOp* const command = make_handover(api_, objects, false);
             command->cut_short = cut_short;
             send_on(queue_, command, site_);
@@ -240,7 +234,7 @@ Acquisition::~Acquisition() {
 void Acquisition::release(Site site) {
     // After a refusal, such as for a live map, they are still held and it can be tried again.
     const auto forget_released = [this] {
-        std::erase_if(objects_, [](const Memory& memory) { return !is_held(memory); });
+        std::erase_if(objects_, [](const Memory& memory) { return !is_acquired(memory); });
     };
     try {
         if (!objects_.empty()) {

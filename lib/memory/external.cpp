@@ -2,7 +2,6 @@
 
 #include "memory/image/image_format.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/schedule/wait.hpp"
 
 #include <oclpp/memory/memory_builder.hpp>
 
@@ -13,18 +12,13 @@ using namespace detail;
 namespace {
 
 /// Nobody can release it any more.
-void report_if_held(MemoryState& memory) {
-    auto lock = lock_graph();
-    const bool held = memory.tracker->custody->held;
-    lock.unlock();
-    if (!held) {
+void report_if_acquired(MemoryState& memory) {
+    if (!memory.tracker->ownership->acquired) {
         return;
     }
     const External& object = *memory.external;
     if (object.shared) {
-        for (const Ref<Node>& user : users_with_events(*memory.tracker, *memory.context)) {
-            wait_until_over(*user);
-        }
+        Completion::of(*memory.tracker).wait();
         cl_command_queue queue = memory.context->private_queue();
         cl_mem raw = memory.handle.get();
         object.enqueue_release(queue, 1, &raw, 0, nullptr, nullptr);
@@ -38,11 +32,11 @@ Memory attach(const Memory& memory, const ExternalRequest& request, const Ref<Ex
     MemoryState& state = memory_of(memory);
     state.external = object;
     state.tracker->records_everything = true;
-    state.tracker->custody = std::make_unique<Custody>(
-        Custody{.object = object->name,
-                .acquire_name = object->api == GraphicsApi::gl ? "gl_acquire" : "d3d11_acquire",
-                .read_only = has_any(request.flags, MemFlags::read_only)});
-    state.on_release = report_if_held;
+    Ownership& ownership = *(state.tracker->ownership = std::make_unique<Ownership>());
+    ownership.object = object->name;
+    ownership.acquire_name = object->api == GraphicsApi::gl ? "gl_acquire" : "d3d11_acquire";
+    ownership.read_only = has_any(request.flags, MemFlags::read_only);
+    state.on_release = report_if_acquired;
     return to_memory(Ref<MemoryState>(&state), request.where.queue);
 }
 

@@ -31,8 +31,8 @@ Ref<MemoryState> make_foreign(MemoryState::Parts parts) {
     Ref<MemoryState> memory = make_ref<MemoryState>(std::move(parts));
     memory->on_release = [root](MemoryState& gone) {
         // The handle is kept so that no other object gets its address meanwhile.
-        keep_while_in_use(gone,
-                          std::make_shared<std::pair<Ref<ForeignRoot>, Handle<cl_mem>>>(root, gone.handle));
+        retire_after(Completion::of(*gone.tracker),
+                     std::make_shared<std::pair<Ref<ForeignRoot>, Handle<cl_mem>>>(root, gone.handle));
     };
     return memory;
 }

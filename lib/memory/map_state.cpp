@@ -3,7 +3,6 @@
 #include "memory/range.hpp"
 #include "memory/svm/svm.hpp"
 #include "runtime/schedule/issue.hpp"
-#include "runtime/schedule/wait.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -28,13 +27,16 @@ struct UnmapOp final : Cloneable<UnmapOp> {
     }
 
     void issue(Issue& issue) override {
+        if (map->unmapped_early) {
+            return;
+        }
         map->pinned.reset();
         if (map->data != nullptr && map->mapped == nullptr) {
             unmap_svm(issue, map->data);
         } else if (map->data != nullptr) {
-            if (issue.queue().device().quirks.unmaps_only_finished_maps) {
+            if (issue.device().quirks.unmaps_only_finished_maps) {
                 issue.marker();
-                wait_for_driver(issue.queue().handle, issue.last().get(), WaitMode::driver);
+                issue.wait_for_calls();
             }
             issue.call("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject, map->mapped, map->data);
         }

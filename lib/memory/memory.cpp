@@ -1,7 +1,7 @@
 #include "base/registry.hpp"
 #include "driver/query.hpp"
 #include "memory/memory_state.hpp"
-#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/driver_event.hpp"
 
 #include <ostream>
 
@@ -18,8 +18,7 @@ MemoryState::MemoryState(Parts parts)
     if (!tracker) {
         tracker = make_ref<Tracker>();
     }
-    if (context->devices.size() > 1 && !(svm && svm->grain != SvmGrain::coarse)) {
-        const auto lock = lock_graph();
+    if (context->devices.size() > 1 && (!svm || svm->grain == SvmGrain::coarse)) {
         tracker->crosses_devices = true;
     }
     if (handle && !parent && !image && context->devices.front().quirks.sub_buffers_are_fragile) {
@@ -27,9 +26,8 @@ MemoryState::MemoryState(Parts parts)
     }
     if (image && parent && context->devices.front().quirks.frees_buffer_images_in_use) {
         on_release = [](MemoryState& gone) {
-            keep_while_in_use(gone, std::make_shared<Handle<cl_mem>>(gone.handle));
+            retire_after(Completion::of(*gone.tracker), std::make_shared<Handle<cl_mem>>(gone.handle));
         };
-        const auto lock = lock_graph();
         tracker->records_everything = true;
     }
 }
@@ -56,16 +54,6 @@ MemoryState& detail::memory_of(const Ref<MemoryHead>& head) {
         throw_empty(MemoryState::invalid_status, MemoryState::type_name);
     }
     return static_cast<MemoryState&>(*head);
-}
-
-void detail::keep_while_in_use(const MemoryState& memory, const std::shared_ptr<const void>& kept) {
-    for (const Ref<Node>& user : users_with_events(*memory.tracker, *memory.context)) {
-        Aftermath after;
-        if (poll(*user, after) > CL_COMPLETE) {
-            // A command that has failed may still be running in part.
-            when_settled(user, [user, kept] { wait_until_over(*user); });
-        }
-    }
 }
 
 std::size_t detail::allocation_bytes(const ContextState& context, std::size_t count,

@@ -3,6 +3,7 @@
 #include "memory/buffer/sub_buffer_store.hpp"
 #include "memory/external.hpp"
 #include "runtime/queue_state.hpp"
+#include "runtime/schedule/completion.hpp"
 #include "runtime/schedule/tracker.hpp"
 
 #include <oclpp/memory/image.hpp>
@@ -97,10 +98,10 @@ struct MemoryState final : MemoryHead {
     std::atomic<bool> deallocated = false;
     /// For a root, on a driver that needs it.
     std::optional<SubBufferStore> sub_buffers;
-    /// The queue tokens under which a launch's reading, and any use at all, needs no more noting. They are
-    /// touched only under the lock of the queue that runs solo.
-    std::uint64_t read_token = 0;
-    std::uint64_t any_use_token = 0;
+    /// The generations of a queue in which a launch has been admitted to read it, and to use it in any way.
+    /// In those, another launch may take it with no new admission.
+    std::atomic<std::uint64_t> readable_in = 0;
+    std::atomic<std::uint64_t> usable_in = 0;
     /// Called last, with the state still whole. A pool takes its memory back here.
     Callback<void(MemoryState&)> on_release;
 };
@@ -121,9 +122,6 @@ MemoryState& memory_of(const Ref<MemoryHead>& head);
 inline MemoryState& memory_of(const Memory& memory) {
     return memory_of(Internals::state(memory));
 }
-
-/// Gives each command that is still with the driver, and uses `memory`'s allocation, a share in `kept`.
-void keep_while_in_use(const MemoryState& memory, const std::shared_ptr<const void>& kept);
 
 /// Has the driver allocate `memory` on a device now, not at its first use, and waits for that. `flags` are
 /// those of a migration. Throws Error if the device is full.

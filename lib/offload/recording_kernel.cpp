@@ -32,7 +32,7 @@ class RecordOp final : public Cloneable<RecordOp> {
 public:
     RecordOp(const KernelOp& command, Instance instance, Arguments args)
         : kernel_(static_cast<KernelState*>(command.kernel)), instance_(std::move(instance)),
-          args_(std::move(args)), settings_(command.settings) {
+          args_(std::move(args)), settings_(with_defaults(command.settings, {})) {
         queue = command.queue;
         own_queue = command.own_queue;
         extras = command.extras;

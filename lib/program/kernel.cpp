@@ -5,6 +5,7 @@
 #include "program/arguments/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "runtime/queue_state.hpp"
+#include "runtime/schedule/completion.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -42,8 +43,10 @@ Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
     const auto name = query<std::string>(clGetKernelInfo, handle.get(), CL_KERNEL_FUNCTION_NAME);
     auto kernel = make_ref<KernelState>(std::move(handle), state_of(program),
                                         state_of(program).kernel(quirks::name_in_source(name)));
-    kernel->exposed = true;
-    kernel->set_outside.flip();
+    KernelState& state = *kernel;
+    const Locked lock(state.mutex);
+    state.exposed = true;
+    state.set_outside.flip();
     for (KernelLimits& limits : kernel->limits) {
         // The driver's figure includes local arguments that were set before.
         limits.local_bytes = 0;
@@ -59,16 +62,31 @@ KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signatur
     for (const DeviceFacts& device : of.context->devices) {
         limits.push_back(limits_on(handle.get(), device));
     }
+    if (handle && of.context->devices.front().quirks.kernels_must_outlive_launches) {
+        launches = make_ref<Tracker>();
+    }
 }
 
 KernelState::~KernelState() {
     Registry<KernelState>::remove(handle.get(), this);
-    reporting([this] {
-        late_release.release(std::move(handle));
-        late_release.release(std::move(svm_kernel.handle));
-    });
     delete spare_command.load();
+    for (const std::atomic<KernelOp*>& spare : more_spare_commands) {
+        delete spare.load();
+    }
     delete spare_launch.load();
+    if (was_launched) {
+        reporting([this]() OCLPP_UNCHECKED_LOCKING {
+            spare_driver_kernels.insert(spare_driver_kernels.end(), {handle, svm_kernel.handle});
+            retire(std::move(spare_driver_kernels));
+        });
+    }
+}
+
+void KernelState::retire(std::vector<Handle<cl_kernel>> driver_kernels) const {
+    if (was_launched) {
+        retire_after(Completion::of(*launches),
+                     lingering(std::make_shared<decltype(driver_kernels)>(std::move(driver_kernels))));
+    }
 }
 
 Kernel::Kernel(Handle<cl_kernel> handle)
@@ -87,12 +105,16 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
         const bool plain = arg.type != nullptr &&
                            check_arg(kernel.signature, index, arg, *kernel.program->context).takes_any_value;
         const std::uint64_t bit = LaunchSettings::bit_of(index) & ~LaunchSettings::reshaped;
-        const std::scoped_lock lock(kernel.mutex);
+        const Locked lock(kernel.mutex);
         // Swapped, so that the old buffer is let go of outside the lock.
         std::swap(kernel.bound[index], arg);
         kernel.bound_plain = plain ? kernel.bound_plain | bit : kernel.bound_plain & ~bit;
-        kernel.approval.operation = nullptr;
-        ++kernel.ticket;
+        if (kernel.bound[index].type == arg.type) {
+            kernel.edited |= bit;
+            ++kernel.edits;
+        } else {
+            kernel.forget_validation();
+        }
     });
 }
 
@@ -101,11 +123,12 @@ void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t w
         kernel != nullptr && !(key.by_name() && kernel->substitute)) [[likely]] {
         const std::size_t index =
             key.by_name() ? located(site, [&] { return param_index(kernel->signature, key); }) : key.index();
-        const std::scoped_lock lock(kernel->mutex);
-        if (index < 63 && ((kernel->bound_plain >> index) & 1U) != 0 && kernel->bound[index].type == &type)
-            [[likely]] {
+        const Locked lock(kernel->mutex);
+        if (index < LaunchSettings::counted_args && ((kernel->bound_plain >> index) & 1U) != 0 &&
+            kernel->bound[index].type == &type) [[likely]] {
             kernel->bound[index].word = word;
-            kernel->bound_changed |= std::uint64_t{1} << index;
+            kernel->edited |= std::uint64_t{1} << index;
+            ++kernel->edits;
             return;
         }
     }
@@ -117,10 +140,19 @@ void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t w
 
 void Kernel::bind_reached(std::vector<Arg> targets) const {
     KernelState& kernel = kernel_of(state_);
-    const std::scoped_lock lock(kernel.mutex);
+    const Locked lock(kernel.mutex);
     kernel.reached.swap(targets);
-    kernel.approval.operation = nullptr;
-    ++kernel.ticket;
+    kernel.forget_validation();
+}
+
+const Kernel& Kernel::set_default_size(Dims LaunchSettings::* field, const Dims& size, unsigned bit) const {
+    KernelState& kernel = kernel_of(state_);
+    const Locked lock(kernel.mutex);
+    kernel.defaults.set(kernel.defaults.*field, size, bit,
+                        field == &LaunchSettings::extent ? LaunchSettings::has_extent : 0);
+    kernel.defaults.given &= size.rank() == 0 ? ~bit : ~0U;
+    kernel.forget_validation();
+    return *this;
 }
 
 void Kernel::unset_arg(const ParamKey& key, Site site) const {
@@ -180,9 +212,11 @@ cl_kernel Kernel::handle() const noexcept {
         return nullptr;
     }
     auto& kernel = static_cast<KernelState&>(*state_);
-    const std::scoped_lock lock(kernel.mutex);
-    kernel.exposed = true;
-    kernel.approval.operation = nullptr;
+    const Locked lock(kernel.mutex);
+    if (!std::exchange(kernel.exposed, true)) {
+        kernel.loaded = nullptr;
+        kernel.forget_validation();
+    }
     return kernel.handle.get();
 }
 

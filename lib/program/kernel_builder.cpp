@@ -24,6 +24,28 @@ Handle<cl_kernel> clone_in_driver(const KernelState& kernel) {
     return create("clCloneKernel", clCloneKernel, kernel.handle.get());
 }
 
+Ref<KernelState> copy_of(KernelState& original) {
+    const Locked lock(original.mutex);
+    std::vector<bool> set_outside = original.set_outside;
+    for (std::size_t index = 0; index < set_outside.size(); ++index) {
+        set_outside[index] = set_outside[index] && original.bound[index].type == nullptr;
+    }
+    const bool exposed = std::count(set_outside.begin(), set_outside.end(), true) != 0;
+    auto handle =
+        exposed ? clone_in_driver(original) : create_kernel(*original.program, original.signature.name);
+    Ref<KernelState> state = make_kernel(std::move(handle), *original.program, original.signature);
+    KernelState& copy = *state;
+    const Locked copy_lock(copy.mutex);
+    copy.limits = original.limits;
+    copy.defaults = original.defaults;
+    copy.bound = original.bound;
+    copy.reached = original.reached;
+    copy.bound_plain = original.bound_plain;
+    copy.set_outside = std::move(set_outside);
+    copy.exposed = exposed;
+    return state;
+}
+
 } // namespace
 
 Handle<cl_kernel> detail::create_kernel(const ProgramState& program, const std::string& name) {
@@ -44,28 +66,7 @@ Kernel Kernel::clone(Site site) const {
         if (original.substitute) {
             return Kernel(original.substitute->clone()).set_default_queue(default_queue_, site);
         }
-        std::unique_lock lock(original.mutex);
-        std::vector<Arg> bound = original.bound;
-        std::vector<Arg> reached = original.reached;
-        std::vector<bool> set_outside = original.set_outside;
-        for (std::size_t index = 0; index < bound.size(); ++index) {
-            set_outside[index] = set_outside[index] && bound[index].type == nullptr;
-        }
-        const bool exposed = std::count(set_outside.begin(), set_outside.end(), true) != 0;
-        auto handle =
-            exposed ? clone_in_driver(original) : create_kernel(*original.program, original.signature.name);
-        const std::uint64_t bound_plain = original.bound_plain;
-        lock.unlock();
-
-        const Ref<KernelState> state = make_kernel(std::move(handle), *original.program, original.signature);
-        state->limits = original.limits;
-        state->defaults = original.defaults;
-        state->bound = std::move(bound);
-        state->reached = std::move(reached);
-        state->bound_plain = bound_plain;
-        state->set_outside = std::move(set_outside);
-        state->exposed = exposed;
-        Kernel copy(Ref<KernelHead>(state.get()));
+        Kernel copy(Ref<KernelHead>(copy_of(original).get()));
         copy.default_queue_ = default_queue_;
         return copy;
     });
@@ -124,7 +125,11 @@ Kernel KernelBuilder::build(Site site) const {
         ProgramState& program = state_of(spec.program);
         const Signature& signature = program.kernel(spec.name);
         const Ref<KernelState> state = make_kernel(create_kernel(program, spec.name), program, signature);
-        state->defaults = spec.settings;
+        {
+            KernelState& made = *state;
+            const Locked lock(made.mutex);
+            made.defaults = spec.settings;
+        }
         Kernel kernel(Ref<KernelHead>(state.get()));
         kernel.set_default_queue(spec.queue, site);
         std::size_t position = 0;

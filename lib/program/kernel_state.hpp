@@ -4,39 +4,11 @@
 #include "program/kernel_substitute.hpp"
 #include "program/launch/launch_plan.hpp"
 #include "program/program_state.hpp"
-#include "runtime/schedule/late_release.hpp"
+#include "runtime/schedule/tracker.hpp"
 
 #include <oclpp/program/kernel.hpp>
 
 namespace oclpp::detail {
-
-/// The launch that the submit path last passed with nothing to order or to hold. The driver's kernel still
-/// has its arguments, so it can be made again with no further checks as long as nothing changes but plain
-/// values, or buffers for others that the queue already knows.
-struct Approval {
-    struct Slot {
-        /// Of a plain value, and where it lies; for a buffer, 0 and its Arg.
-        std::size_t size = 0;
-        const void* source = nullptr;
-    };
-
-    /// Null if there is none. It is compared, never followed.
-    const KernelOp* operation = nullptr;
-    std::uint64_t token = 0;
-    unsigned given = 0;
-    /// The bits of `LaunchSettings::changed` that call for the submit path.
-    std::uint64_t needs_check = 0;
-    /// The bits of the arguments that come from the kernel and not from the command.
-    std::uint64_t from_bound = 0;
-    std::vector<Slot> slots;
-    /// Never empty. The first one's arguments are at hand.
-    std::vector<NdRange> ranges;
-    cl_uint rank = 0;
-    const std::size_t* offset = nullptr;
-    const std::size_t* global = nullptr;
-    const std::size_t* local = nullptr;
-    bool has_tails = false;
-};
 
 /// A second driver kernel, for launches with shared virtual memory. What a driver's kernel has been told of
 /// that can't be taken back: on NVIDIA such a parameter takes no buffer any more, and a list of freed memory
@@ -57,6 +29,16 @@ struct KernelState final : KernelHead {
     KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known);
     ~KernelState() override;
 
+    /// Releases driver kernels of this kernel, once the driver can do without them.
+    void retire(std::vector<Handle<cl_kernel>> driver_kernels) const;
+    /// What a launch adds to its uses, if there is a `launches`.
+    [[nodiscard]] Use use_by_launch() noexcept {
+        was_launched.store(true, std::memory_order_relaxed);
+        return {.tracker = launches.get(), .begin = 0, .end = 1};
+    }
+    /// Has every LaunchReplay validate its launch anew.
+    void forget_validation() noexcept OCLPP_REQUIRES(mutex) { ++version; }
+
     /// Null only if there is a `substitute`.
     Handle<cl_kernel> handle;
     Ref<ProgramState> program;
@@ -65,29 +47,38 @@ struct KernelState final : KernelHead {
     const char* lasting_name;
     /// For each of the context's devices.
     std::vector<KernelLimits> limits;
-    LaunchSettings defaults;
     std::unique_ptr<KernelSubstitute> substitute;
+    /// On a driver whose kernels must outlive their launches, it tracks those as if they were uses of memory.
+    Ref<Tracker> launches;
+    std::atomic<bool> was_launched = false;
 
-    /// Like the spare command, it is kept so that a launch need not allocate.
+    /// Like the spare command, these are kept so that a launch need not allocate.
+    std::array<std::atomic<KernelOp*>, 15> more_spare_commands{};
     std::atomic<Operation*> spare_launch = nullptr;
 
-    /// Guards the rest, and the driver's kernel from the first argument set until it is enqueued.
+    /// Also guards the driver's kernel from the first argument set until it is enqueued. It is taken after a
+    /// queue's lock.
     LightMutex mutex;
-    std::vector<Arg> bound;
-    std::vector<Arg> reached;
+    LaunchSettings defaults OCLPP_GUARDED_BY(mutex);
+    std::vector<Arg> bound OCLPP_GUARDED_BY(mutex);
+    std::vector<Arg> reached OCLPP_GUARDED_BY(mutex);
     /// The bits of the bound arguments whose type fits whatever the value.
-    std::uint64_t bound_plain = 0;
-    std::uint64_t bound_changed = 0;
-    /// Counts the snapshots and the changes of a bound argument's type. Only the latest launch can be
-    /// approved.
-    std::uint64_t ticket = 0;
-    Approval approval;
+    std::uint64_t bound_plain OCLPP_GUARDED_BY(mutex) = 0;
+    /// How often a bound argument was replaced by one of its type, and the bits of all that ever were.
+    std::uint64_t edits OCLPP_GUARDED_BY(mutex) = 0;
+    std::uint64_t edited OCLPP_GUARDED_BY(mutex) = 0;
+    /// Counts all other changes, from 1. Anyone may read it.
+    std::atomic<std::uint64_t> version = 1;
+    /// The LaunchReplay whose arguments `handle` has, if any.
+    const void* loaded = nullptr;
+    /// Further driver kernels, which a LaunchReplay takes and gives back. There is room for all of them.
+    std::vector<Handle<cl_kernel>> spare_driver_kernels OCLPP_GUARDED_BY(mutex);
+    std::size_t driver_kernels_made OCLPP_GUARDED_BY(mutex) = 0;
     /// Someone has the raw handle, and may set arguments through it.
-    bool exposed = false;
-    SvmKernel svm_kernel;
-    LateRelease late_release;
+    bool exposed OCLPP_GUARDED_BY(mutex) = false;
+    SvmKernel svm_kernel OCLPP_GUARDED_BY(mutex);
     /// For a foreign kernel, the arguments that its maker may have set and the library has not.
-    std::vector<bool> set_outside;
+    std::vector<bool> set_outside OCLPP_GUARDED_BY(mutex);
 };
 
 /// Throws Error if the handle is empty.

@@ -8,10 +8,11 @@
 
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace oclpp::detail {
 
-struct QueueState;
+struct QueueCore;
 
 /// What commands need to know about a device, asked once.
 struct DeviceFacts {
@@ -61,9 +62,9 @@ struct ContextState final : Shared {
     Handle<cl_context> handle;
     std::vector<DeviceFacts> devices;
 
-    /// Guards `queues`. Taken before any queue's own lock.
-    std::mutex roster_mutex;
-    std::vector<QueueState*> queues;
+    /// Guards `queues`, which only the scheduler touches. Taken before any queue's own lock.
+    std::mutex queues_mutex;
+    std::unordered_set<QueueCore*> queues;
 
 private:
     std::mutex private_queues_mutex_;

@@ -1,4 +1,5 @@
-#include "runtime/schedule/wait.hpp"
+#include "runtime/event_state.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 #include <ostream>
 
@@ -10,7 +11,9 @@ EventList::EventList() : state_(make_ref<EventListState>()) {}
 EventList::EventList(std::initializer_list<Event> events) : EventList(std::vector<Event>(events)) {}
 
 EventList::EventList(std::vector<Event> events) : EventList() {
-    state_->events = std::move(events);
+    EventListState& state = *state_;
+    const Locked lock(state.mutex);
+    state.list = std::move(events);
 }
 
 EventList EventList::adopt(const std::vector<cl_event>& raw) {
@@ -31,34 +34,52 @@ EventList EventList::retain(const std::vector<cl_event>& raw) {
 }
 
 void EventList::push_back(Event event) {
-    const auto lock = lock_graph();
-    require(state_).events.push_back(std::move(event));
+    require(state_).push_back(std::move(event));
+}
+
+void EventList::clear_completed() {
+    // Asking the driver takes locks that come before the list's.
+    const std::vector<Event> before = events();
+    std::set<const EventSlot*> complete;
+    for (const Event& event : before) {
+        if (event.is_complete()) {
+            complete.insert(Internals::state(event).get());
+        }
+    }
+    EventListState& state = require(state_);
+    const Locked lock(state.mutex);
+    std::erase_if(state.list,
+                  [&](const Event& event) { return complete.contains(Internals::state(event).get()); });
 }
 
 void EventList::clear() {
     std::vector<Event> dropped;
-    const auto lock = lock_graph();
-    dropped.swap(require(state_).events);
+    EventListState& state = require(state_);
+    const Locked lock(state.mutex);
+    dropped.swap(state.list);
 }
 
 std::size_t EventList::len() const {
-    const auto lock = lock_graph();
-    return state_ ? state_->events.size() : 0;
+    if (!state_) {
+        return 0;
+    }
+    EventListState& state = *state_;
+    const Locked lock(state.mutex);
+    return state.list.size();
 }
 
 Event EventList::operator[](std::size_t index) const {
-    const auto lock = lock_graph();
-    const std::vector<Event>& all = require(state_).events;
-    if (index >= all.size()) {
-        refuse(CL_INVALID_VALUE, "the EventList has ", counted(all.size(), "event"), ", so none at index ",
-               index);
+    EventListState& state = require(state_);
+    const Locked lock(state.mutex);
+    if (index >= state.list.size()) {
+        refuse(CL_INVALID_VALUE, "the EventList has ", counted(state.list.size(), "event"),
+               ", so none at index ", index);
     }
-    return all[index];
+    return state.list[index];
 }
 
 std::vector<Event> EventList::events() const {
-    const auto lock = lock_graph();
-    return state_ ? state_->events : std::vector<Event>();
+    return state_ ? state_->events() : std::vector<Event>();
 }
 
 std::vector<cl_event> EventList::handles() const {

@@ -1,4 +1,4 @@
-#include "runtime/schedule/node.hpp"
+#include "runtime/event_state.hpp"
 
 namespace oclpp::detail {
 

@@ -1,3 +1,4 @@
+#include "driver/fork.hpp"
 #include "driver/query.hpp"
 #include "driver/quirks.hpp"
 
@@ -18,6 +19,9 @@ struct Discovery {
 template <class Id, class List>
 std::vector<Id> discover(std::string_view call, cl_int none_found, List list) {
     const std::scoped_lock lock(immortal<Discovery>().mutex);
+    if constexpr (std::same_as<Id, cl_device_id>) {
+        guard_against_fork();
+    }
     cl_uint count = 0;
     const cl_int status = list(0, nullptr, &count);
     if (status == none_found) {

@@ -1,13 +1,11 @@
 #include "base/registry.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/dispatch.hpp"
 #include "runtime/schedule/issue.hpp"
-#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/scheduler.hpp"
 #include "runtime/trace/tracing.hpp"
 
 #include <oclpp/runtime/marker.hpp>
 
-#include <algorithm>
 #include <ostream>
 
 namespace oclpp {
@@ -26,58 +24,25 @@ struct FenceOp final : Cloneable<FenceOp> {
     Plan::Fence kind;
 };
 
-void wait_for_held_commands(const QueueState& queue) {
-    auto lock = lock_graph();
-    const std::vector<Ref<Node>> held(queue.held.begin(), queue.held.end());
-    for (const Ref<Node>& node : held) {
-        refuse_waiting_for_this_thread(*node);
-        immortal<Graph>().changed.wait(lock, [&] { return node->stage != Stage::held; });
-    }
-}
-
-void throw_unreceived_failure(Lane& lane) {
-    const auto lock = lock_graph();
-    std::unordered_set<const Failure*> spoken_for;
-    for (const Ref<Node>& node : lane.failed) {
-        if (node->claimed) {
-            spoken_for.insert(node->failure.get());
-        }
-    }
-    std::exception_ptr first;
-    std::erase_if(lane.failed, [&](const Ref<Node>& node) {
-        if (!node->failure->received && spoken_for.contains(node->failure.get())) {
-            return false;
-        }
-        if (!std::exchange(node->failure->received, true) && !first) {
-            first = error_of(*node);
-        }
-        return true;
-    });
-    if (first) {
-        std::rethrow_exception(first);
-    }
+Ref<QueueState> intern_queue(Handle<cl_command_queue> handle) {
+    return Registry<QueueState>::intern(handle.get(),
+                                        [&] { return make_ref<QueueState>(std::move(handle)); });
 }
 
 } // namespace
 
-Queue::Queue(Handle<cl_command_queue> handle)
-    : state_(Registry<QueueState>::intern(handle.get(),
-                                          [&] { return make_ref<QueueState>(std::move(handle)); })) {
+Queue::Queue(Handle<cl_command_queue> handle) : state_(intern_queue(std::move(handle))) {
     start_tracing_from_environment();
+    expose(*state_->core);
 }
 
 void Queue::flush(Site site) const {
-    located(site, [&] { check(clFlush(require(state_).handle), "clFlush"); });
+    located(site, [&] { check(clFlush(require(state_).core->handle.get()), "clFlush"); });
 }
 
 void Queue::finish(WaitMode mode, Site site) const {
-    located(site, [&] {
-        QueueState& queue = require(state_);
-        refuse_waiting_on_own_queue(*queue.lane);
-        wait_for_held_commands(queue);
-        queue.drain(mode);
-    });
-    throw_unreceived_failure(*state_->lane);
+    QueueCore& queue = *located(site, [&] { return require(state_).core.get(); });
+    detail::finish(queue, mode, site);
 }
 
 MarkerCmd Queue::marker() const {
@@ -99,15 +64,19 @@ Device Queue::device() const {
 }
 
 bool Queue::is_profiling() const {
-    return require(state_).lane->profiling;
+    return require(state_).core->profiling;
 }
 
 bool Queue::is_out_of_order() const {
-    return !require(state_).lane->in_order;
+    return !require(state_).core->in_order;
 }
 
 cl_command_queue Queue::handle() const noexcept {
-    return state_ ? state_->handle : nullptr;
+    if (!state_) {
+        return nullptr;
+    }
+    expose(*state_->core);
+    return state_->core->handle.get();
 }
 
 Queue QueueBuilder::build(Site site) const {
@@ -124,8 +93,9 @@ Queue QueueBuilder::build(Site site) const {
         start_tracing_from_environment();
         cl_command_queue_properties properties = profiling_ || tracing() ? CL_QUEUE_PROFILING_ENABLE : 0;
         properties |= out_of_order_ ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0U;
-        return Internals::make<Queue>(create("clCreateCommandQueue", clCreateCommandQueue,
-                                             context.handle.get(), facts.device.handle(), properties));
+        return Internals::make<Queue>(
+            intern_queue(create("clCreateCommandQueue", clCreateCommandQueue, context.handle.get(),
+                                facts.device.handle(), properties)));
     });
 }
 

@@ -1,11 +1,13 @@
 #include "runtime/shutdown.hpp"
 
 #include "base/registry.hpp"
-#include "base/thread_end.hpp"
-#include "runtime/schedule/wait.hpp"
+#include "driver/fork.hpp"
+#include "runtime/queue_state.hpp"
+#include "runtime/schedule/completion.hpp"
 #include "runtime/schedule/workers.hpp"
 
-#include <map>
+#include <algorithm>
+#include <cstdlib>
 
 #ifdef __linux__
 #include <unistd.h>
@@ -14,84 +16,126 @@
 namespace oclpp::detail {
 namespace {
 
-constexpr std::chrono::seconds longest_wait{30};
+using namespace std::chrono_literals;
+using Moment = std::chrono::steady_clock::time_point;
+
+constexpr auto wait_for_drivers = 30s;
+constexpr auto wait_for_workers = 2s;
 /// Another thread may never stop enqueueing.
 constexpr int most_rounds = 16;
 
-/// Markers behind the last commands of queues, whose end has yet to be seen.
-std::atomic<std::size_t> outstanding = 0;
-std::atomic<bool> main_has_ended = false;
+enum class Phase : std::uint8_t { running, shutting_down, shut_down };
+constinit std::atomic<Phase> phase = Phase::running;
+constinit std::array<std::atomic<void (*)()>, 2> steps{};
 
-#ifdef __linux__
-const pid_t own_process = getpid();
-#endif
+/// Each completion that the exit must wait for keeps a share in this.
+struct BusyDrivers {
+    std::shared_ptr<const char> token = std::make_shared<char>();
+};
 
-/// A child of `fork` has none of the driver's threads, and Windows stops them before it tears the driver
-/// down.
-bool has_to_wait() noexcept {
-#ifdef __linux__
-    return !main_has_ended && getpid() == own_process;
-#else
-    return false;
-#endif
-}
-
-/// False if no queue had been given anything since the last time.
-bool finish_all_queues(std::map<std::size_t, std::uint64_t>& sent_before, Clock::time_point deadline) {
-    bool any_sent = outstanding != 0;
-    for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
-        const std::scoped_lock lock(queue->mutex);
-        const auto sent = [&] {
-            const auto graph = lock_graph();
-            return queue->lane->sent_count;
-        };
-        if (queue->stand_in || sent() != sent_before[queue->number]) {
-            any_sent = finish_before_exit(*queue) || any_sent;
-            sent_before[queue->number] = sent();
+/// False if `limit` passed first.
+template <class Predicate>
+bool sleep_until(Moment limit, Predicate has_come) {
+    for (const Moment start = std::chrono::steady_clock::now(); !has_come(); nap(nap_after(start))) {
+        if (std::chrono::steady_clock::now() >= limit) {
+            return false;
         }
     }
-    for (const auto start = Clock::now(); outstanding != 0 && Clock::now() < deadline;) {
-        nap(nap_after(start));
-    }
-    return any_sent;
+    return true;
 }
 
-[[maybe_unused]] void end_main() noexcept {
-    if (!has_to_wait()) {
+/// Gives whether any driver had work left.
+bool wait_for_busy_drivers(Moment limit) {
+    for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
+        finish_before_exit(*queue->core);
+    }
+    const auto are_idle = [] { return immortal<BusyDrivers>().token.use_count() == 1; };
+    return !are_idle() && sleep_until(limit, are_idle);
+}
+
+void let_work_end(bool of_drivers_too) {
+    // Work that has outlasted one wait is not waited for again.
+    static constinit bool has_given_up = false;
+    const Moment limit = std::chrono::steady_clock::now() + wait_for_drivers;
+    if (of_drivers_too) {
+        wait_for_busy_drivers(limit);
+    }
+    // What has just ended may have continuations, which enqueue more.
+    for (int round = 0; round < most_rounds; ++round) {
+        has_given_up = has_given_up ||
+                       !sleep_until(std::chrono::steady_clock::now() + wait_for_workers, workers_are_idle);
+        if (!of_drivers_too || !wait_for_busy_drivers(limit)) {
+            break;
+        }
+    }
+}
+
+void run_step(ShutdownStep step) {
+    if (void (*const action)() = steps.at(static_cast<std::size_t>(step))) {
+        reporting(action);
+    }
+}
+
+/// It runs when the main thread ends, which is before any static object is destroyed, and so while drivers
+/// and their compilers are whole. It runs again from `atexit`, for what static objects have started since,
+/// and for an exit from another thread.
+void shut_down(bool main_is_ending) noexcept {
+    // A child of `fork` has none of the threads that would do the work.
+    if (is_forked_child) {
         return;
     }
-    reporting([] {
-        const auto deadline = Clock::now() + longest_wait;
-        std::map<std::size_t, std::uint64_t> sent_before;
-        finish_all_queues(sent_before, deadline);
-        // What has just ended may have continuations, which enqueue more.
-        for (int round = 0; round < most_rounds && Clock::now() < deadline; ++round) {
-            drain_tasks();
-            if (!finish_all_queues(sent_before, deadline)) {
-                break;
-            }
-        }
-    });
-    main_has_ended = true;
+    phase = std::max(phase.load(), Phase::shutting_down);
+#ifdef __linux__
+    reporting([&] { let_work_end(main_is_ending); });
+#else
+    // Windows stops a driver's threads before it tears the driver down.
+    reporting([] { let_work_end(false); });
+#endif
+    run_step(main_is_ending ? ShutdownStep::store_programs : ShutdownStep::write_trace);
+    phase = Phase::shut_down;
 }
 
+bool hook_main_thread() noexcept {
 #ifdef __linux__
-const bool hooked = gettid() == own_process && run_at_thread_end<end_main>();
-#else
-constexpr bool hooked = false;
+    // Another thread may load the library, and end long before the process.
+    if (gettid() != getpid()) {
+        return false;
+    }
 #endif
+    struct Hook {
+        ~Hook() { shut_down(true); }
+    };
+    thread_local const Hook hook;
+    return true;
+}
+
+[[maybe_unused]] const bool is_main_thread_hooked = hook_main_thread();
 
 } // namespace
 
-bool finish_before_exit(QueueState& queue) {
-    if (!hooked || !has_to_wait() || !queue.device().quirks.must_be_idle_at_exit) {
-        return false;
+void at_shutdown(ShutdownStep step, void (*action)()) noexcept {
+    steps.at(static_cast<std::size_t>(step)) = action;
+}
+
+void prepare_shutdown() noexcept {
+    static constinit std::atomic<bool> is_prepared = false;
+    if (!is_prepared.exchange(true)) {
+        (void)std::atexit([] { shut_down(false); });
     }
-    const Ref<Node> marker = queue.open_stand_in();
-    queue.seal();
-    ++outstanding;
-    when_settled(marker, [] { --outstanding; });
-    return true;
+}
+
+void finish_before_exit(QueueCore& queue) {
+    if (queue.device().quirks.must_be_idle_at_exit) {
+        retire_after(Completion::of(queue), immortal<BusyDrivers>().token);
+    }
+}
+
+bool is_shutting_down() noexcept {
+    return phase != Phase::running;
+}
+
+bool has_shut_down() noexcept {
+    return phase == Phase::shut_down;
 }
 
 } // namespace oclpp::detail

@@ -1,4 +1,5 @@
-#include "runtime/schedule/wait.hpp"
+#include "runtime/event_state.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 #include <oclpp/runtime/user_event.hpp>
 
@@ -11,50 +12,44 @@ std::exception_ptr user_failure(std::string message, Site site) {
         Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, std::move(message), site));
 }
 
-/// Takes in what was done to the event through its raw handle, then finishes it if it still needs that.
-bool finish(Node& node, const std::exception_ptr& error) {
-    {
-        Aftermath after;
-        poll(node, after);
-    }
-    return resolve(node, error);
-}
-
 void finish_once(const Event& event, const std::exception_ptr& error, Site site) {
-    if (!finish(*located(site, [&] { return node_of(event); }), error)) {
+    if (!finish_user_event(*located(site, [&] { return node_of(event); }), error)) {
         throw Error(CL_INVALID_OPERATION, "this UserEvent is already finished; make a new one for each use",
                     site);
     }
 }
 
 Ref<Node> make_user_node(const Context& context, Site site) {
-    auto node = make_ref<Node>();
-    node->context = Ref<ContextState>(located(site, [&] { return &state_of(context); }));
-    node->name = "a user event";
-    node->site = site;
-    node->is_user_event = true;
-    return node;
+    return make_user_event(Ref<ContextState>(located(site, [&] { return &state_of(context); })), site);
 }
 
 } // namespace
 
 struct detail::UserEventOwner final : Shared {
-    explicit UserEventOwner(Ref<Node> owned) : node(std::move(owned)) {}
+    UserEventOwner(Ref<Node> owned, Site made_at) : node(std::move(owned)), site(made_at) {}
     ~UserEventOwner() override {
-        reporting([this] {
-            finish(*node,
-                   user_failure("a UserEvent was dropped before complete() was called on it", node->site));
-        });
+        if (has_settled(*node)) {
+            return;
+        }
+        try {
+            throw Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                        "a UserEvent was dropped before complete() was called on it", site);
+        } catch (...) {
+            // If memory has run out, it fails for that.
+            finish_user_event(*node, std::current_exception());
+        }
     }
 
     Ref<Node> node;
+    Site site;
 };
 
 UserEvent::UserEvent(const Context& context, Site site)
-    : Event(to_event(make_user_node(context, site))), owner_(make_ref<UserEventOwner>(node_of(*this))) {}
+    : Event(to_event(make_user_node(context, site))), owner_(make_ref<UserEventOwner>(node_of(*this), site)) {
+}
 
 UserEvent::UserEvent(const Event& foreign) : Event(foreign) {
-    if (!node_of(foreign)->is_user_event) {
+    if (!is_user_event(*node_of(foreign))) {
         refuse(CL_INVALID_EVENT, "this handle is a command's event, not a user event; wrap it as an Event");
     }
 }

@@ -23,8 +23,7 @@ Sampler parse_sampler(const Context& context, std::string_view text, std::string
     for (std::size_t start = 0; start <= text.size();) {
         const std::string_view word = text.substr(start, text.find(',', start) - start);
         start += word.size() + 1;
-        const auto* mode =
-            std::ranges::find_if(modes, [&](const auto& entry) { return entry.first == word; });
+        const auto mode = std::ranges::find_if(modes, [&](const auto& entry) { return entry.first == word; });
         if ((word == "nearest" || word == "linear") && !filter) {
             filter = word == "linear" ? FilterMode::linear : FilterMode::nearest;
         } else if (mode != modes.end() && !addressing) {

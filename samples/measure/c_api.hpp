@@ -6,6 +6,7 @@ namespace oclpp::measure {
 
 /// The functions that the baselines call. They are not linked, so that the command starts without a loader.
 struct CApi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define OCLPP_FIND(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(opencl_function(#name))
     // NOLINTBEGIN(readability-identifier-naming)
     OCLPP_FIND(clCreateBuffer);

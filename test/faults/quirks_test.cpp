@@ -189,7 +189,7 @@ TEST_CASE("arg_info_needs_parameters: a kernel with none builds, and the others 
             if (builds > 1 || name != CL_PROGRAM_BUILD_LOG) {
                 return clGetProgramBuildInfo.original()(program, device, name, room, value, written);
             }
-            constexpr std::string_view text = "ptxas application ptx input, line 9; fatal : syntax error";
+            const std::string text = "ptxas application ptx input, line 9; fatal : syntax error";
             if (value != nullptr) {
                 std::copy_n(text.data(), std::min(room, text.size() + 1), static_cast<char*>(value));
             }

@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(OnQueue,
     const auto must_be_unmapped = [&](auto... arguments) {
         const auto check = [&]<class Argument>(Argument argument) {
             if constexpr (std::is_pointer_v<Argument>) {
-                CHECK_FALSE(maps.cover(argument));
+                CHECK_FALSE(maps.cover(static_cast<const void*>(argument)));
             }
         };
         ++calls;

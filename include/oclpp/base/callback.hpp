@@ -1,6 +1,6 @@
 #pragma once
 
-#include <oclpp/base/shared.hpp>
+#include <oclpp/base/error.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -8,6 +8,19 @@
 #include <utility>
 
 namespace oclpp {
+namespace detail {
+
+/// Whether it is a null pointer, or an empty Callback or std::function.
+template <class Function>
+bool is_empty_function([[maybe_unused]] const Function& function) {
+    if constexpr (std::is_pointer_v<Function> || requires { function.operator bool(); }) {
+        return !function;
+    } else {
+        return false;
+    }
+}
+
+} // namespace detail
 
 template <class Signature>
 class Callback;
@@ -26,17 +39,19 @@ public:
               return static_cast<Result>(
                   static_cast<detail::Box<Function>&>(target).value(std::forward<Params>(params)...));
           }) {
-        // A null pointer, or an empty std::function.
-        if constexpr (std::is_pointer_v<Function> || requires { function.operator bool(); }) {
-            if (!function) {
-                return;
-            }
+        if (!detail::is_empty_function(function)) {
+            target_ = detail::Ref<detail::Shared>::adopt(new detail::Box<Function>(std::move(function)));
         }
-        target_ = detail::Ref<detail::Shared>::adopt(new detail::Box<Function>(std::move(function)));
     }
 
     explicit operator bool() const noexcept { return static_cast<bool>(target_); }
-    Result operator()(Params... params) const { return call_(*target_, std::forward<Params>(params)...); }
+    /// Throws Error if it is empty.
+    Result operator()(Params... params) const {
+        if (!target_) {
+            detail::throw_error(CL_INVALID_VALUE, "an empty Callback was called");
+        }
+        return call_(*target_, std::forward<Params>(params)...);
+    }
 
 private:
     detail::Ref<detail::Shared> target_;

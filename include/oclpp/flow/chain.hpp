@@ -4,9 +4,14 @@
 
 namespace oclpp {
 
+namespace detail {
+struct ChainPlan;
+} // namespace detail
+
 /// Commands that are built once and run in order, any number of times. All are checked before the first is
 /// sent, and an error names the step by its position, from 1. If a step fails or is skipped, so are the rest.
-/// A chain is a value, and holds copies of its commands.
+/// A chain is a value, and holds copies of its commands. From its second run on, it checks only what has
+/// changed.
 class OCLPP_API Chain {
 public:
     /// Each step runs on its own queue, else on its object's default.
@@ -30,15 +35,35 @@ public:
         append(*operation);
         return *this;
     }
-    /// Adds the steps of another chain, which keep that chain's queue.
+    /// Adds the steps of another chain, which keep that chain's queue and events.
     Chain& then(const Chain& other) & {
-        append(other, other.queue_);
+        append(other);
         return *this;
     }
     template <class Step>
     [[nodiscard]] Chain then(const Step& step) && {
         return std::move(then(step));
     }
+
+    /// Adds to what the first step waits for. It is read at `enq`. If it fails, every step is skipped.
+    Chain& ewait(const Event& event) &;
+    [[nodiscard]] Chain ewait(const Event& event) && { return std::move(ewait(event)); }
+    Chain& ewait(const EventList& list) &;
+    [[nodiscard]] Chain ewait(const EventList& list) && { return std::move(ewait(list)); }
+
+    /// Has `enq` fill `event` with the last step, or append its event to `list`. That completes when all
+    /// the steps have, and fails if one does.
+    Chain& enew(const Event& event) &;
+    [[nodiscard]] Chain enew(const Event& event) && { return std::move(enew(event)); }
+    Chain& enew(const EventList& list) &;
+    [[nodiscard]] Chain enew(const EventList& list) && { return std::move(enew(list)); }
+    /// As for a command.
+    void enew(const UserEvent&) & = delete;
+    void enew(const UserEvent&) && = delete;
+    void enew(const std::vector<Event>&) & = delete;
+    void enew(const std::vector<Event>&) && = delete;
+    void enew(std::initializer_list<Event>) & = delete;
+    void enew(std::initializer_list<Event>) && = delete;
 
     [[nodiscard]] std::size_t len() const noexcept { return steps_.size(); }
     [[nodiscard]] std::size_t size() const noexcept { return len(); }
@@ -51,10 +76,14 @@ public:
 
 private:
     void append(const detail::Operation& step);
-    void append(const Chain& other, const Queue& its_queue);
+    void append(const Chain& other);
+    [[nodiscard]] MarkerCmd marker_for_events() const;
 
     Queue queue_;
+    detail::Boxed<detail::CommandExtras> events_;
     std::vector<detail::OperationPtr> steps_;
+    /// It refers to the steps, and so goes first.
+    detail::Ref<detail::ChainPlan> plan_;
 };
 
 } // namespace oclpp

@@ -25,6 +25,8 @@ struct WorkGroupInfo {
 /// A kernel of a program, with bound arguments and default work sizes, which its copies share. Any number of
 /// threads may launch it at once. It keeps the objects that are bound to it alive.
 class OCLPP_API Kernel : public detail::Wrapper<Kernel, cl_kernel> {
+    using Settings = detail::LaunchSettings;
+
 public:
     Kernel() = default;
     [[nodiscard]] static KernelBuilder builder();
@@ -56,6 +58,24 @@ public:
     template <SvmTarget... Targets>
     void set_reached(const Targets&... targets) const {
         bind_reached({detail::target_arg(targets)...});
+    }
+
+    // These replace the default work sizes that the builder gave, for all copies of the handle. `Dims()`
+    // takes one away.
+    const Kernel& set_default_global_work_size(const Dims& size) const {
+        return set_default_size(&Settings::extent, size, Settings::has_global);
+    }
+    const Kernel& set_default_groups(const Dims& count) const {
+        return set_default_size(&Settings::extent, count, Settings::has_groups);
+    }
+    const Kernel& set_default_for_each(const Dims& count) const {
+        return set_default_size(&Settings::extent, count, Settings::has_for_each);
+    }
+    const Kernel& set_default_local_work_size(const Dims& size) const {
+        return set_default_size(&Settings::local, size, Settings::has_local);
+    }
+    const Kernel& set_default_global_work_offset(const Dims& first) const {
+        return set_default_size(&Settings::offset, first, Settings::has_offset);
     }
 
     /// The queue of launches that name none; an empty Queue if there is none. Each handle has its own.
@@ -91,6 +111,7 @@ private:
     explicit Kernel(detail::Ref<detail::KernelHead> state) : state_(std::move(state)) {}
 
     void bind(const ParamKey& key, detail::Arg arg, Site site) const;
+    const Kernel& set_default_size(Dims Settings::* field, const Dims& size, unsigned bit) const;
     void bind_reached(std::vector<detail::Arg> targets) const;
     void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
 

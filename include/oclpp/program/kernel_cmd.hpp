@@ -8,6 +8,7 @@ namespace oclpp {
 namespace detail {
 
 class KernelOp;
+class LaunchReplay;
 
 /// The part of a kernel's state that inline code reads.
 struct KernelHead : Shared {
@@ -53,6 +54,7 @@ public:
     [[nodiscard]] Operation* clone() const override;
     [[nodiscard]] Operation* snapshot() const override;
     void dispose() noexcept override;
+    [[nodiscard]] Replay* make_replay() const override;
     [[nodiscard]] bool repeat(Site site) const;
     static constexpr bool can_be_its_snapshot = false;
 
@@ -100,6 +102,9 @@ private:
               : void()),
          ...);
     }
+
+    /// Made by the first `repeat`. The lock of the command's queue guards it.
+    mutable LaunchReplay* replay_ = nullptr;
 };
 
 } // namespace detail

@@ -20,22 +20,25 @@ struct LaunchSettings {
     static constexpr unsigned has_named = 1U << 6U;
     static constexpr unsigned has_arg_groups = 1U << 7U;
 
-    /// The bit of `changed` that stands for anything but the value of one of the first 63 arguments.
+    // Bits of `changed`. Below these two, each stands for the value of one argument.
+    static constexpr std::size_t counted_args = 62;
+    static constexpr std::uint64_t resized = std::uint64_t{1} << 62U;
+    /// Anything else has changed.
     static constexpr std::uint64_t reshaped = std::uint64_t{1} << 63U;
     static constexpr std::uint64_t bit_of(std::size_t index) {
-        return index < 63 ? std::uint64_t{1} << index : reshaped;
+        return index < counted_args ? std::uint64_t{1} << index : reshaped;
     }
 
     OCLPP_INLINE void set(Dims& field, const Dims& value, unsigned bit, unsigned replaces = 0) {
         given = (given & ~replaces) | bit;
         if (field != value) [[unlikely]] {
             field = value;
-            changed |= reshaped;
+            changed |= replaces == has_extent ? resized : reshaped;
         }
     }
 
     unsigned given = 0;
-    /// Cleared by a launch, under the kernel's lock.
+    /// Cleared by a launch, under its queue's lock.
     mutable std::uint64_t changed = reshaped;
     Dims extent;
     Dims local;

@@ -5,6 +5,8 @@
 
 namespace oclpp::detail {
 
+struct QueueCore;
+
 /// Watches the commands that this thread enqueues while a user's closure runs, on any queue, so that the
 /// caller learns of their failures. If it is destroyed before `close`, as when the closure throws, it
 /// cancels those that are still held and waits for the rest.
@@ -21,8 +23,12 @@ public:
 
     /// Called by the submit path.
     static void note(const Ref<Node>& node);
+    /// A scope covers the commands of its own queue with a marker, but has to note those of any other.
+    static bool needs_nodes_on(const QueueCore& queue) noexcept;
 
 private:
+    void leave() noexcept;
+
     Queue queue_;
     CommandScope* outer_;
     std::vector<Ref<Node>> nodes_;

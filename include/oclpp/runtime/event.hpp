@@ -7,7 +7,7 @@
 namespace oclpp {
 
 namespace detail {
-struct EventSlot;
+class EventSlot;
 } // namespace detail
 
 /// How a thread waits for the device.

@@ -24,6 +24,9 @@ public:
 
     void push_back(Event event);
     void clear();
+    /// Removes the events that are complete, and doesn't block. Those that have failed stay, so that `wait`
+    /// and `ewait` still see them.
+    void clear_completed();
     [[nodiscard]] std::size_t len() const;
     [[nodiscard]] std::size_t size() const { return len(); }
     [[nodiscard]] bool empty() const { return len() == 0; }

@@ -52,6 +52,8 @@ public:
         promise_.follow(source.state_, more_to_come);
     }
 
+    void await(const Pending& source) const { promise_.await(source); }
+
     /// Settles with what `produce` returns or throws. If that is a Future, with its outcome in turn.
     template <class Produce>
     void settle_with(Produce&& produce) {
@@ -162,9 +164,10 @@ public:
     /// Calls `next` with the value, on one of the library's threads, and gives a future of what it returns.
     /// If that is itself a Future, it is unwrapped. A failure skips `next` and is passed on.
     /// `next` runs even if the result is dropped, so what it captures by reference must outlive it.
+    /// Throws Error if `next` is an empty function.
     template <class Next>
     auto then(Next next, Site site = Site::current()) {
-        (void)event(site);
+        state_.check_continuation(detail::is_empty_function(next), site);
         using Returned = std::remove_cvref_t<decltype(feed(next, *this, site))>;
         detail::Producer<typename detail::Unwrapped<Returned>::Type> producer;
         auto result = producer.future();
@@ -182,6 +185,11 @@ public:
     [[nodiscard]] bool await_ready() const { return ready(Site()); }
     void await_suspend(std::coroutine_handle<> frame) const {
         state_.when_settled([frame] { frame.resume(); });
+    }
+    template <class U>
+    void await_suspend(std::coroutine_handle<detail::CoroutinePromise<U>> frame) const {
+        frame.promise().await(state_);
+        await_suspend(std::coroutine_handle<>(frame));
     }
     T await_resume() { return get(WaitMode::driver, Site()); }
 

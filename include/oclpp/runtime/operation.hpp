@@ -11,6 +11,7 @@ namespace oclpp::detail {
 
 class Issue;
 class Operation;
+class Replay;
 
 struct CommandExtras;
 struct Handover;
@@ -23,6 +24,10 @@ struct LiveMap : Shared {
     bool live = false;
     /// It may overlap no other map, not even where both only read.
     bool exclusive = false;
+    /// A command that conflicts with it was accepted, since that waits for the host.
+    bool is_awaited = false;
+    /// For the sake of such commands, the driver has unmapped it ahead of the unmap command.
+    std::atomic<bool> unmapped_early = false;
     /// The command that made it, which its unmap must follow.
     Ref<Node> opener;
 };
@@ -44,6 +49,8 @@ struct Plan {
     bool blocks = false;
     /// `run_on_host` does the work, not `issue`.
     bool on_host = false;
+    /// The host memory that it owns is the value of its future.
+    bool fills_its_future = false;
     LiveMap* opens = nullptr;
     LiveMap* closes = nullptr;
     /// For an acquire or a release of all the memory in `uses`.
@@ -68,6 +75,7 @@ public:
     }
 
     OCLPP_INLINE Op* release() noexcept { return std::exchange(operation_, nullptr); }
+    [[nodiscard]] Op* get() const noexcept { return operation_; }
     OCLPP_INLINE Op* operator->() const noexcept { return operation_; }
     OCLPP_INLINE Op& operator*() const noexcept { return *operation_; }
     OCLPP_INLINE explicit operator bool() const noexcept { return operation_ != nullptr; }
@@ -100,8 +108,10 @@ public:
     virtual void issue(Issue& /*issue*/) {}
     /// Does the work on this thread, once everything that the command waits for is complete.
     virtual void run_on_host(QueueState& /*target*/) {}
-    /// Sends the command again if nothing that the submit path looked at last time has changed.
-    /// An operation that can do so hides this with a member function.
+    /// A new Replay for this very command, if it has a kind of its own.
+    [[nodiscard]] virtual Replay* make_replay() const { return nullptr; }
+    /// Sends the command through a Replay that it keeps. False if it has to go through `submit`. An operation
+    /// that keeps one hides this with a member function.
     [[nodiscard]] static bool repeat(Site /*site*/) { return false; }
     /// Hidden by false in an operation whose `snapshot` is more than a copy.
     static constexpr bool can_be_its_snapshot = true;

@@ -10,8 +10,8 @@ struct Node;
 class OCLPP_API Pending {
 public:
     Pending() noexcept;
-    /// `borrows` says that the work uses memory of the caller's, so that the destructor must wait.
-    Pending(Ref<Node> node, bool borrows);
+    /// For a node that knows of the claim. If it uses memory of the caller's, the destructor waits.
+    explicit Pending(Ref<Node> node) noexcept;
     Pending(Pending&& other) noexcept;
     Pending& operator=(Pending&& other) noexcept;
     ~Pending();
@@ -24,6 +24,9 @@ public:
     void wait(WaitMode mode, Site site) const;
     [[nodiscard]] bool wait_for(Timeout limit, Site site) const;
     [[nodiscard]] Event event(Site site) const;
+    /// Throws Error if there is no outcome to continue from, or `is_empty` says that there is nothing to
+    /// call.
+    void check_continuation(bool is_empty, Site site) const;
     /// Runs `task` on one of the library's threads once settled. It may run before this returns.
     void when_settled(Callback<void()> task) const;
 
@@ -49,6 +52,8 @@ public:
     /// Says that the outcome waits for `source`, and so borrows what that borrows. With `more_to_come`,
     /// another source may be added later.
     void follow(const Pending& source, bool more_to_come = false) const;
+    /// Says that a coroutine now waits for `source`. It borrows what that borrows only meanwhile.
+    void await(const Pending& source) const;
     /// With a null `error`, it succeeds.
     void settle(const std::exception_ptr& error = nullptr);
 

@@ -19,7 +19,8 @@ public:
     /// Has the driver start on what it was given. Does not block.
     void flush(Site site = Site::current()) const;
     /// Blocks until every command enqueued so far is over. Then throws the first failure among the queue's
-    /// commands that nobody has received and no live Future stands for; the queue works afterwards.
+    /// commands that nobody has received and no live Future stands for; the queue works afterwards. Failures
+    /// with other causes go to the error handler.
     void finish(WaitMode mode = WaitMode::driver, Site site = Site::current()) const;
 
     /// A command that is complete when all before it on the queue, and its `ewait` events, are.
@@ -32,6 +33,8 @@ public:
     [[nodiscard]] bool is_profiling() const;
     [[nodiscard]] bool is_out_of_order() const;
 
+    /// Raw commands on it come after every earlier command but those behind a user event or a host function.
+    /// For that, the first call waits for any staged transfer that is under way.
     [[nodiscard]] cl_command_queue handle() const noexcept;
     explicit operator bool() const noexcept { return static_cast<bool>(state_); }
     friend bool operator==(const Queue& a, const Queue& b) noexcept { return a.state_ == b.state_; }

@@ -8,7 +8,7 @@
 
 namespace oclpp::detail {
 
-struct Tracker;
+class Tracker;
 
 /// A range of memory that a command touches, in bytes from the start of the allocation.
 struct Use {

@@ -1,5 +1,4 @@
 #include "memory/memory_state.hpp"
-#include "runtime/schedule/wait.hpp"
 
 #include <oclpp/memory/pool.hpp>
 
@@ -32,7 +31,7 @@ namespace detail {
 struct PoolState {
     struct Kept {
         Handle<cl_mem> handle;
-        std::vector<Ref<Node>> users;
+        Completion commands;
         std::uint64_t age = 0;
     };
 
@@ -40,23 +39,20 @@ struct PoolState {
 
     /// Only the oldest few are asked about: if they are busy, the younger will be too.
     Handle<cl_mem> reuse(std::size_t bytes) {
-        Aftermath after;
-        const std::scoped_lock lock(mutex);
-        const auto found = kept.find(bytes);
-        if (found == kept.end()) {
-            return {};
-        }
-        std::deque<Kept>& list = found->second;
-        for (std::size_t tries = std::min<std::size_t>(list.size(), 4); tries != 0; --tries) {
-            Kept candidate = std::move(list.front());
-            list.pop_front();
-            std::erase_if(candidate.users,
-                          [&](const Ref<Node>& user) { return poll(*user, after) <= CL_COMPLETE; });
-            if (candidate.users.empty()) {
-                stats.kept_bytes -= bytes;
+        std::unique_lock lock(mutex);
+        for (std::size_t tries = std::min<std::size_t>(kept[bytes].size(), 4);
+             tries != 0 && !kept[bytes].empty(); --tries) {
+            Kept candidate = std::move(kept[bytes].front());
+            kept[bytes].pop_front();
+            stats.kept_bytes -= bytes;
+            // A failure that this finds may go to the error handler, which may use the pool.
+            lock.unlock();
+            if (candidate.commands.is_over()) {
                 return std::move(candidate.handle);
             }
-            list.push_back(std::move(candidate));
+            lock.lock();
+            kept[bytes].push_back(std::move(candidate));
+            stats.kept_bytes += bytes;
         }
         return {};
     }
@@ -80,21 +76,19 @@ struct PoolState {
             }
         }
         // The driver frees memory only when the commands on it are over.
-        for (const Kept& dropped : evict(0)) {
-            for (const Ref<Node>& user : dropped.users) {
-                wait_until_over(*user);
-            }
+        for (Kept& dropped : evict(0)) {
+            dropped.commands.wait();
         }
         return allocate(bytes);
     }
 
     void take_back(MemoryState& memory, std::size_t bytes) {
-        std::vector<Ref<Node>> users = users_with_events(*memory.tracker, *context);
+        Completion commands = Completion::of(*memory.tracker);
         {
             const std::scoped_lock lock(mutex);
             stats.in_use_bytes -= bytes;
             if (bytes <= cap_bytes) {
-                kept[bytes].push_back({std::move(memory.handle), std::move(users), ++last_age});
+                kept[bytes].push_back({std::move(memory.handle), std::move(commands), ++last_age});
                 stats.kept_bytes += bytes;
             }
         }

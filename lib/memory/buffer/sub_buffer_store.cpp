@@ -1,11 +1,10 @@
 #include "memory/buffer/sub_buffer_store.hpp"
 
-#include "runtime/queue_state.hpp"
-#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/completion.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 #include <algorithm>
 #include <deque>
-#include <thread>
 
 namespace oclpp::detail {
 
@@ -16,27 +15,10 @@ Handle<cl_mem> create_sub_buffer(cl_mem root, cl_mem_flags flags, const cl_buffe
 
 SubBufferStore::~SubBufferStore() {
     if (!kept_.empty()) {
-        reporting([this] { wait_for_driver_work(); });
+        reporting([this] { Completion::of(tracker_).wait(); });
     }
     for (; !by_age_.empty(); by_age_.pop_back()) {
         kept_.erase(by_age_.back());
-    }
-}
-
-template <class Action>
-void SubBufferStore::between_commands(Action action) {
-    for (const auto start = Clock::now();; nap(nap_after(start))) {
-        const std::scoped_lock roster(context_.roster_mutex);
-        std::unique_lock<LightMutex> solo;
-        if (context_.queues.size() == 1) {
-            solo = std::unique_lock(context_.queues.front()->mutex);
-        }
-        const auto graph_lock = lock_graph();
-        tracker_.keeps_calls_short = tracker_.driver_calls != 0;
-        if (!tracker_.keeps_calls_short) {
-            action();
-            return;
-        }
     }
 }
 
@@ -47,30 +29,19 @@ SubBufferStore::Kept SubBufferStore::get(cl_mem_flags flags, const cl_buffer_reg
         return found->second;
     }
     if (kept_.size() >= release_at_) {
-        wait_for_driver_work();
-        between_commands([this] { release_unused(); });
+        Completion::of(tracker_).wait();
+        between_commands(context_, tracker_, [this] { release_unused(); });
     }
     Kept made;
-    between_commands(
-        [&] { made = std::make_shared<const Handle<cl_mem>>(create_sub_buffer(root_, flags, region)); });
+    between_commands(context_, tracker_, [&] {
+        made = std::make_shared<const Handle<cl_mem>>(create_sub_buffer(root_, flags, region));
+    });
     by_age_.push_back(key);
     return kept_[key] = made;
 }
 
-void SubBufferStore::wait_for_driver_work() {
-    std::vector<Ref<Node>> users = users_with_events(tracker_, context_);
-    {
-        // Held commands are not waited for: they may be waiting for this thread.
-        const auto graph_lock = lock_graph();
-        std::erase_if(users, [](const Ref<Node>& node) { return node->stage != Stage::sent; });
-    }
-    for (const Ref<Node>& user : users) {
-        wait_until_over(*user);
-    }
-}
-
 void SubBufferStore::release_unused() {
-    if (tracker_.users().empty()) {
+    if (is_idle(tracker_)) {
         std::deque<Key> staying;
         for (; !by_age_.empty(); by_age_.pop_back()) {
             const Key& key = by_age_.back();

@@ -32,9 +32,6 @@ private:
         friend auto operator<=>(const Key&, const Key&) = default;
     };
 
-    template <class Action>
-    void between_commands(Action action);
-    void wait_for_driver_work();
     void release_unused();
 
     static constexpr std::size_t least_to_release = 256;

@@ -71,7 +71,7 @@ struct BetweenImagesOp final : Cloneable<BetweenImagesOp, ImageCopyOp> {
             return kind == ImageKind::image2d || kind == ImageKind::image3d;
         };
         const bool in_reach = std::max(source.state.bytes, destination.state.bytes) <=
-                              issue.queue().device().quirks.reach_of_image_copies;
+                              issue.device().quirks.reach_of_image_copies;
         // Between other kinds, OpenCL leaves open which rows of an image are which layers of an array.
         if ((source.shape.kind == destination.shape.kind && source.line() == nullptr && in_reach) ||
             (plain(source.shape.kind) && plain(destination.shape.kind))) {
@@ -127,7 +127,7 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
         const MemoryState& linear = memory_of(buffer);
         cl_mem raw = linear.handle.get();
         const bool in_reach =
-            linear.origin + start + plan.bytes <= issue.queue().device().quirks.reach_of_image_copies;
+            linear.origin + start + plan.bytes <= issue.device().quirks.reach_of_image_copies;
         // Drivers refuse a copy between an image and the buffer under it.
         if (in_reach && image.state.tracker != linear.tracker) {
             to_buffer ? image.copy_out(issue, box, raw, start) : image.copy_in(issue, box, raw, start);

@@ -11,8 +11,7 @@ namespace {
 constexpr Triple corner{};
 
 bool goes_by_layers(const ImageRef& image, const Issue& issue) {
-    return image.shape.kind == ImageKind::image1d_array &&
-           issue.queue().device().quirks.copies_only_first_1d_layer;
+    return image.shape.kind == ImageKind::image1d_array && issue.device().quirks.copies_only_first_1d_layer;
 }
 
 /// Calls `copy` for each layer of a box, with an array of one layer to go through, the layer's origin and

@@ -60,7 +60,7 @@ struct SvmAllocation {
     bool mapped = false;
 };
 
-/// clSVMFree waits for nothing, so each command that is still with the driver gets a share in the memory.
+/// clSVMFree waits for nothing, so the memory is kept until its commands are over.
 void release(MemoryState& memory, const std::shared_ptr<SvmAllocation>& block) {
     block->mapped = memory.stays_mapped();
     {
@@ -68,7 +68,7 @@ void release(MemoryState& memory, const std::shared_ptr<SvmAllocation>& block) {
         const std::scoped_lock lock(all.mutex);
         all.by_address.erase(block->address);
     }
-    keep_while_in_use(memory, block);
+    retire_after(Completion::of(*memory.tracker), block);
 }
 
 } // namespace
@@ -111,7 +111,7 @@ Ref<MemoryState> allocate_svm(const Ref<ContextState>& context, std::size_t byte
 }
 
 void unmap_svm(Issue& issue, void* address) {
-    const DeviceFacts& device = issue.queue().device();
+    const DeviceFacts& device = issue.device();
     const bool needs_marker = device.quirks.svm_unmap_gives_no_event;
     issue.call("clEnqueueSVMUnmap", [&](cl_command_queue queue, cl_uint count, const cl_event* waits,
                                         cl_event* event) {

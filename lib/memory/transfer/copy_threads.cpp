@@ -1,6 +1,7 @@
 #include "memory/transfer/copy_threads.hpp"
 
 #include "base/sleep.hpp"
+#include "driver/fork.hpp"
 #include "memory/transfer/host_copy.hpp"
 
 #include <algorithm>
@@ -8,15 +9,6 @@
 #include <system_error>
 
 namespace oclpp::detail {
-
-void relax(unsigned& rounds) noexcept {
-    if (++rounds % 1024 == 0) {
-        std::this_thread::yield();
-    }
-#if defined(__x86_64__) && defined(__GNUC__)
-    __builtin_ia32_pause();
-#endif
-}
 
 void CopyThreads::SpinLock::lock() noexcept {
     for (unsigned rounds = 0;
@@ -43,7 +35,8 @@ CopyThreads::~CopyThreads() {
     ++keepers_;
     wake_all(keepers_);
     for (std::thread& thread : threads_) {
-        thread.join();
+        // A child of `fork` doesn't have them.
+        is_forked_child ? thread.detach() : thread.join();
     }
 }
 

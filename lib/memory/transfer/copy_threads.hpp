@@ -69,7 +69,4 @@ private:
     std::vector<std::thread> threads_;
 };
 
-/// One round of a busy wait. Now and then it gives the core away, in case the awaited thread needs it.
-void relax(unsigned& rounds) noexcept;
-
 } // namespace oclpp::detail

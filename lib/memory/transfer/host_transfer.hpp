@@ -20,6 +20,7 @@ inline std::span<std::byte> prepare_host(const HostSide& side, const MemoryState
         refuse(CL_INVALID_HOST_PTR, "the host range has a length but a null pointer");
     }
     plan.host = side.host.is_owned() ? Plan::Host::owned : Plan::Host::borrowed;
+    plan.fills_its_future = side.reads() && side.host.is_owned();
     plan.blocks = side.block;
     // An SvmVector is device memory too. Its container keeps it alive for the command.
     if (const auto shared = find_svm(bytes.data());
@@ -42,7 +43,7 @@ inline void transfer_through_copy(Operation& transfer, QueueState& target, Direc
         std::exchange(host, {copy.get(), used.begin + used.length}).subspan(used.begin, used.length);
     // A read needs this too, for the gaps between its rows.
     std::ranges::copy(original, copy.get() + used.begin);
-    Issue issue(target, {}, Issue::Wants::completion);
+    Issue issue(*target.core, {}, Issue::Wants::completion);
     transfer.issue(issue);
     if (direction == Direction::to_host) {
         std::ranges::copy(host.subspan(used.begin), original.begin());

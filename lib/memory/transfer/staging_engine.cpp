@@ -1,6 +1,7 @@
 #include "memory/transfer/staging_engine.hpp"
 
-#include "runtime/schedule/wait.hpp"
+#include "base/sleep.hpp"
+#include "runtime/schedule/driver_event.hpp"
 
 #include <algorithm>
 
@@ -19,7 +20,7 @@ constexpr std::array<std::pair<std::size_t, std::size_t>, 2> ring_shapes{
 constexpr std::size_t long_write_bytes = 64 * mebibyte;
 
 std::size_t default_threads() {
-    return std::clamp<std::size_t>(std::thread::hardware_concurrency() * 3 / 4, 1, 12);
+    return std::clamp<std::size_t>(core_count() * 3 / 4, 1, 12);
 }
 
 cl_int enqueue_part(const StagingEngine::Request& request, cl_command_queue queue, std::size_t begin,

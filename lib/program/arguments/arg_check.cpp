@@ -72,6 +72,10 @@ private:
         DriverArg result;
         result.size = param_.type.size;
         result.in_word = true;
+        if constexpr (std::endian::native == std::endian::little) {
+            result.converts_plainly_below = std::uint64_t{1}
+                                            << ((8 * std::min(result.size, type_.element.size)) - 1);
+        }
         with_integer(type_.element.scalar, [&](auto given) {
             std::memcpy(&given, &arg_.word, sizeof given);
             with_integer(wanted_.scalar, [&]<class Wanted>(Wanted wanted) {
@@ -159,6 +163,7 @@ private:
             check_alignment(memory.host_pointer);
         }
         DriverArg result = handle(memory.handle.get());
+        result.is_const = param_.is_const;
         result.use = use_of(memory);
         return result;
     }

@@ -20,6 +20,10 @@ struct DriverArg {
     bool is_address = false;
     /// Any other value of the argument's type could be passed as it is, with no new check.
     bool takes_any_value = false;
+    /// For an integer that is converted: the `word` of any smaller one needs no change and no new check.
+    std::uint64_t converts_plainly_below = 0;
+    /// The kernel can't write through the parameter.
+    bool is_const = false;
     /// Its tracker is null unless the kernel can touch a buffer through it.
     Use use;
 };

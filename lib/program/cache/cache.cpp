@@ -1,10 +1,10 @@
 #include "program/cache/cache.hpp"
 
-#include "base/thread_end.hpp"
 #include "driver/quirks.hpp"
 #include "program/cache/cache_store.hpp"
 #include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
+#include "runtime/shutdown.hpp"
 
 #include <algorithm>
 #include <map>
@@ -52,12 +52,10 @@ void store_deferred(Wanted wanted) noexcept {
     });
 }
 
+/// Fetching a binary runs the driver's compiler, so this must come before any static object is destroyed.
 void store_all_deferred() noexcept {
     store_deferred([](const ProgramState*, const std::string&) { return true; });
 }
-
-/// Fetching a binary runs the driver's compiler.
-[[maybe_unused]] const bool stores_at_exit = run_at_thread_end<store_all_deferred>();
 
 } // namespace
 
@@ -93,6 +91,7 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         auto& deferred = immortal<DeferredEntries>();
         const std::scoped_lock lock(deferred.mutex);
         deferred.keys[program.get()] = key;
+        at_shutdown(ShutdownStep::store_programs, store_all_deferred);
     } else {
         store(*program, key);
     }

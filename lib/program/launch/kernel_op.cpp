@@ -1,13 +1,8 @@
-// The life of a kernel command, and the short path of a repeated launch. Every instruction here is paid on
-// each launch; `./dev bench instructions` counts them.
+// The life of a kernel command. Every instruction of `dispose` and `repeat` is paid on each launch.
 
-#include "memory/memory_state.hpp"
-#include "program/arguments/arg_check.hpp"
-#include "program/kernel_state.hpp"
+#include "program/launch/launch_replay.hpp"
+#include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/trace/tracing.hpp"
-
-#include <bit>
 
 namespace oclpp::detail {
 namespace {
@@ -22,76 +17,57 @@ OCLPP_COLD void forget_rare_options(KernelOp& operation) noexcept {
     }
 }
 
-OCLPP_COLD void delete_surplus(const KernelOp* operation) noexcept {
+/// Several threads, or several stored commands, have had one at once.
+OCLPP_COLD void keep_surplus(KernelState& kernel, KernelOp* operation) noexcept {
+    for (std::atomic<KernelOp*>& slot : kernel.more_spare_commands) {
+        if (KernelOp* empty = nullptr; slot.load(std::memory_order_relaxed) == nullptr &&
+                                       slot.compare_exchange_strong(empty, operation)) {
+            return;
+        }
+    }
     delete operation;
 }
 
-/// False if the buffer's use has to be checked and noted first.
-OCLPP_NOINLINE bool set_known_buffer(const KernelState& kernel, cl_uint index, const Arg& arg) noexcept {
-    const auto* memory = static_cast<const MemoryState*>(arg.object.get());
-    if (memory == nullptr ||
-        (kernel.signature.params[index].is_const ? memory->read_token : memory->any_use_token) !=
-            kernel.approval.token) {
-        return false;
-    }
-    cl_mem raw = memory->handle.get();
-    return clSetKernelArg(kernel.handle.get(), index, sizeof(cl_mem), static_cast<const void*>(&raw)) ==
-           CL_SUCCESS;
-}
-
-/// Takes both locks over. A failure here throws, since part of the launch has been made.
-OCLPP_NOINLINE void launch_tails(KernelState& kernel, QueueState& queue, Site site) {
-    const std::scoped_lock locks(std::adopt_lock, queue.mutex, kernel.mutex);
-    for (const NdRange& range : std::span(kernel.approval.ranges).subspan(1)) {
-        if (const cl_int status = enqueue(queue.handle, kernel.handle.get(), range, 0, nullptr, nullptr);
-            status != CL_SUCCESS) {
-            located(site, [&] { throw_launch_refused(kernel, range, status); });
-        }
-    }
-}
-
-/// False, with nothing launched, if the submit path has to do it; it reports a driver's refusal too.
-OCLPP_INLINE bool launch_again(const KernelOp& command, KernelState& kernel,
-                               const QueueState& queue) noexcept {
-    const Approval& approval = kernel.approval;
-    std::uint64_t changed = command.settings.changed | (kernel.bound_changed & approval.from_bound);
-    if (approval.operation != &command || approval.token != queue.token ||
-        approval.given != command.settings.given || (changed & approval.needs_check) != 0) [[unlikely]] {
-        return false;
-    }
-    for (; changed != 0; changed &= changed - 1) {
-        const auto index = static_cast<cl_uint>(std::countr_zero(changed));
-        const Approval::Slot& slot = approval.slots[index];
-        const bool set =
-            slot.size != 0 ? clSetKernelArg(kernel.handle.get(), index, slot.size, slot.source) == CL_SUCCESS
-                           : set_known_buffer(kernel, index, *static_cast<const Arg*>(slot.source));
-        if (!set) [[unlikely]] {
-            return false;
-        }
-    }
-    command.settings.changed = 0;
-    kernel.bound_changed = 0;
-    return clEnqueueNDRangeKernel(queue.handle, kernel.handle.get(), approval.rank, approval.offset,
-                                  approval.global, approval.local, 0, nullptr, nullptr) == CL_SUCCESS;
+OCLPP_COLD LaunchReplay* new_replay(const KernelOp& command) {
+    return new LaunchReplay(command);
 }
 
 } // namespace
 
 KernelOp::KernelOp(KernelHead& of) : kernel(&of) {}
-KernelOp::KernelOp(const KernelOp& other) = default;
-KernelOp::~KernelOp() = default;
+
+KernelOp::KernelOp(const KernelOp& other)
+    : Operation(other), kernel(other.kernel),
+      // A launch on another thread may be clearing `changed`.
+      settings{.given = other.settings.given,
+               .extent = other.settings.extent,
+               .local = other.settings.local,
+               .offset = other.settings.offset},
+      shape(other.shape), args(other.args), named(other.named), reached(other.reached) {}
+
+KernelOp::~KernelOp() {
+    delete replay_;
+}
 
 KernelOp* KernelOp::make_new(const Ref<KernelHead>& state) {
-    return new KernelOp(kernel_of(state));
+    KernelState& owner = kernel_of(state);
+    for (std::atomic<KernelOp*>& slot : owner.more_spare_commands) {
+        if (KernelOp* const spare =
+                slot.load(std::memory_order_relaxed) != nullptr ? slot.exchange(nullptr) : nullptr) {
+            return spare;
+        }
+    }
+    return new KernelOp(owner);
 }
 
 Operation* KernelOp::clone() const {
-    std::unique_lock lock(static_cast<KernelState*>(kernel)->mutex);
     auto* copy = new KernelOp(*this);
-    lock.unlock();
-    copy->settings.changed = LaunchSettings::reshaped;
     kernel->add_ref();
     return copy;
+}
+
+Replay* KernelOp::make_replay() const {
+    return new LaunchReplay(*this);
 }
 
 void KernelOp::dispose() noexcept {
@@ -106,9 +82,9 @@ void KernelOp::dispose() noexcept {
     own_queue = false;
     Internals::state(queue).reset();
     KernelHead* const owner = kernel;
-    if (const KernelOp* surplus = owner->spare_command.exchange(this, std::memory_order_acq_rel))
+    if (KernelOp* const surplus = owner->spare_command.exchange(this, std::memory_order_acq_rel))
         [[unlikely]] {
-        delete_surplus(surplus);
+        keep_surplus(static_cast<KernelState&>(*owner), surplus);
     }
     owner->drop_ref();
 }
@@ -146,27 +122,26 @@ void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
 
 void KernelOp::add_reached(Arg target) {
     reached.push_back(std::move(target));
-    // Like a named argument, it keeps the launch off the short path and is forgotten with the command.
+    // Like a named argument, it keeps the launch from being replayed and is forgotten with the command.
     settings.given |= LaunchSettings::has_named;
     settings.changed |= LaunchSettings::reshaped;
 }
 
 bool KernelOp::repeat(Site site) const {
-    QueueState* const target = Internals::state(queue).get();
-    if (target == nullptr || extras || tracing()) {
+    const QueueState* const target = Internals::state(queue).get();
+    if (target == nullptr || extras || !may_send_directly(*target->core)) {
         return false;
     }
-    auto& state = static_cast<KernelState&>(*kernel);
-    target->mutex.lock();
-    state.mutex.lock();
-    const bool launched = launch_again(*this, state, *target);
-    if (launched && state.approval.has_tails) [[unlikely]] {
-        launch_tails(state, *target, site);
-        return true;
+    try {
+        DirectSender sender(*target->core);
+        if (replay_ == nullptr) [[unlikely]] {
+            replay_ = new_replay(*this);
+        }
+        return replay_->send(sender);
+    } catch (Error& error) {
+        error.locate(site);
+        throw;
     }
-    state.mutex.unlock();
-    target->mutex.unlock();
-    return launched;
 }
 
 } // namespace oclpp::detail

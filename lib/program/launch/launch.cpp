@@ -2,6 +2,7 @@
 #include "program/arguments/arg_check.hpp"
 #include "program/kernel_state.hpp"
 #include "program/launch/svm_launch.hpp"
+#include "runtime/queue_state.hpp"
 #include "runtime/schedule/issue.hpp"
 
 #include <algorithm>
@@ -17,32 +18,23 @@ public:
         queue = command.queue;
         own_queue = command.own_queue;
         extras = command.extras;
-        command_ = &command;
-        given_ = command.settings.given;
-        own_count_ = (given_ & LaunchSettings::has_args) != 0 ? command.args.size() : 0;
-        const std::size_t count = kernel_->signature.params.size();
-        if (own_count_ > count) {
+        KernelState& kernel = *kernel_;
+        const std::size_t own_count =
+            (command.settings.given & LaunchSettings::has_args) != 0 ? command.args.size() : 0;
+        const std::size_t count = kernel.signature.params.size();
+        if (own_count > count) {
             throw ArgError(CL_INVALID_KERNEL_ARGS,
-                           cat("kernel '", kernel_->signature.name, "' takes ", counted(count, "argument"),
-                               ", but got ", own_count_, ": ", kernel_->signature));
+                           cat("kernel '", kernel.signature.name, "' takes ", counted(count, "argument"),
+                               ", but got ", own_count, ": ", kernel.signature));
         }
         args_.resize(count);
-        slots_.resize(count);
         {
-            const std::scoped_lock lock(kernel_->mutex);
+            const Locked lock(kernel.mutex);
             for (std::size_t index = 0; index < count; ++index) {
-                const Arg& source = index < own_count_ ? command.args[index] : kernel_->bound[index];
-                args_[index] = source;
-                const bool is_value = source.type != nullptr && source.type->kind == ArgKind::value;
-                slots_[index] = is_value ? Approval::Slot{source.type->element.size, source.value()}
-                                         : Approval::Slot{0, &source};
+                args_[index] = index < own_count ? command.args[index] : kernel.bound[index];
             }
-            reached_ = kernel_->reached;
-            settings_ = with_defaults(command.settings, kernel_->defaults);
-            command.settings.changed = 0;
-            kernel_->bound_changed = 0;
-            kernel_->approval.operation = nullptr;
-            ticket_ = ++kernel_->ticket;
+            reached_ = kernel.reached;
+            settings_ = with_defaults(command.settings, kernel.defaults);
         }
         for (const auto& [index, arg] : command.named) {
             args_[index] = arg;
@@ -56,6 +48,9 @@ public:
         }
         reached_.clear();
         svm_.clear();
+        if (replaced_) {
+            reporting([this] { kernel_->retire({std::move(replaced_)}); });
+        }
         queue = {};
         extras.reset();
         const Ref<KernelState> owner = std::move(kernel_);
@@ -63,7 +58,7 @@ public:
     }
 
     void prepare(QueueState& target) override {
-        const KernelState& kernel = *kernel_;
+        KernelState& kernel = *kernel_;
         plan.name = kernel.lasting_name;
         require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
         plan.uses.clear();
@@ -98,8 +93,11 @@ public:
         }
         if (ranges_.empty()) {
             plan.uses.clear();
-        } else {
-            refuse_empty_images();
+            return;
+        }
+        refuse_empty_images();
+        if (kernel.launches) {
+            plan.uses.push_back(kernel.use_by_launch());
         }
     }
 
@@ -108,32 +106,24 @@ public:
             return;
         }
         KernelState& kernel = *kernel_;
-        const std::scoped_lock lock(kernel.mutex);
-        kernel.approval.operation = nullptr;
-        if (issue.queue().device().quirks.kernels_must_outlive_launches) {
-            kernel.late_release.note(issue.queue().lane);
-        }
+        const Locked lock(kernel.mutex);
+        kernel.loaded = nullptr;
         if (!svm_.empty()) {
             std::vector<bool> addresses;
             std::ranges::transform(driver_args_, std::back_inserter(addresses), &DriverArg::is_address);
             const bool all_given =
                 std::ranges::none_of(args_, [](const Arg& arg) { return arg.type == nullptr; });
-            cl_kernel raw = svm_.prepare_kernel(kernel, addresses, all_given);
-            set_args(raw);
+            cl_kernel raw = svm_.prepare_kernel(kernel, addresses, all_given, replaced_);
+            set_args(kernel, raw);
             svm_.while_unmapped(issue, [&] { launch(issue, raw); });
             return;
         }
-        set_args(kernel.handle.get());
+        set_args(kernel, kernel.handle.get());
         launch(issue, kernel.handle.get());
-        if (issue.token() != 0 && ticket_ == kernel.ticket && !kernel.exposed &&
-            (given_ & LaunchSettings::has_named) == 0) {
-            approve(kernel.approval, issue.token());
-        }
     }
 
 private:
-    void set_args(cl_kernel raw) const {
-        KernelState& kernel = *kernel_;
+    void set_args(KernelState& kernel, cl_kernel raw) const OCLPP_REQUIRES(kernel.mutex) {
         for (cl_uint index = 0; index < args_.size(); ++index) {
             if (args_[index].type == nullptr) {
                 continue;
@@ -174,44 +164,13 @@ private:
     }
 
     void check_may_be_missing(std::size_t index) const {
-        const std::scoped_lock lock(kernel_->mutex);
-        if (!kernel_->set_outside[index]) {
+        KernelState& kernel = *kernel_;
+        const Locked lock(kernel.mutex);
+        if (!kernel.set_outside[index]) {
             throw ArgError(CL_INVALID_KERNEL_ARGS,
                            cat(arg_prefix(kernel_->signature, index),
                                "missing; give it to args() or set_arg(): ", kernel_->signature));
         }
-    }
-
-    void approve(Approval& approval, std::uint64_t token) {
-        approval.needs_check = LaunchSettings::reshaped;
-        approval.from_bound = 0;
-        for (std::size_t index = 0; index < args_.size(); ++index) {
-            const bool is_buffer = args_[index].type->kind == ArgKind::buffer;
-            approval.needs_check |=
-                driver_args_[index].takes_any_value || is_buffer ? 0 : LaunchSettings::bit_of(index);
-            // Host memory that is aligned for this parameter may not be for another.
-            if (is_buffer &&
-                reinterpret_cast<std::uintptr_t>(memory_in(args_[index]).host_pointer) % alignof(long16) ==
-                    0) {
-                MemoryState& memory = memory_in(args_[index]);
-                memory.read_token = token;
-                if (driver_args_[index].use.writes || has_any(memory.flags, MemFlags::read_only)) {
-                    memory.any_use_token = token;
-                }
-            }
-            approval.from_bound |= index < own_count_ ? 0 : LaunchSettings::bit_of(index);
-        }
-        approval.slots = slots_;
-        approval.ranges = ranges_;
-        const NdRange& first = approval.ranges.front();
-        approval.rank = first.rank;
-        approval.offset = first.offset_or_null();
-        approval.global = first.global.data();
-        approval.local = first.local_or_null();
-        approval.has_tails = ranges_.size() > 1;
-        approval.token = token;
-        approval.given = given_;
-        approval.operation = command_;
     }
 
     Ref<KernelState> kernel_;
@@ -221,13 +180,8 @@ private:
     LaunchSettings settings_;
     std::vector<DriverArg> driver_args_;
     std::vector<NdRange> ranges_;
-
-    // What an approval needs to know of the command, which may be gone if the launch was held.
-    const KernelOp* command_ = nullptr;
-    unsigned given_ = 0;
-    std::size_t own_count_ = 0;
-    std::uint64_t ticket_ = 0;
-    std::vector<Approval::Slot> slots_;
+    /// A driver kernel that this launch has put out of use. It can't be retired under the queue's lock.
+    Handle<cl_kernel> replaced_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "program/launch/launch_plan.hpp"
 
 #include "base/triple.hpp"
+#include "program/launch/resize_rule.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -125,7 +126,7 @@ Triple group_for(const NdRange& whole, const LaunchRequest& request) {
 }
 
 /// Cuts each axis into whole groups and a tail, and adds a launch for each combination.
-void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRange>& ranges) {
+void split_off_tails(const NdRange& whole, const LaunchRequest& request, std::vector<NdRange>& ranges) {
     const Triple group = group_for(whole, request);
     const std::size_t largest_offset = request.device.quirks.largest_work_offset;
     for (unsigned tails = 0; tails < (1U << whole.rank); ++tails) {
@@ -150,6 +151,11 @@ void split(const NdRange& whole, const LaunchRequest& request, std::vector<NdRan
             ranges.push_back(part);
         }
     }
+}
+
+bool is_split(const LaunchRequest& request) {
+    return has(request.settings, LaunchSettings::has_for_each) && request.kernel.can_split &&
+           request.limits.required[0] == 0;
 }
 
 /// Refuses a launch that has more groups, or larger ids, than the driver can count.
@@ -213,8 +219,8 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     if (first_of(whole.global, whole.rank).len() == 0) {
         return;
     }
-    if (has(request.settings, LaunchSettings::has_for_each) && request.kernel.can_split && !whole.has_local) {
-        split(whole, request, ranges);
+    if (is_split(request)) {
+        split_off_tails(whole, request, ranges);
     } else {
         keep_group_small(ranges.emplace_back(whole), request);
     }
@@ -223,8 +229,43 @@ void plan_launch(const LaunchRequest& request, std::vector<NdRange>& ranges) {
     }
 }
 
+ResizeRule ResizeRule::of(const LaunchRequest& request, std::vector<NdRange>& ranges) {
+    // With no axis longer than this, for each rank, there are fewer than 2^32 work-items.
+    constexpr std::array<std::size_t, 3> longest{UINT32_MAX, UINT16_MAX, 1625};
+    const Quirks& quirks = request.device.quirks;
+    const NdRange whole = whole_range(request);
+    const bool splits = is_split(request);
+    if (ranges.front().has_offset || quirks.most_work_groups < UINT32_MAX ||
+        (splits ? whole.rank != 1 : whole.has_local != ranges.front().has_local)) {
+        return {};
+    }
+    const bool counts_groups = has(request.settings, LaunchSettings::has_groups);
+    const bool must_divide =
+        whole.has_local && !counts_groups &&
+        !(request.device.has_non_uniform_groups && request.kernel.allows_non_uniform_groups);
+    ResizeRule rule;
+    rule.rank = whole.rank;
+    for (std::size_t axis = 0; axis < whole.rank; ++axis) {
+        const std::size_t scale = counts_groups ? whole.local[axis] : 1;
+        rule.axes.at(axis) = {.largest =
+                                  std::min(longest.at(whole.rank - 1), quirks.largest_work_offset) / scale,
+                              .multiple = must_divide ? whole.local[axis] : 1,
+                              .scale = scale};
+    }
+    if (splits) {
+        rule.full_group = group_for({.global = {SIZE_MAX, 1, 1}}, request)[0];
+        rule.few_shapes = quirks.compiles_for_each_local_size;
+        ranges.resize(2, {.rank = 1, .has_offset = true, .has_local = true});
+    }
+    return rule;
+}
+
 LaunchSettings with_defaults(const LaunchSettings& settings, const LaunchSettings& defaults) {
-    LaunchSettings merged = settings;
+    // A launch on another thread may be clearing `changed`.
+    LaunchSettings merged{.given = settings.given,
+                          .extent = settings.extent,
+                          .local = settings.local,
+                          .offset = settings.offset};
     const auto inherit = [&](Dims LaunchSettings::* field, unsigned bits) {
         if (!has(settings, bits)) {
             merged.*field = defaults.*field;

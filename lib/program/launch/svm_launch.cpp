@@ -93,8 +93,8 @@ std::vector<const MemoryState*> SvmLaunch::distinct() const {
     return all;
 }
 
-cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>& addresses,
-                                    bool all_given) const {
+cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>& addresses, bool all_given,
+                                    Handle<cl_kernel>& replaced) const {
     std::vector<void*> list = foreign_;
     if (reaches_) {
         std::ranges::transform(distinct(), std::back_inserter(list),
@@ -103,8 +103,7 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
     SvmKernel& svm = kernel.svm_kernel;
     if (all_given) {
         if (!svm.handle || svm.addresses != addresses || (svm.has_list && list.empty())) {
-            kernel.late_release.release(
-                std::exchange(svm.handle, create_kernel(*kernel.program, kernel.signature.name)));
+            replaced = std::exchange(svm.handle, create_kernel(*kernel.program, kernel.signature.name));
             svm.addresses = addresses;
         }
         svm.has_list = !list.empty();
@@ -144,7 +143,7 @@ void SvmLaunch::while_unmapped(Issue& issue, const Callback<void()>& launch) con
         reporting([&] {
             map_again();
             if (unmapped != 0) {
-                check(clFinish(issue.queue().handle), "clFinish");
+                issue.wait_for_calls();
             }
         });
         throw;

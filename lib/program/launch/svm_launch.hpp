@@ -17,9 +17,10 @@ public:
     void add_reached(const Arg& target, const KernelState& kernel, Uses& uses);
 
     /// The driver's kernel to launch, told of the memory that is reached. `addresses` says which arguments
-    /// are such. Needs the kernel's lock.
+    /// are such. A driver kernel that can't serve any longer goes to `replaced`.
     [[nodiscard]] cl_kernel prepare_kernel(KernelState& kernel, const std::vector<bool>& addresses,
-                                           bool all_given) const;
+                                           bool all_given, Handle<cl_kernel>& replaced) const
+        OCLPP_REQUIRES(kernel.mutex);
     /// Calls `launch`, with what the host has mapped unmapped meanwhile.
     void while_unmapped(Issue& issue, const Callback<void()>& launch) const;
 

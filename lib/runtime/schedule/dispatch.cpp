@@ -1,7 +1,10 @@
 #include "runtime/schedule/dispatch.hpp"
 
+#include "runtime/queue_state.hpp"
+#include "runtime/schedule/checks.hpp"
+#include "runtime/schedule/direct.hpp"
+#include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/issue.hpp"
-#include "runtime/schedule/tracker.hpp"
 #include "runtime/schedule/wait.hpp"
 #include "runtime/schedule/workers.hpp"
 #include "runtime/trace/tracing.hpp"
@@ -11,176 +14,268 @@
 namespace oclpp::detail {
 namespace {
 
-thread_local const Lane* lane_of_running_host_work = nullptr;
+thread_local const QueueCore* running_host_work_of = nullptr;
 
-/// What `node` waits for that is with the driver and not known to be over.
-std::vector<Ref<Node>> unfinished_predecessors(const Node& node) {
-    std::vector<Ref<Node>> list;
-    for (const Edge& edge : node.edges) {
-        const bool implied = edge.bond != Bond::event && node.lane->in_order && edge.from->lane == node.lane;
-        if (edge.bond != Bond::dropped && !implied && edge.from->stage == Stage::sent && edge.from->event) {
-            list.push_back(edge.from);
-        }
+/// The command that `dependency` has `node` wait for in the driver, if any.
+CommandNode* awaited_in_driver(const CommandNode& node, const Dependency& dependency) {
+    if (dependency.kind == DependencyKind::dropped || dependency.on->stage != Stage::sent) {
+        return nullptr;
     }
-    const auto address = [](const Ref<Node>& ref) { return ref.get(); };
-    std::ranges::sort(list, {}, address);
-    list.erase(std::ranges::unique(list).begin(), list.end());
-    return list;
+    CommandNode& earlier = as_command(*dependency.on);
+    return node.queue->in_order && earlier.queue == node.queue ? nullptr : &earlier;
 }
 
-/// The wait list for the driver. Polling flushes the other queues, and keeps failed events out.
-std::vector<cl_event> wait_list(const std::vector<Ref<Node>>& predecessors, Aftermath& after) {
-    std::vector<cl_event> waits;
-    for (const Ref<Node>& predecessor : predecessors) {
-        if (poll(*predecessor, after) > CL_COMPLETE) {
-            waits.push_back(predecessor->event.get());
+/// Polling flushes the other queues, and keeps failed events out of the list.
+void fill_wait_list(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
+    std::vector<cl_event>& events = node.shipment.wait_list;
+    for (const Dependency& dependency : node.links.dependencies) {
+        if (CommandNode* const earlier = awaited_in_driver(node, dependency)) {
+            const Unlocked unlocked(graph_mutex);
+            if (poll(*earlier, then) > CL_COMPLETE) {
+                events.push_back(earlier->events.last.get());
+            }
         }
     }
-    return waits;
+    std::ranges::sort(events);
+    events.erase(std::ranges::unique(events).begin(), events.end());
 }
 
 /// Passes the point of no return. False if the command is to be skipped.
-bool start(Node& node, std::optional<CountedCall>& counted, Aftermath& after) {
-    const auto lock = lock_graph();
-    counted.emplace(node.operation->plan.uses);
-    inherit_failure(node, after);
+bool start(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
+    inherit_failure(node, then);
     node.started = true;
-    return !node.failure;
+    return !node.failed();
 }
 
-void run_host_work(Node& node, Issue& issue, WaitMode mode, Aftermath& after) {
-    QueueState& queue = issue.queue();
-    issue.marker();
-    wait_for_driver(queue.handle, issue.last().get(), mode);
-    std::optional<CountedCall> counted;
-    if (!start(node, counted, after)) {
-        return;
-    }
-    struct Running {
-        const Lane* outer;
-        ~Running() { lane_of_running_host_work = outer; }
-    } const running{std::exchange(lane_of_running_host_work, node.lane.get())};
-    const auto began = Clock::now();
-    node.operation->run_on_host(queue);
-    node.host_time = Clock::now() - began;
-}
-
-void fail_with_current_exception(Node& node, Aftermath& after) {
+/// Call it in a `catch` block.
+std::exception_ptr fail_with_current_exception(CommandNode& node, Consequences& then) noexcept {
     try {
-        throw;
-    } catch (Error& error) {
-        error.prefix(step_prefix(node.step));
-        error.locate(node.site);
+        try {
+            throw;
+        } catch (Error& error) {
+            error.prefix(step_prefix(node.step));
+            error.locate(node.site);
+        }
     } catch (...) { // NOLINT(bugprone-empty-catch): other exceptions are passed on as they are
     }
-    const auto lock = lock_graph();
-    mark_failed(node, std::current_exception(), after);
+    const Locked lock(graph_mutex);
+    const bool is_first = !node.failed();
+    mark_failed(node, std::current_exception(), then);
+    return is_first ? std::current_exception() : nullptr;
+}
+
+/// Does the work of a command whose predecessors are all complete.
+void work_on_host(CommandNode& node, Operation& run) {
+    const CallOnMemory call(run.plan.uses);
+    {
+        const Locked lock(node.queue->mutex);
+        for (const Use& use : run.plan.uses) {
+            use.tracker->begin_call(&call);
+        }
+    }
+    struct Running {
+        const QueueCore* outer;
+        ~Running() { running_host_work_of = outer; }
+    } const running{std::exchange(running_host_work_of, node.queue->in_order ? node.queue.get() : nullptr)};
+    run.run_on_host(state_of(run.queue));
+}
+
+/// The command stays held until this returns.
+void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode mode, DeferredActions& then)
+    OCLPP_REQUIRES(queue.mutex) {
+    issue.marker();
+    const Unlocked unlocked(queue.mutex);
+    // What follows from a predecessor's end must not wait for this work, which may be waiting for that.
+    then.run();
+    wait_for_driver(queue.handle.get(), issue.last().get(), mode);
+    if (const Locked lock(graph_mutex); !start(node, then)) {
+        return;
+    }
+    check_awaited_maps(node);
+    const auto began = Clock::now();
+    work_on_host(node, *node.shipment.operation);
+    node.events.host_time = Clock::now() - began;
+}
+
+/// Raw commands can't be held. So on a queue that may get some, a transfer on the host keeps its place with a
+/// marker that waits for a user event, which is completed whatever becomes of the transfer.
+void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
+    const auto done = create("clCreateUserEvent", clCreateUserEvent, node.queue->context->handle.get());
+    issue.marker();
+    JobList job;
+    job.push([owner = Ref<CommandNode>(&node), &run = *node.shipment.operation, begun = issue.last(), done] {
+        DeferredActions then;
+        try {
+            // Until `done` is complete the node isn't, and so it keeps the operation.
+            wait_for_driver(owner->queue->handle.get(), begun.get(), WaitMode::sleep);
+            work_on_host(*owner, run);
+        } catch (...) {
+            (void)fail_with_current_exception(*owner, then);
+        }
+        // The queue would hang for ever after a passing fault here.
+        for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
+             ++tries) {
+        }
+    });
+    issue.call("clEnqueueMarkerWithWaitList",
+               [raw = done.get()](cl_command_queue queue, cl_uint, const cl_event*, cl_event* event) {
+                   return clEnqueueMarkerWithWaitList(queue, 1, &raw, event);
+               });
+    transfer.append(job);
+}
+
+/// Later commands are ordered through this one, so the driver must have something in its place, or else all
+/// that it follows must be over.
+void keep_place(Issue& issue) {
+    if (!issue.called()) {
+        try {
+            issue.marker();
+        } catch (const std::exception&) {
+            issue.wait_instead();
+        }
+    }
+}
+
+void note_sent(CommandNode& node, QueueCore& queue, const Issue& issue, DeferredActions& then)
+    OCLPP_REQUIRES(queue.mutex, graph_mutex) {
+    for (const Dependency& dependency : node.links.dependencies) {
+        const CommandNode* const earlier = awaited_in_driver(node, dependency);
+        if (earlier != nullptr && earlier->queue->in_order && issue.called()) {
+            queue.note_waited_for(*earlier->queue, earlier->position);
+        }
+    }
+    if (OperationPtr& run = node.shipment.operation) {
+        (node.on_host || run->plan.host == Plan::Host::owned ? node.kept.operation : then.spent) =
+            std::move(run);
+    }
+    mark_sent(node, then);
+}
+
+void send_in_turn(Shared& first) {
+    for (Ref<CommandNode> next(&static_cast<CommandNode&>(first)); next;) {
+        const Ref<CommandNode> node = std::exchange(next, {});
+        QueueCore& queue = *node->queue;
+        DeferredActions then;
+        {
+            const Locked lock(queue.mutex);
+            (void)dispatch(*node, queue, WaitMode::sleep, then);
+        }
+        while (!then.ready.empty()) {
+            const JobList::Taken taken = then.ready.pop();
+            auto& ready = taken.as<CommandNode>();
+            if (!next && !ready.on_host && ready.queue == node->queue) {
+                next = Ref<CommandNode>(&ready);
+            } else {
+                dispatch_later(ready);
+            }
+        }
+        if (!next) {
+            // Whoever enqueued it may have flushed while it was still held.
+            clFlush(queue.handle.get());
+        }
+    }
 }
 
 } // namespace
 
-void dispatch(Node& node, WaitMode mode, Aftermath& after) {
-    auto lock = lock_graph();
-    const std::vector<Ref<Node>> predecessors = unfinished_predecessors(node);
-    const bool on_host = node.operation->plan.on_host && !node.failure;
-    lock.unlock();
+bool is_quick_to_dispatch(const CommandNode& node) noexcept {
+    return !node.on_host || (node.queue->exposed && !node.is_host_function &&
+                             !node.queue->device().quirks.serves_one_thread_at_a_time);
+}
 
-    std::vector<cl_event> waits;
+std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
+                            DeferredActions& then) noexcept {
+    OCLPP_ASSERT(node.stage == Stage::held && node.queue.get() == &queue && !then.spent);
+    bool runs_here = node.on_host && (mode == WaitMode::driver || !is_quick_to_dispatch(node));
+    bool goes_ahead = false;
     {
-        // What follows from a predecessor's end must not wait for host work, which may be waiting for that.
-        Aftermath at_once;
-        waits = wait_list(predecessors, on_host ? at_once : after);
+        const Locked lock(graph_mutex);
+        fill_wait_list(node, then);
+        runs_here = runs_here && !node.failed();
+        goes_ahead = !runs_here && start(node, then);
     }
-    Issue issue(*node.queue, waits, Issue::Wants::event);
-    const Plan& plan = node.operation->plan;
+    Operation* const run = node.shipment.operation.get();
+    Issue issue(queue, node.shipment.wait_list, Issue::Wants::event);
     const TraceEntry traced;
+    JobList transfer;
+    std::exception_ptr error;
+    bool is_place_kept = false;
     try {
-        if (on_host) {
-            run_host_work(node, issue, mode, after);
-        } else if (std::optional<CountedCall> counted;
-                   start(node, counted, after) || plan.closes != nullptr || plan.handover != nullptr) {
+        if (runs_here) {
+            run_host_work(node, queue, issue, mode, then);
+        } else if (run != nullptr && goes_ahead) {
+            check_awaited_maps(node);
+            node.on_host ? send_placeholder(node, issue, transfer) : run->issue(issue);
+        } else if (run != nullptr && (run->plan.closes != nullptr || run->plan.handover != nullptr)) {
             // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
-            node.operation->issue(issue);
-        }
-        if (!issue.called()) {
-            issue.marker();
+            run->issue(issue);
         }
     } catch (...) {
-        fail_with_current_exception(node, after);
-        if (!issue.called()) {
-            reporting([&] { issue.marker(); });
+        if (issue.called() && run->plan.host != Plan::Host::none) {
+            // Whoever hears of the failure may free the host memory at once.
+            issue.wait_for_calls();
+        }
+        error = fail_with_current_exception(node, then);
+    }
+    try {
+        keep_place(issue);
+        is_place_kept = true;
+    } catch (...) {
+        const std::exception_ptr second = fail_with_current_exception(node, then);
+        error = error ? error : second;
+    }
+    issue.move_events_to(node.events.first, node.events.last);
+    if (run != nullptr && traced) {
+        traced.record(Ref<Node>(&node), *run);
+    }
+    {
+        const Locked lock(graph_mutex);
+        note_sent(node, queue, issue, then);
+        const bool has_worked = runs_here && node.events.host_time;
+        if (has_worked || !node.events.last) {
+            queue.note_done(queue.in_order && is_place_kept ? node.position : 0);
+            mark_done(node, then);
         }
     }
+    if (!transfer.empty()) {
+        const Unlocked unlocked(queue.mutex);
+        post(Pool::service, transfer);
+    }
+    return error;
+}
 
-    lock.lock();
-    node.first = issue.first();
-    node.event = issue.last();
-    traced.sent(node);
-    mark_sent(node, after);
-    if (on_host) {
-        mark_done(node, after);
+// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::run
+void dispatch_marker(CommandNode& node) noexcept {
+    QueueCore& queue = *node.queue;
+    DeferredActions then;
+    {
+        const Locked lock(queue.mutex);
+        (void)dispatch(node, queue, WaitMode::driver, then);
+    }
+    const Locked lock(graph_mutex);
+    if (queue.nodes.unfinished.size() >= queue.nodes.poll_at) {
+        const Unlocked unlocked(graph_mutex);
+        poll_queue(queue, then);
     }
 }
 
-void dispatch_later(Ref<Node> node) {
-    post_urgent([next = std::move(node)]() mutable {
-        while (next) {
-            Aftermath after;
-            const Ref<Node> current = std::exchange(next, {});
-            dispatch(*current, WaitMode::sleep, after);
-            if (after.ready.empty() || after.ready.back()->lane != current->lane ||
-                after.ready.back()->operation->plan.on_host) {
-                // Whoever enqueued it may have flushed while it was still held.
-                clFlush(current->lane->handle.get());
-            }
-            if (!after.ready.empty()) {
-                next = std::move(after.ready.back());
-                after.ready.pop_back();
-            }
-        }
-    });
+void dispatch_later(CommandNode& node) noexcept {
+    JobList job;
+    const Pool pool = node.is_host_function ? Pool::user : Pool::service;
+    const bool is_quick = is_quick_to_dispatch(node);
+    job.push(node.work_job, node, send_in_turn);
+    post(pool, job, is_quick);
 }
 
-void refuse_waiting_on_own_queue(const Lane& lane) {
-    if (lane_of_running_host_work == &lane) {
+const QueueCore* queue_of_running_host_work() noexcept {
+    return running_host_work_of;
+}
+
+void refuse_waiting_on_own_queue(const QueueCore& queue) {
+    if (running_host_work_of == &queue) {
         refuse(CL_INVALID_OPERATION,
                "a host function cannot wait for its own stream, or for a command that waits for that, since "
                "the stream is waiting for the function; use enq_async()");
-    }
-}
-
-bool waits_for_this_thread(const Node& node) {
-    if (lane_of_running_host_work == nullptr) {
-        return false;
-    }
-    std::vector<const Node*> work{&node};
-    std::unordered_set<const Node*> seen;
-    while (!work.empty()) {
-        const Node* next = work.back();
-        work.pop_back();
-        if (next->stage != Stage::held || !seen.insert(next).second) {
-            continue;
-        }
-        if (next->lane.get() == lane_of_running_host_work && lane_of_running_host_work->in_order) {
-            return true;
-        }
-        for (const Edge& edge : next->edges) {
-            if (edge.blocking) {
-                work.push_back(edge.from.get());
-            }
-        }
-        for (const Ref<Node>& source : next->follows) {
-            if (!source->settled()) {
-                work.push_back(source.get());
-            }
-        }
-    }
-    return false;
-}
-
-void refuse_waiting_for_this_thread(const Node& node) {
-    if (waits_for_this_thread(node)) {
-        refuse_waiting_on_own_queue(*lane_of_running_host_work);
     }
 }
 

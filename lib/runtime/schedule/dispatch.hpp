@@ -1,24 +1,24 @@
 #pragma once
 
-#include "runtime/schedule/node.hpp"
+#include "runtime/schedule/deferred_actions.hpp"
 
 namespace oclpp::detail {
 
-/// Gives a command that nothing holds back to the driver, or runs it here if it is host work. A failure
-/// goes into the node. `mode` is how host work waits for the device.
-void dispatch(Node& node, WaitMode mode, Aftermath& after);
+/// Gives a command that nothing holds back to the driver, or runs it here if it is host work. A failure goes
+/// into the node, and is returned too if it arose here. `mode` is `driver` if this thread is to wait for the
+/// command anyway. The queue's lock is let go of while host work runs.
+std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
+                            DeferredActions& then) noexcept OCLPP_REQUIRES(queue.mutex)
+    OCLPP_EXCLUDES(graph_mutex);
+/// The same for a marker of the library's own, by a thread that holds no lock.
+void dispatch_marker(CommandNode& node) noexcept;
 /// The same on a worker, which goes on to the commands that this sets free.
-void dispatch_later(Ref<Node> node);
+void dispatch_later(CommandNode& node) noexcept;
 
-/// Throws Error if this thread is running a host function of `lane`, which a wait on it would never outlast.
-void refuse_waiting_on_own_queue(const Lane& lane);
+/// Whether `dispatch` returns at once for this command, if it is given WaitMode::sleep.
+bool is_quick_to_dispatch(const CommandNode& node) noexcept;
 
-/// Whether `node` waits, however indirectly, for the host function that this thread is running. This and the
-/// next need the graph's lock.
-bool waits_for_this_thread(const Node& node);
-void refuse_waiting_for_this_thread(const Node& node);
-
-/// "chain step 3: ", or nothing for step 0.
-std::string step_prefix(std::size_t step);
+/// The in-order queue whose host work this thread is running, if any.
+const QueueCore* queue_of_running_host_work() noexcept;
 
 } // namespace oclpp::detail

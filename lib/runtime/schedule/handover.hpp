@@ -1,8 +1,6 @@
 #pragma once
 
-// Memory that someone else owns can be used only between an acquire and a release.
-
-#include "runtime/schedule/submit.hpp"
+#include <oclpp/base/shared.hpp>
 
 namespace oclpp::detail {
 
@@ -17,13 +15,5 @@ struct Handover : Shared {
     /// A release that only hands back, since the work before it was cut short.
     bool discards = false;
 };
-
-/// Throws Error if `run` uses memory that is not acquired, or acquires memory that is, as that will be once
-/// the `earlier` commands have been sent. Needs the graph's lock, as does the next.
-void check_custody(const Operation& run, std::span<const OperationPtr> earlier);
-void update_custody(const Plan& plan, const Ref<Node>& node);
-
-/// `send` for an acquire or a release. A release is over when it returns.
-Ref<Node> send_handover(OperationPtr run, Delivery delivery);
 
 } // namespace oclpp::detail

@@ -1,5 +1,7 @@
 #include "runtime/schedule/issue.hpp"
 
+#include "runtime/schedule/driver_event.hpp"
+
 namespace oclpp::detail {
 
 void Issue::keep(cl_event event) noexcept {
@@ -10,8 +12,24 @@ void Issue::keep(cl_event event) noexcept {
     called_ = true;
 }
 
+void Issue::wait_for_calls() const noexcept {
+    if (last_) {
+        clFlush(queue_.handle.get());
+        final_status(last_.get(), WaitMode::driver);
+    } else {
+        clFinish(queue_.handle.get());
+    }
+}
+
+void Issue::wait_instead() const {
+    for (cl_event event : waits_) {
+        final_status(event, WaitMode::driver);
+    }
+    check(clFinish(queue_.handle.get()), "clFinish");
+}
+
 void Issue::fence(Plan::Fence kind) {
-    if (queue_.lane->in_order) {
+    if (queue_.in_order) {
         marker();
         return;
     }
@@ -30,7 +48,7 @@ void Issue::fence(Plan::Fence kind) {
 void Issue::marker() {
     Handle<cl_event> finished;
     cl_event only = nullptr;
-    if (!queue_.lane->in_order && !called_ && waits_.empty()) {
+    if (!queue_.in_order && !called_ && waits_.empty()) {
         // With an empty list it would wait for the whole queue.
         finished = create("clCreateUserEvent", clCreateUserEvent, queue_.context->handle.get());
         only = finished.get();

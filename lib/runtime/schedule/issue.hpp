@@ -1,6 +1,8 @@
 #pragma once
 
-#include "runtime/queue_state.hpp"
+#include "runtime/schedule/queue_core.hpp"
+
+#include <oclpp/runtime/operation.hpp>
 
 #include <span>
 
@@ -17,8 +19,8 @@ public:
         completion,
     };
 
-    Issue(QueueState& queue, std::span<const cl_event> waits, Wants wants, std::uint64_t token = 0)
-        : queue_(queue), waits_(waits), wants_(wants), token_(token) {}
+    Issue(const QueueCore& queue, std::span<const cl_event> waits, Wants wants) noexcept
+        : queue_(queue), waits_(waits), wants_(wants) {}
 
     /// Calls `function(queue, args..., wait count, wait list, event)`. Throws Error if it fails.
     template <class Function, class... Args>
@@ -27,7 +29,7 @@ public:
         const std::span<const cl_event> waits =
             called_ ? std::span(&previous, previous != nullptr ? 1U : 0U) : waits_;
         cl_event event = nullptr;
-        check(function(queue_.handle, args..., static_cast<cl_uint>(waits.size()),
+        check(function(queue_.handle.get(), args..., static_cast<cl_uint>(waits.size()),
                        waits.empty() ? nullptr : waits.data(), wants_ == Wants::event ? &event : nullptr),
               name);
         keep(event);
@@ -38,24 +40,30 @@ public:
     /// A marker behind the wait list and, on an in-order queue, the earlier commands.
     void marker();
 
-    [[nodiscard]] QueueState& queue() const noexcept { return queue_; }
+    /// Blocks until the calls so far are over, however they end.
+    void wait_for_calls() const noexcept;
+    /// Blocks until what a marker would wait for is over. Throws Error if that fails too.
+    void wait_instead() const;
+
+    [[nodiscard]] const DeviceFacts& device() const { return queue_.device(); }
     /// For the calls that have a blocking flag.
     [[nodiscard]] cl_bool blocking() const noexcept {
         return wants_ == Wants::completion ? CL_TRUE : CL_FALSE;
     }
-    /// Non-zero if the same command may skip the submit path for as long as the queue has this token.
-    [[nodiscard]] std::uint64_t token() const noexcept { return token_; }
     [[nodiscard]] bool called() const noexcept { return called_; }
-    [[nodiscard]] const Handle<cl_event>& first() const noexcept { return first_; }
+    /// `first` stays null if there was only one call.
+    void move_events_to(Handle<cl_event>& first, Handle<cl_event>& last) noexcept {
+        first = std::move(first_);
+        last = std::move(last_);
+    }
     [[nodiscard]] const Handle<cl_event>& last() const noexcept { return last_; }
 
 private:
     void keep(cl_event event) noexcept;
 
-    QueueState& queue_;
+    const QueueCore& queue_;
     std::span<const cl_event> waits_;
     Wants wants_;
-    std::uint64_t token_;
     bool called_ = false;
     Handle<cl_event> first_;
     Handle<cl_event> last_;

@@ -1,224 +1,212 @@
 #pragma once
 
-// The graph of commands and events. A command that waits for something on the host is held here, and
-// reaches the driver only when all that it waits for has. So no driver ever sees an unfinished user event
-// or a failed one, which is where drivers hang, abort or report success.
+// The nodes of the graph. Only what the host holds back or watches has one. docs/scheduler.md explains.
 
-#include "runtime/context_state.hpp"
+#include "runtime/schedule/job.hpp"
+#include "runtime/schedule/queue_core.hpp"
 
 #include <oclpp/runtime/operation.hpp>
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <chrono>
 
 namespace oclpp::detail {
 
-using Task = Callback<void()>;
-
-/// The options that few commands use, kept apart so that the others don't pay for them.
-struct CommandExtras {
-    std::vector<Event> waits;
-    std::vector<EventList> wait_lists;
-    std::vector<Event> fills;
-    std::vector<EventList> fill_lists;
-    std::string label;
-    bool unordered = false;
+enum class Stage : std::uint8_t {
+    /// On the host: a command that the driver doesn't have yet, or an event that the host has yet to finish.
+    held,
+    sent,
+    done,
 };
 
-/// The cause of a failure, shared by the node where it arose and all that were skipped for it.
-struct Failure {
-    explicit Failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
-    Failure(const Failure&) = delete;
-    Failure& operator=(const Failure&) = delete;
-    ~Failure();
+enum class DependencyKind : std::uint8_t {
+    /// It keeps the order alone, and passes no failure on.
+    order,
+    /// The node reads what the other writes, or the other is a barrier in front of it.
+    data,
+    /// The user asked for it.
+    event,
+    /// It was an `event`, but the node has failed and waits for it no longer.
+    dropped,
+};
 
+struct Dependency {
+    Ref<Node> on;
+    DependencyKind kind = DependencyKind::order;
+    /// It keeps the node from being sent.
+    bool blocking = false;
+};
+
+/// A node's place among the others.
+struct Links {
+    /// Kept until the node is sent.
+    std::vector<Dependency> dependencies;
+    /// How many of those are blocking.
+    std::size_t blockers = 0;
+    /// The nodes that this one blocks, each with the index of its dependency.
+    std::vector<std::pair<Ref<Node>, std::size_t>> dependants;
+};
+
+struct Failure {
+    /// The node that keeps `received` and `reported` for this one, if that is another.
+    Ref<Node> origin;
+    /// Null unless the node has failed.
     std::exception_ptr error;
+    /// The error arose in another node.
+    bool skipped = false;
     /// It was thrown to a caller.
     bool received = false;
     /// It was given to the error handler.
     bool reported = false;
 };
 
-/// The part of a queue that its sent commands still need once the user has dropped it.
-struct Lane {
-    Handle<cl_command_queue> handle;
-    bool in_order = false;
-    bool profiling = false;
+/// Those who want to hear how a node ends.
+struct Listeners {
+    enum class Claim : std::uint8_t { none, live_future, dropped_future };
 
-    // Guarded by the graph's lock.
-    std::uint64_t sent_count = 0;
-    /// Failed commands that `finish` has yet to account for.
-    std::vector<Ref<Node>> failed;
-    /// False once there is no Queue left to call `finish` on.
-    bool open = false;
+    Claim claim = Claim::none;
+    /// A thread sleeps, or has slept, until this node changes.
+    bool sleeper = false;
+    /// The watcher has been given the node.
+    bool watcher = false;
+    /// Each runs on a worker once the node has settled.
+    JobList closures;
+    /// A driver's user event that mirrors the node, for those who want a raw handle.
+    Handle<cl_event> proxy;
 };
 
-enum class Stage : std::uint8_t {
-    /// On the host: not given to the driver, or, for an event of the host's, not finished.
-    held,
-    sent,
-    done,
-};
-
-/// Why a node waits for another.
-enum class Bond : std::uint8_t {
-    /// To keep the order alone; a failure does not pass along it.
-    order,
-    /// It reads what the other writes, or the other is a barrier in front of it.
-    data,
-    /// The user said so.
-    event,
-    /// An `event` bond of a node that has failed, and so waits no longer.
-    dropped,
-};
-
-struct Edge {
-    Ref<Node> from;
-    Bond bond = Bond::order;
-    /// It keeps the node from being sent.
-    bool blocking = false;
-};
-
-/// One run of a command, or an event.
+/// Something that will succeed or fail, and that others can wait for.
 ///
-/// Its outcome and its stage are separate. A held command that is skipped has failed at once, yet stays in
-/// the graph and is sent as a marker in its turn, since later commands are ordered through it.
-struct Node final : Shared {
-    Node();
+/// Its outcome and its stage are separate. A held command that is skipped has failed at once. Yet it stays
+/// in the graph and is sent as a marker in its turn, since later commands are ordered through it.
+struct Node : Shared {
+    enum class Kind : std::uint8_t {
+        /// A CommandNode.
+        command,
+        /// A CommandNode that gives an event to the direct commands in front of it. It is sent at once, ahead
+        /// of its queue's held commands.
+        late_marker,
+        user_event,
+        /// A FutureNode.
+        future,
+        /// It stands for a call that blocks a thread, or for a group of other nodes.
+        internal,
+    };
+
+    Node(Kind of_kind, const char* called) noexcept : kind(of_kind), name(called) {}
     ~Node() override;
 
-    [[nodiscard]] bool settled() const noexcept { return stage == Stage::done || failure; }
+    [[nodiscard]] bool is_command() const noexcept { return kind <= Kind::late_marker; }
+    [[nodiscard]] bool failed() const noexcept OCLPP_REQUIRES(graph_mutex) {
+        return failure.error != nullptr;
+    }
+    [[nodiscard]] bool settled() const noexcept OCLPP_REQUIRES(graph_mutex) {
+        return stage == Stage::done || failed();
+    }
+    /// The record that all the nodes which failed for one cause share.
+    [[nodiscard]] Failure& cause() noexcept OCLPP_REQUIRES(graph_mutex) {
+        return failure.origin ? failure.origin->failure : failure;
+    }
 
-    // Set before the node is shared.
-    Ref<ContextState> context;
-    std::shared_ptr<Lane> lane;
-    const char* name = "event";
-    /// Its position in a chain, from 1; else 0.
-    std::size_t step = 0;
+    // These are set before the node is shared.
+    const Kind kind;
+    const char* const name;
     Site site;
-    bool is_user_event = false;
-    /// It wraps a driver event that the library did not make.
-    bool is_foreign = false;
+    /// Its place in a chain, from 1; else 0.
+    std::size_t step = 0;
 
-    // The rest is guarded by the graph's lock.
-    Stage stage = Stage::held;
-    std::shared_ptr<Failure> failure;
-    /// The failure arose elsewhere.
-    bool skipped = false;
-    /// Someone has the job of dispatching it.
-    bool released = false;
-    /// It is being given to the driver, and can't be cancelled any more.
-    bool started = false;
-    bool watched = false;
-    /// Its queue has been flushed since it was sent.
-    bool flushed = false;
-    /// A live Future stands for it.
-    bool claimed = false;
-    /// Its Future was dropped unread.
-    bool abandoned = false;
-    /// Its position among the sent commands of its lane.
-    std::uint64_t sequence = 0;
+    /// Anyone may read it, but only the holder of the graph's lock changes it.
+    std::atomic<Stage> stage = Stage::held;
+    /// A future has none until it follows something that has.
+    Ref<ContextState> context OCLPP_GUARDED_BY(graph_mutex);
+    Links links OCLPP_GUARDED_BY(graph_mutex);
+    Failure failure OCLPP_GUARDED_BY(graph_mutex);
+    Listeners listeners OCLPP_GUARDED_BY(graph_mutex);
+    /// It uses memory of the caller's, so a Future that stands for it must wait in its destructor.
+    bool borrows OCLPP_GUARDED_BY(graph_mutex) = false;
 
-    /// The events of the first and the last driver call. `first` is null if there was only one.
+    // A node enters the list for each of these at most once.
+    Job settle_job;
+    Job report_job;
+    Job watch_job;
+};
+
+/// What the driver gave for a command.
+struct DriverEvents {
+    /// Those of its first and its last call. `first` is null if there was only one.
     Handle<cl_event> first;
-    Handle<cl_event> event;
-    /// How long host work took after its marker. Drivers' times for markers can't be relied on for that.
+    Handle<cl_event> last;
+    /// How long its work on the host took, if it had any. A marker's times can't be relied on for that.
     std::optional<std::chrono::nanoseconds> host_time;
-    /// A driver's user event that mirrors this node for those who want a raw handle.
-    Handle<cl_event> proxy;
+};
 
-    /// Kept until sent; until done if it owns host memory.
+/// What lives until the device is done with a command.
+struct KeptThings {
+    [[nodiscard]] bool empty() const noexcept { return !operation && others.empty(); }
+
     OperationPtr operation;
-    /// The thread that is letting go of the host memory that it owned, if one is.
-    std::thread::id retirer;
-    /// Kept until sent.
-    Ref<QueueState> queue;
-    std::vector<Edge> edges;
-    std::size_t blockers = 0;
-    /// The nodes that this one blocks, each with the index of its edge.
-    std::vector<std::pair<Ref<Node>, std::size_t>> dependants;
-    std::vector<Task> on_settled;
-    /// For a future that is decided on the host: those that it waits for, until it has settled.
-    std::vector<Ref<Node>> follows;
-    /// It, or one that it follows, uses memory of the caller's; or a continuation may yet add one that does.
-    bool borrows = false;
-    bool may_borrow = false;
+    std::vector<std::shared_ptr<const void>> others;
 };
 
-struct EventSlot final : Shared {
-    static constexpr cl_int invalid_status = CL_INVALID_EVENT;
-    static constexpr std::string_view type_name = "Event";
-
-    /// Guarded by the graph's lock.
-    Ref<Node> node;
+/// What only the thread that sends a command to the driver touches.
+struct Shipment {
+    /// Null for a marker of the library's own.
+    OperationPtr operation;
+    /// It has room for every dependency, so that sending needs no memory.
+    std::vector<cl_event> wait_list;
+    /// Maps that were in the way at `enq`, and that must have ended by the time the command is sent.
+    std::vector<Ref<LiveMap>> awaited_maps;
 };
 
-struct EventListState final : Shared {
-    static constexpr cl_int invalid_status = CL_INVALID_EVENT_WAIT_LIST;
-    static constexpr std::string_view type_name = "EventList";
+/// One run of a command.
+struct CommandNode final : Node {
+    CommandNode(Kind of_kind, const char* called, QueueCore& on) noexcept
+        : Node(of_kind, called), queue(&on) {}
 
-    /// Guarded by the graph's lock.
-    std::vector<Event> events;
+    const Ref<QueueCore> queue;
+    // These are set before the node is shared.
+    std::uint64_t position = 0;
+    Plan::Fence fence = Plan::Fence::none;
+    /// Its work is done by a thread of the host's.
+    bool on_host = false;
+    /// That work is the user's code.
+    bool is_host_function = false;
+
+    Shipment shipment;
+    /// Set before the stage is `sent`, and never changed after that.
+    DriverEvents events;
+    /// Its queue has been flushed since it was sent.
+    std::atomic<bool> flushed = false;
+
+    /// It is being given to the driver, and can't be cancelled any more.
+    bool started OCLPP_GUARDED_BY(graph_mutex) = false;
+    KeptThings kept OCLPP_GUARDED_BY(graph_mutex);
+    /// Its future owns the host memory that it writes, so there is no hurry to let go of that.
+    bool fills_its_future OCLPP_GUARDED_BY(graph_mutex) = false;
+    /// Tells which thread is destroying the kept things, if one is.
+    const void* destroyer OCLPP_GUARDED_BY(graph_mutex) = nullptr;
+
+    /// First for sending it, and later for destroying the kept things.
+    Job work_job;
 };
 
-/// One lock for all contexts, since futures tie them together. It is never held across a wait for the device.
-struct Graph {
-    std::mutex mutex;
-    /// Signalled when a node is sent or settled.
-    std::condition_variable changed;
+/// The outcome of a continuation, a coroutine or a `when_all`.
+struct FutureNode final : Node {
+    FutureNode() noexcept : Node(Kind::future, "future") {}
+
+    /// What it waits for, until it has settled.
+    std::vector<Ref<Node>> sources OCLPP_GUARDED_BY(graph_mutex);
+    /// A source that borrows may yet join it, or one of its sources.
+    bool may_borrow OCLPP_GUARDED_BY(graph_mutex) = false;
 };
 
-[[nodiscard]] inline std::unique_lock<std::mutex> lock_graph() {
-    return std::unique_lock(immortal<Graph>().mutex);
+inline CommandNode& as_command(Node& node) noexcept {
+    OCLPP_ASSERT(node.is_command());
+    return static_cast<CommandNode&>(node);
 }
 
-/// Collects what a change to the graph sets off, and does it when destroyed. Declare it before any lock:
-/// it runs destructors that may enqueue.
-struct Aftermath {
-    Aftermath() = default;
-    Aftermath(const Aftermath&) = delete;
-    Aftermath& operator=(const Aftermath&) = delete;
-    ~Aftermath();
-
-    /// Commands that nothing holds back any longer.
-    std::vector<Ref<Node>> ready;
-    std::vector<Task> tasks;
-    std::vector<std::exception_ptr> unheard;
-    std::vector<std::pair<Handle<cl_event>, cl_int>> proxies;
-    std::vector<OperationPtr> operations;
-    /// Those whose `retirer` this thread is.
-    std::vector<Ref<Node>> retiring;
-    std::vector<Ref<QueueState>> queues;
-    bool changed = false;
-};
-
-// These need the graph's lock.
-
-/// Makes the held `node` wait for `edges`, and fails it if one of its events already has.
-void link(Node& node, std::vector<Edge> edges, Aftermath& after);
-void mark_sent(Node& node, Aftermath& after);
-void mark_done(Node& node, Aftermath& after);
-/// Fails `node` with a new cause, and skips its held dependants. Does nothing if it has failed before.
-void mark_failed(Node& node, std::exception_ptr error, Aftermath& after);
-/// Skips `node` if something that it depends on has failed.
-void inherit_failure(Node& node, Aftermath& after);
-/// Has the error handler told of `node`'s failure, unless someone knows of it.
-void report_unheard(Node& node, Aftermath& after);
-/// `node` and all that it follows, directly or not, as far as they are unsettled.
-std::vector<Ref<Node>> unsettled_sources(Node& node);
-/// What to throw for a failed node.
-std::exception_ptr error_of(const Node& node);
-
-// These take it.
-
-/// Finishes an event of the host's, and returns false if it was finished before.
-bool resolve(Node& node, const std::exception_ptr& error);
-/// Runs `task` on a worker when `node` has settled.
-void when_settled(const Ref<Node>& node, Task task);
-
-Event to_event(Ref<Node> node);
-/// The command in the slot now. Throws Error if there is none.
-Ref<Node> node_of(const Event& event);
+inline FutureNode& as_future(Node& node) noexcept {
+    OCLPP_ASSERT(node.kind == Node::Kind::future);
+    return static_cast<FutureNode&>(node);
+}
 
 } // namespace oclpp::detail

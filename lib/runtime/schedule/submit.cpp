@@ -1,216 +1,236 @@
 #include "runtime/schedule/submit.hpp"
 
+#include "driver/fork.hpp"
+#include "runtime/event_state.hpp"
+#include "runtime/queue_state.hpp"
+#include "runtime/schedule/checks.hpp"
+#include "runtime/schedule/completion.hpp"
+#include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/dispatch.hpp"
+#include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/handover.hpp"
 #include "runtime/schedule/issue.hpp"
-#include "runtime/schedule/tracker.hpp"
+#include "runtime/schedule/ordering.hpp"
 #include "runtime/schedule/wait.hpp"
-#include "runtime/trace/tracing.hpp"
 
 #include <oclpp/runtime/command_scope.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace oclpp::detail {
 namespace {
 
-template <class Visit>
-void for_each_wait(const Operation& run, Visit visit) {
-    if (run.extras) {
-        std::ranges::for_each(run.extras->value.waits, visit);
-        for (const EventList& list : run.extras->value.wait_lists) {
-            std::ranges::for_each(state_of(list).events, visit);
+/// Whether the order of `queue` is all that a step of a chain needs to follow the step before.
+bool is_in_front(const Sent& earlier, const QueueCore& queue) {
+    if (!earlier.position.queue) {
+        return true;
+    }
+    return earlier.position.queue.get() == &queue && (!earlier.node || is_with_driver(*earlier.node));
+}
+
+/// The driver call blocks, and so is made without the queue's lock.
+bool send_directly_and_wait(Operation& run, QueueCore& queue, Sent& sent) {
+    const bool only_reads = std::ranges::none_of(run.plan.uses, &Use::writes);
+    const CallOnMemory call(run.plan.uses);
+    std::uint64_t position = 0;
+    {
+        DirectSender sender(queue);
+        if (sender.admit(run.plan.uses, is_unordered(run), &call) == 0) {
+            return false;
         }
+        position = queue.last_position.load(std::memory_order_relaxed);
+        if (only_reads) {
+            // The commands so far are about to count as done, so none may be repeated under its old position.
+            queue.generation.store(0, std::memory_order_release);
+        }
+    }
+    Issue issue(queue, {}, Issue::Wants::completion);
+    run.issue(issue);
+    if (only_reads && issue.called()) {
+        queue.note_done(position);
+    }
+    sent.position.index = position;
+    return true;
+}
+
+/// Gives the command's position in `sent`, without the queue.
+bool send_directly(Operation& run, QueueCore& queue, const Delivery& delivery, Sent& sent) {
+    if (delivery.needs_node || !can_be_direct(run.plan) || (run.extras && run.extras->value.has_events()) ||
+        !may_send_directly(queue) || !is_in_front(delivery.after, queue)) {
+        return false;
+    }
+    if (delivery.wait) {
+        return send_directly_and_wait(run, queue, sent);
+    }
+    if (run.plan.host == Plan::Host::owned) {
+        return false;
+    }
+    DirectSender sender(queue);
+    if (sender.admit(run.plan.uses, is_unordered(run)) == 0) {
+        return false;
+    }
+    sender.issue(run);
+    sent.position.index = queue.last_position.load(std::memory_order_relaxed);
+    return true;
+}
+
+/// Commands wait for this map to end, and may be in front of its unmap in every order. So it is ended on a
+/// queue of the library's, and the unmap that follows has nothing left to do.
+void unmap_early(Operation& unmap, const QueueCore& queue) {
+    LiveMap& map = *unmap.plan.closes;
+    Completion::of(*map.range.tracker).wait();
+    QueueCore own(Handle<cl_command_queue>::retain(queue.context->private_queue(queue.device_index)), 0);
+    own.context = queue.context;
+    own.device_index = queue.device_index;
+    Issue issue(own, {}, Issue::Wants::event);
+    unmap.issue(issue);
+    map.unmapped_early = true;
+    if (issue.called()) {
+        wait_for_driver(own.handle.get(), issue.last().get(), WaitMode::driver);
     }
 }
 
-bool fills(const Operation& run, const Event& event) {
-    return run.extras && std::ranges::any_of(run.extras->value.fills, [&](const Event& filled) {
-               return Internals::state(filled) == Internals::state(event);
-           });
+bool must_unmap_early(const Plan& plan, const Awaited& awaited) OCLPP_REQUIRES(graph_mutex) {
+    const LiveMap* const map = plan.closes;
+    return map != nullptr && map->is_awaited && !map->unmapped_early && map->opener->stage != Stage::held &&
+           std::ranges::all_of(awaited.events,
+                               [](const Dependency& event) { return event.on->stage == Stage::done; });
 }
 
-bool is_unordered(const Operation& run) {
-    return run.extras && run.extras->value.unordered && run.plan.handover == nullptr;
-}
-
-void check_events(const Operation& run, std::span<const OperationPtr> earlier) {
-    for_each_wait(run, [&](const Event& event) {
-        if (std::ranges::any_of(earlier, [&](const OperationPtr& step) { return fills(*step, event); })) {
-            return;
-        }
-        const Ref<Node>& node = state_of(event).node;
-        if (!node) {
-            refuse(
-                CL_INVALID_EVENT_WAIT_LIST, run.plan.name,
-                " waits for an Event that is still empty; enqueue the command that has it in .enew() first");
-        }
-        if (node->context && (node->lane || node->is_user_event)) {
-            require_same_context(*node->context, "the event in ewait", *state_of(run.queue).context,
-                                 "the queue");
-        }
-    });
-    for (const Event& event : run.extras->value.fills) {
-        if (state_of(event).node && state_of(event).node->is_user_event) {
-            refuse(CL_INVALID_EVENT, "enew cannot fill a UserEvent; give it an Event of its own");
-        }
-    }
-    std::ranges::for_each(run.extras->value.fill_lists, [](const EventList& list) { state_of(list); });
-}
-
-void check_maps(const Operation& run, std::span<const OperationPtr> earlier) {
-    const Plan& plan = run.plan;
-    const auto mapped = [](const Use& use) { return !use.tracker->maps.empty(); };
-    if (plan.closes == nullptr && std::ranges::none_of(plan.uses, mapped)) {
-        return;
-    }
-    std::vector<const LiveMap*> closed;
-    for (const OperationPtr& step : earlier) {
-        closed.push_back(step->plan.closes);
-    }
-    if (plan.closes != nullptr && (!plan.closes->live || std::ranges::count(closed, plan.closes) != 0)) {
-        refuse(CL_INVALID_OPERATION, "this MemMap is already unmapped");
-    }
-    closed.push_back(plan.closes);
+void note_for_owners(const Plan& plan, CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
     for (const Use& use : plan.uses) {
-        use.tracker->check_maps(use, plan.name, closed);
-    }
-    if (plan.opens != nullptr && plan.opens->exclusive) {
-        const Use& range = plan.opens->range;
-        if (std::ranges::any_of(range.tracker->maps,
-                                [&](const LiveMap* map) { return overlap(map->range, range); })) {
-            refuse(CL_INVALID_OPERATION, "coarse shared virtual memory can have only one map of an element "
-                                         "at a time; unmap or drop the other MemMap first");
+        Ownership* const ownership = use.tracker->ownership.get();
+        if (ownership == nullptr || !use.writes) {
+            continue;
         }
+        if (std::has_single_bit(ownership->writers.size())) {
+            std::erase_if(ownership->writers, [](const Ref<Node>& old) OCLPP_REQUIRES(graph_mutex) {
+                return old->stage == Stage::done && (!old->failed() || old->cause().received);
+            });
+        }
+        ownership->writers.emplace_back(&node);
     }
 }
 
-void check_locked(const Operation& run, std::span<const OperationPtr> earlier) {
-    if (run.extras) {
-        check_events(run, earlier);
-    }
-    if (std::ranges::any_of(run.plan.uses, [](const Use& use) { return use.tracker->custody != nullptr; })) {
-        check_custody(run, earlier);
-    }
-    check_maps(run, earlier);
-}
-
-/// All that a command has to wait for, less what its queue's own order sees to.
-std::vector<Edge> find_edges(const Operation& run, QueueState& queue, const Ref<Node>& after) {
-    // Reused, because in the common case edges are found and all of them dropped.
-    static auto& found = immortal<std::vector<Edge>>();
-    found.clear();
-    for_each_wait(run, [](const Event& event) {
-        found.push_back({.from = state_of(event).node, .bond = Bond::event});
-    });
-    if (after) {
-        found.push_back({.from = after, .bond = Bond::event});
-    }
-    if (run.plan.closes != nullptr) {
-        found.push_back({.from = run.plan.closes->opener});
-    }
-    if (!is_unordered(run)) {
-        for (const Use& use : run.plan.uses) {
-            use.tracker->find_conflicts(use, found);
-        }
-    }
-    if (run.plan.handover != nullptr) {
-        // Also the unordered commands must be over before the memory changes hands.
-        for (const Use& use : run.plan.uses) {
-            for (Ref<Node>& user : use.tracker->users()) {
-                found.push_back({.from = std::move(user)});
-            }
-        }
-    }
-    queue.order_behind_held(run.plan.fence, found);
-
-    std::vector<Edge> edges;
-    for (Edge& edge : found) {
-        const Node& from = *edge.from;
-        const bool implied = from.stage == Stage::done ||
-                             (from.stage == Stage::sent && from.lane == queue.lane && queue.lane->in_order);
-        if (!implied || (from.failure && edge.bond != Bond::order)) {
-            edges.push_back(std::move(edge));
-        }
-    }
-    found.clear();
-    return edges;
-}
-
-void record_uses(const Operation& run, Node& node, bool is_stand_in) {
-    for (const Use& use : run.plan.uses) {
-        if (!is_unordered(run)) {
-            use.tracker->record(use, node, is_stand_in);
-        } else if (use.tracker->records_everything) {
-            use.tracker->record({.tracker = use.tracker, .begin = use.begin, .end = use.end}, node,
-                                is_stand_in);
-        }
-    }
-}
-
-void update_maps(const Plan& plan, const Ref<Node>& node) {
+/// Lets events, maps and owners know of a new command. What may throw comes before what can't be undone.
+void publish(const Operation& run, CommandNode& command) OCLPP_REQUIRES(graph_mutex) {
+    const Plan& plan = run.plan;
+    const Ref<Node> node(&command);
+    CommandScope::note(node);
+    note_for_owners(plan, command);
     if (plan.opens != nullptr) {
-        plan.opens->range.tracker->maps.push_back(plan.opens);
+        plan.opens->range.tracker->reserve_map();
+    }
+    if (run.extras) {
+        for (const EventList& list : run.extras->value.fill_lists) {
+            state_of(list).push_back(to_event(node));
+        }
+        for (const Event& event : run.extras->value.fills) {
+            state_of(event).fill(node);
+        }
+    }
+    if (plan.opens != nullptr) {
+        plan.opens->range.tracker->add_map(*plan.opens);
         plan.opens->live = true;
         plan.opens->opener = node;
     }
     if (plan.closes != nullptr) {
-        std::erase(plan.closes->range.tracker->maps, plan.closes);
+        plan.closes->range.tracker->remove_map(*plan.closes);
         plan.closes->live = false;
         plan.closes->opener = {};
     }
+    for (const Use& use : plan.handover != nullptr ? std::span(plan.uses) : std::span<const Use>()) {
+        Ownership& ownership = *use.tracker->ownership;
+        ownership.acquired = plan.handover->acquires;
+        ownership.acquirer = plan.handover->acquires ? node : ownership.acquirer;
+    }
+    for (const Ref<LiveMap>& map : command.shipment.awaited_maps) {
+        map->is_awaited = true;
+    }
 }
 
-void fill_events(const CommandExtras& extras, const Ref<Node>& node) {
-    for (const Event& event : extras.fills) {
-        state_of(event).node = node;
+/// Enters the command in the graph. If memory runs out after it has got a position, it is failed instead, and
+/// the exception is returned.
+std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue, Awaited awaited,
+                         const Delivery& delivery, Consequences& then)
+    OCLPP_REQUIRES(graph_mutex, queue.mutex) {
+    const Plan& plan = run->plan;
+    Placement placement{.uses = plan.uses,
+                        .unordered = is_unordered(*run) && plan.handover == nullptr,
+                        .follows_all_users = plan.handover != nullptr,
+                        .after = delivery.after.node ? Position() : delivery.after.position,
+                        .dependencies = std::move(awaited.events)};
+    if (plan.closes != nullptr) {
+        placement.dependencies.push_back({.on = plan.closes->opener});
+        placement.uses = plan.closes->unmapped_early ? std::span<const Use>() : placement.uses;
     }
-    for (const EventList& list : extras.fill_lists) {
-        state_of(list).events.push_back(to_event(node));
+    node.fence = plan.fence;
+    node.on_host = plan.on_host;
+    node.is_host_function = plan.on_host && plan.host == Plan::Host::none;
+    node.shipment.awaited_maps = std::move(awaited.maps);
+    try {
+        add_command(node, queue, std::move(placement), then);
+        publish(*run, node);
+    } catch (...) {
+        if (node.position == 0) {
+            throw;
+        }
+        // It goes to the driver as a marker. Nothing knows of it but as a predecessor.
+        node.on_host = false;
+        node.shipment.awaited_maps.clear();
+        node.failure.received = true;
+        mark_failed(node, std::current_exception(), then);
+        return std::current_exception();
     }
+    node.fills_its_future = plan.fills_its_future;
+    node.listeners.claim = delivery.has_future ? Listeners::Claim::live_future : Listeners::Claim::none;
+    node.borrows = plan.host == Plan::Host::borrowed;
+    node.shipment.operation = std::move(run);
+    return nullptr;
 }
 
-bool needs_node(const Operation& run, const QueueState& queue, const Delivery& delivery) {
-    const Plan& plan = run.plan;
-    const bool gives_event =
-        run.extras && !(run.extras->value.fills.empty() && run.extras->value.fill_lists.empty());
-    return !queue.solo || delivery.tracked || gives_event || plan.on_host || plan.opens != nullptr ||
-           plan.closes != nullptr || plan.handover != nullptr ||
-           (plan.host == Plan::Host::owned && !delivery.wait) || tracing() ||
-           (delivery.wait && std::ranges::any_of(plan.uses, &Tracker::keeps_calls_short, &Use::tracker));
-}
-
-/// Notes a command that gets no event, and gives the token under which it may be repeated.
-std::uint64_t note_eventless(const Operation& run, QueueState& queue) {
-    static std::uint64_t last_token = 0;
-    record_uses(run, *queue.open_stand_in(), true);
-    if (queue.token == 0) {
-        queue.token = ++last_token;
+/// Gives what `enq` has to throw, if anything.
+std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, QueueCore& queue,
+                                      const Delivery& delivery) {
+    DeferredActions then;
+    std::exception_ptr error;
+    bool is_long = false;
+    {
+        const Locked queue_lock(queue.mutex);
+        bool is_free = false;
+        {
+            const Locked lock(graph_mutex);
+            Awaited awaited = check_command(*run, nullptr, delivery.after.node);
+            if (must_unmap_early(run->plan, awaited)) {
+                return nullptr;
+            }
+            error = enter(run, node, queue, std::move(awaited), delivery, then);
+            if (!then.markers.empty()) {
+                // No thread holds the locks of two queues.
+                const Unlocked graph_unlocked(graph_mutex);
+                const Unlocked queue_unlocked(queue.mutex);
+                then.send_markers();
+            }
+            is_free = unblock(node);
+            is_long = queue.nodes.unfinished.size() >= queue.nodes.poll_at;
+        }
+        if (is_free && !delivery.wait && !is_quick_to_dispatch(node)) {
+            then.ready.push(node.work_job, node);
+        } else if (is_free) {
+            const std::exception_ptr refusal =
+                dispatch(node, queue, delivery.wait ? WaitMode::driver : WaitMode::sleep, then);
+            if (refusal && !error) {
+                const Locked lock(graph_mutex);
+                node.cause().received = true;
+                error = refusal;
+            }
+        }
     }
-    return run.extras ? 0 : queue.token;
-}
-
-Ref<Node> add_node(OperationPtr run, QueueState& queue, std::vector<Edge> edges, const Delivery& delivery,
-                   Aftermath& after) {
-    auto node = make_ref<Node>();
-    node->context = queue.context;
-    node->lane = queue.lane;
-    node->name = run->plan.name;
-    node->step = delivery.step;
-    node->site = delivery.site;
-    node->queue = Ref<QueueState>(&queue);
-    queue.token = 0;
-    queue.add_held(*node, run->plan.fence);
-
-    update_maps(run->plan, node);
-    update_custody(run->plan, node);
-    if (run->extras) {
-        fill_events(run->extras->value, node);
+    if (is_long) {
+        poll_queue(queue, then);
     }
-    node->operation = std::move(run);
-    link(*node, std::move(edges), after);
-    record_uses(*node->operation, *node, false);
-    return node;
+    return error;
 }
 
 void prepare_snapshot(Operation& run, const Queue& shared_queue) {
@@ -234,81 +254,47 @@ OperationPtr prepare(const Operation& operation, const Queue& shared_queue) {
     return run;
 }
 
-void check_sendable(const Operation& run, std::span<const OperationPtr> earlier) {
-    const auto lock = lock_graph();
-    check_locked(run, earlier);
+bool can_be_direct(const Plan& plan) noexcept {
+    return !plan.on_host && plan.opens == nullptr && plan.closes == nullptr && plan.handover == nullptr;
 }
 
-Ref<Node> send(OperationPtr run, const Delivery& delivery) {
-    return run->plan.handover != nullptr ? send_handover(std::move(run), delivery)
-                                         : send_in_order(std::move(run), delivery);
-}
-
-Ref<Node> send_in_order(OperationPtr run, const Delivery& delivery) {
-    QueueState& queue = state_of(run->queue);
-    Ref<QueueState> keep_alive;
-    if (delivery.wait) {
-        refuse_waiting_on_own_queue(*queue.lane);
+Ref<Node> send_through_graph(OperationPtr run, const Delivery& delivery) {
+    refuse_in_forked_child(run->plan.name);
+    const auto node = make_ref<CommandNode>(Node::Kind::command, run->plan.name, *state_of(run->queue).core);
+    QueueCore& queue = *node->queue;
+    node->site = delivery.site;
+    node->step = delivery.step;
+    std::exception_ptr error = enter_and_dispatch(run, *node, queue, delivery);
+    if (node->position == 0) {
+        unmap_early(*run, queue);
+        error = enter_and_dispatch(run, *node, queue, delivery);
     }
-    Ref<Node> node;
-    {
-        std::optional<Aftermath> aftermath;
-        std::unique_lock queue_lock(queue.mutex);
-        auto graph_lock = lock_graph();
-        check_locked(*run, {});
-        std::vector<Edge> edges = find_edges(*run, queue, delivery.after);
-
-        if (edges.empty() && !needs_node(*run, queue, delivery)) {
-            if (delivery.wait) {
-                // A command that is over when this returns leaves nothing for others to wait for.
-                const CountedCall counted(run->plan.uses);
-                graph_lock.unlock();
-                queue_lock.unlock();
-                Issue issue(queue, {}, Issue::Wants::completion);
-                run->issue(issue);
-            } else {
-                Issue issue(queue, {}, Issue::Wants::nothing, note_eventless(*run, queue));
-                graph_lock.unlock();
-                run->issue(issue);
-            }
-            return {};
-        }
-
-        Aftermath& after = aftermath.emplace();
-        keep_alive = Ref<QueueState>(&queue);
-        std::vector<Ref<Node>> stale;
-        for (const Use& use : run->plan.uses) {
-            std::ranges::move(use.tracker->due_for_polling(), std::back_inserter(stale));
-        }
-        const bool on_host = run->plan.on_host;
-        const std::size_t ready_before = after.ready.size();
-        node = add_node(std::move(run), queue, std::move(edges), delivery, after);
-        const bool mine = node->released && after.ready.size() == ready_before;
-        graph_lock.unlock();
-        CommandScope::note(node);
-
-        if (mine && on_host && !delivery.wait) {
-            after.ready.push_back(node);
-        } else if (mine) {
-            if (on_host) {
-                queue_lock.unlock();
-            }
-            dispatch(*node, WaitMode::driver, after);
-        }
-        for (const Ref<Node>& old : stale) {
-            poll(*old, after);
-        }
-        graph_lock.lock();
-        if (mine && !on_host && node->failure && !node->skipped) {
-            node->failure->received = true;
-            std::rethrow_exception(node->failure->error);
-        }
+    if (error) {
+        std::rethrow_exception(error);
     }
+    Ref<Node> sent = node;
     if (delivery.wait) {
-        wind_down({&node, 1}, false);
+        fail_if_waiting_for_this_thread({&sent, 1});
         receive(*node, WaitMode::driver);
     }
-    return node;
+    return sent;
+}
+
+Sent send(OperationPtr run, const Delivery& delivery) {
+    QueueCore& queue = *state_of(run->queue).core;
+    if (delivery.wait) {
+        refuse_waiting_on_own_queue(queue);
+    }
+    Sent sent;
+    if (send_directly(*run, queue, delivery, sent)) {
+        // Only a chain has a use for it.
+        sent.position.queue = delivery.step != 0 ? Ref<QueueCore>(&queue) : Ref<QueueCore>();
+        return sent;
+    }
+    sent.node = run->plan.handover != nullptr ? send_handover(std::move(run), delivery)
+                                              : send_through_graph(std::move(run), delivery);
+    sent.position = {as_command(*sent.node).queue, as_command(*sent.node).position};
+    return sent;
 }
 
 void submit(const Operation& operation, Site site) {
@@ -325,12 +311,10 @@ void submit(OperationPtr run, Site site) {
 
 Pending submit_async(const Operation& operation, Site site) {
     return located(site, [&] {
-        OperationPtr run = prepare(operation, {});
-        const bool borrows = run->plan.host == Plan::Host::borrowed;
-        const Queue queue = run->queue;
-        Pending pending(send(std::move(run), {.site = site, .tracked = true}), borrows);
-        clFlush(queue.handle());
-        return pending;
+        Ref<Node> node =
+            send(prepare(operation, {}), {.site = site, .needs_node = true, .has_future = true}).node;
+        flush(as_command(*node));
+        return Pending(std::move(node));
     });
 }
 

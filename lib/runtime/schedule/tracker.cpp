@@ -1,219 +1,230 @@
 #include "runtime/schedule/tracker.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
-#include <span>
 
 namespace oclpp::detail {
 namespace {
 
-bool touches(const Use& use) {
-    return use.reads || use.writes;
-}
+constexpr std::size_t most_recent_uses = 16;
 
-bool conflict(const Use& a, const Use& b) {
-    return a.begin < b.end && b.begin < a.end && touches(a) && touches(b) && (a.writes || b.writes);
+/// A marker that is made late also waits for unrelated commands. So when that has happened to some memory,
+/// the command that takes it over and the next four get events, and the next handover can take one of those.
+constexpr unsigned events_after_late_handover = 5;
+
+ByteUse bytes_used(const Use& use) {
+    return {use.begin, use.end, use.reads, use.writes};
 }
 
 bool meet(const Use::Tile& a, const Use::Tile& b) {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-bool covers(const Use& outer, const Use& inner) {
-    return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-/// Whether all that would have to wait for `old` will have to wait for `use` too.
-bool stands_for(const Use& use, const Use& old) {
-    return covers(use, old) && (use.writes || (!old.writes && (use.reads || !old.reads)));
-}
-
-Use widened(Use use) {
-    use.begin = use.object_begin;
-    use.end = use.object_end;
-    return use;
-}
-
 } // namespace
 
-template <class Visit>
-void Tracker::visit_near(Index& index, const Use& use, Visit visit) {
-    for (auto& [width, records] : index) {
-        const std::size_t reach = SIZE_MAX >> (std::numeric_limits<std::size_t>::digits - width);
-        for (auto at = records.lower_bound(use.begin - std::min(use.begin, reach));
-             at != records.end() && at->first < use.end;) {
-            if (at->second.node->stage == Stage::done || visit(at->second)) {
-                at = records.erase(at);
-                --indexed_;
-            } else {
-                ++at;
-            }
-        }
-    }
+ByteUse Tracker::widest(const Use& use) const noexcept {
+    return use.maps || crosses_devices.load(std::memory_order_relaxed)
+               ? ByteUse{use.object_begin, use.object_end, use.reads, use.writes, true}
+               : bytes_used(use);
 }
 
-void Tracker::find_conflicts(const Use& use, std::vector<Edge>& edges) {
-    find_conflicts_of_bytes(use, edges);
-    if (whole_objects_ || use.maps) {
-        find_conflicts_of_objects(use, edges);
-    }
+bool Tracker::is_in_the_way(const LiveMap& map, const Use& use) noexcept {
+    return bytes_used(use).conflicts_with(bytes_used(map.range)) && meet(use.tile, map.range.tile);
 }
 
-void Tracker::find_conflicts_of_objects(const Use& use, std::vector<Edge>& edges) {
-    const Use whole = widened(use);
-    const std::size_t first = edges.size();
-    if (whole_objects_) {
-        whole_objects_->find_conflicts_of_bytes(whole, edges);
-    }
-    for (Edge& edge : std::span(edges).subspan(first)) {
-        edge.bond = Bond::order;
-    }
-    if (!use.maps || crosses_devices) {
-        return;
-    }
-    // The ordinary commands are recorded by their bytes alone, and a parent's may lie anywhere.
-    const auto consider = [&](const Record& old) {
-        if (!old.use.maps && conflict(whole, widened(old.use))) {
-            edges.push_back({.from = old.node});
+bool Tracker::allows(const Use& use) const noexcept {
+    return (!ownership || (ownership->acquired && !(use.writes && ownership->read_only))) &&
+           std::ranges::none_of(maps_, [&](const LiveMap* map) { return is_in_the_way(*map, use); });
+}
+
+bool Tracker::is_followed_by(const QueueCore& queue, const ByteUse& use) noexcept {
+    for (const Recent& old : recent_) {
+        if (old.position.queue.get() != &queue && use.conflicts_with(old.use) &&
+            !old.position.is_known_done() && !queue.follows(*old.position.queue, old.position.index)) {
+            return false;
         }
+    }
+    for (const Call& call : calls_) {
+        if (call.queue != &queue && use.conflicts_with(call.use)) {
+            return false;
+        }
+    }
+    return (writes_.empty() || writes_.is_followed_by(queue, use)) &&
+           (reads_.empty() || !use.writes || reads_.is_followed_by(queue, use));
+}
+
+bool Tracker::admit_direct(const Use& use, QueueCore& queue, bool unordered, const void* call) {
+    const Locked lock(mutex_);
+    const ByteUse whole = unordered ? ByteUse() : widest(use);
+    if (admitting_node.load(std::memory_order_acquire) || events_wanted_ != 0 || !allows(use) ||
+        !is_followed_by(queue, whole)) {
         return false;
-    };
-    std::ranges::for_each(stand_ins_, consider);
-    visit_near(writes_, {.end = SIZE_MAX}, consider);
-    if (use.writes) {
-        visit_near(reads_, {.end = SIZE_MAX}, consider);
     }
+    if (call != nullptr) {
+        calls_.push_back({call, whole, &queue, {}});
+    }
+    // A blocking read is over when it returns. A blocking write need only have taken its data by then.
+    if (call == nullptr || use.writes) {
+        remember(use, {{}, queue, queue.last_position.load(std::memory_order_relaxed)}, unordered, false);
+    }
+    return true;
 }
 
-void Tracker::find_conflicts_of_bytes(const Use& use, std::vector<Edge>& edges) {
-    const auto consider = [&](const Record& old) {
-        if (conflict(use, old.use)) {
-            // After a failure, new commands see the memory as it is.
-            const bool feeds = old.use.writes && use.reads && !old.node->failure;
-            edges.push_back({.from = old.node, .bond = feeds ? Bond::data : Bond::order});
-        }
-        return false;
-    };
-    std::erase_if(stand_ins_,
-                  [&](const Record& old) { return old.node->stage == Stage::done || consider(old); });
-    visit_near(writes_, use, consider);
-    if (use.writes) {
-        visit_near(reads_, use, consider);
-    }
+void Tracker::begin_call(const void* call) {
+    const Locked lock(mutex_);
+    calls_.push_back({call, {}, nullptr, {}});
 }
 
-void Tracker::record(const Use& use, Node& node, bool is_stand_in) {
-    record_bytes(use, node, is_stand_in);
-    if ((use.maps || crosses_devices) && touches(use)) {
-        if (!whole_objects_) {
-            whole_objects_ = make_ref<Tracker>();
-        }
-        whole_objects_->record_bytes(widened(use), node, is_stand_in);
-    }
-}
-
-void Tracker::record_bytes(const Use& use, Node& node, bool is_stand_in) {
-    if (is_stand_in) {
-        record_stand_in(use, node);
-        return;
-    }
-    // A skipped command writes nothing, so readers must still find the write before it.
-    const auto superseded = [&](const Record& old) {
-        const bool follows = conflict(use, old.use) || (node.lane->in_order && old.node->lane == node.lane);
-        return follows && stands_for(use, old.use) && !(node.failure && old.use.writes);
-    };
-    std::erase_if(stand_ins_, superseded);
-    if (use.writes) {
-        visit_near(writes_, use, superseded);
-    }
-    if (use.writes || node.lane->in_order) {
-        visit_near(reads_, use, superseded);
-    }
-    const auto width = static_cast<unsigned>(std::bit_width(use.end - use.begin));
-    (use.writes ? writes_ : reads_)[width].emplace(use.begin, Record{use, Ref<Node>(&node)});
-    ++indexed_;
-}
-
-void Tracker::record_stand_in(const Use& use, Node& node) {
-    std::erase_if(stand_ins_, [&](const Record& old) {
-        return old.node->stage == Stage::done ||
-               (old.node.get() != &node && old.node->lane == node.lane && stands_for(use, old.use));
-    });
-    for (Record& old : stand_ins_) {
-        if (old.node.get() == &node && stands_for(old.use, use)) {
-            return;
-        }
-        // A stand-in never finishes while its queue runs solo, so past a few the ranges are merged.
-        if (stand_ins_.size() >= few && old.node->lane == node.lane && old.use.writes == use.writes &&
-            old.use.reads == use.reads) {
-            old.use.begin = std::min(old.use.begin, use.begin);
-            old.use.end = std::max(old.use.end, use.end);
-            old.use.object_begin = std::min(old.use.object_begin, use.object_begin);
-            old.use.object_end = std::max(old.use.object_end, use.object_end);
-            old.node = Ref<Node>(&node);
-            return;
-        }
-    }
-    stand_ins_.push_back({use, Ref<Node>(&node)});
-}
-
-void Tracker::check_maps(const Use& use, const char* command,
-                         const std::vector<const LiveMap*>& closed) const {
-    for (const LiveMap* map : maps) {
-        if (conflict(use, map->range) && meet(use.tile, map->range.tile) &&
-            std::ranges::find(closed, map) == closed.end()) {
-            refuse(CL_INVALID_OPERATION, command, use.writes ? " writes" : " reads", " bytes ", use.begin,
-                   " to ", use.end, " of memory whose bytes ", map->range.begin, " to ", map->range.end,
-                   " are mapped for ", map->range.writes ? "writing" : "reading",
-                   "; unmap or drop the map first");
-        }
-    }
-}
-
-std::vector<Ref<Node>> Tracker::users() const {
-    std::vector<Ref<Node>> nodes;
-    add_users(nodes);
-    if (whole_objects_) {
-        whole_objects_->add_users(nodes);
-    }
-    return nodes;
-}
-
-void Tracker::add_users(std::vector<Ref<Node>>& nodes) const {
-    const auto add = [&](const Record& record) {
-        if (record.node->stage != Stage::done) {
-            nodes.push_back(record.node);
-        }
-    };
-    std::ranges::for_each(stand_ins_, add);
-    for (const Index* index : {&writes_, &reads_}) {
-        for (const auto& [width, records] : *index) {
-            std::ranges::for_each(records, add,
-                                  [](const auto& entry) -> const Record& { return entry.second; });
-        }
-    }
-}
-
-void Tracker::drop_finished() {
-    for (Index* index : {&writes_, &reads_}) {
-        visit_near(*index, {.end = SIZE_MAX}, [](const Record&) { return false; });
-    }
-}
-
-std::vector<Ref<Node>> Tracker::due_for_polling() {
-    const auto count = [this] {
-        return record_count() + (whole_objects_ ? whole_objects_->record_count() : 0);
-    };
-    if (count() < polling_threshold_) {
+Ref<Node> Tracker::end_call(const void* call) noexcept {
+    const Locked lock(mutex_);
+    const auto found = std::ranges::find(calls_, call, &Call::id);
+    if (found == calls_.end()) {
         return {};
     }
-    drop_finished();
-    if (whole_objects_) {
-        whole_objects_->drop_finished();
+    Ref<Node> ended = std::move(found->ended);
+    calls_.erase(found);
+    return ended;
+}
+
+bool Tracker::has_calls() noexcept {
+    const Locked lock(mutex_);
+    events_wanted_ = calls_.empty() ? events_wanted_ : events_after_late_handover;
+    return !calls_.empty();
+}
+
+void Tracker::find_conflicts(const Use& use, const QueueCore& queue, std::vector<Conflict>& found,
+                             std::vector<Dependency>& calls, Consequences& then) {
+    const Locked lock(mutex_);
+    const ByteUse exact = bytes_used(use);
+    const ByteUse whole = widest(use);
+    const std::size_t found_before = found.size();
+    for (const Recent& old : recent_) {
+        const bool is_own = old.position.queue.get() == &queue;
+        if (!is_own && whole.conflicts_with(old.use) && !old.position.is_known_done()) {
+            found.push_back({old.position, exact.overlaps(old.use) && exact.is_fed_by(old.use)});
+        }
     }
-    polling_threshold_ = few + (count() * 3 / 2);
-    return users();
+    writes_.find_conflicts(whole, found, then);
+    if (whole.order_only && use.reads) {
+        writes_.find_conflicts(exact, found, then);
+    }
+    if (use.writes) {
+        reads_.find_conflicts(whole, found, then);
+    }
+    for (const Conflict& conflict : std::span(found).subspan(found_before)) {
+        const auto& [other, index] = conflict.position;
+        if (other->in_order && index < other->last_position && !queue.follows(*other, index)) {
+            events_wanted_ = events_after_late_handover;
+        }
+    }
+    for (Call& call : calls_) {
+        if (call.queue != &queue && whole.conflicts_with(call.use)) {
+            call.ended = call.ended ? call.ended : make_ref<Node>(Node::Kind::internal, "a blocking call");
+            calls.push_back({.on = call.ended});
+        }
+    }
+}
+
+void Tracker::record(const Use& use, CommandNode& node, bool unordered) {
+    const Locked lock(mutex_);
+    events_wanted_ -= events_wanted_ != 0 ? 1 : 0;
+    // A false conflict with a held command could wait for a user event for ever.
+    const bool exactly = node.links.blockers > 1 || node.on_host || !node.queue->in_order;
+    remember(use, {{}, *node.queue, node.position, node.failed()}, unordered, exactly);
+}
+
+void Tracker::remember(const Use& use, NewUse added, bool unordered, bool exactly) {
+    added.use = unordered ? ByteUse{use.begin, use.end} : bytes_used(use);
+    if (!unordered || records_everything.load(std::memory_order_relaxed)) {
+        remember(added, exactly);
+    }
+    added.use = widest(use);
+    if (!unordered && added.use.order_only) {
+        remember(added, exactly);
+    }
+}
+
+void Tracker::remember(const NewUse& added, bool exactly) {
+    const ByteUse& use = added.use;
+    // The new record comes first, so that none is lost if there is no memory for it.
+    std::size_t own = recent_.size();
+    if (exactly) {
+        (use.writes ? writes_ : reads_).add(added);
+        if (writes_.size() + reads_.size() >= sweep_at_) {
+            writes_.erase_finished();
+            reads_.erase_finished();
+            sweep_at_ = most_recent_uses + (2 * (writes_.size() + reads_.size()));
+        }
+    } else {
+        const bool merges = recent_.size() >= most_recent_uses;
+        const auto alike = std::ranges::find_if(recent_, [&](const Recent& old) {
+            return old.position.queue.get() == &added.queue && old.use.reads == use.reads &&
+                   old.use.writes == use.writes && old.use.order_only == use.order_only &&
+                   (merges || use.replaces(old.use));
+        });
+        if (alike == recent_.end()) {
+            recent_.push_back({use, {Ref<QueueCore>(&added.queue), added.position}});
+        } else {
+            own = static_cast<std::size_t>(alike - recent_.begin());
+            alike->use.begin = std::min(alike->use.begin, use.begin);
+            alike->use.end = std::max(alike->use.end, use.end);
+            alike->position.index = added.position;
+        }
+    }
+    for (std::size_t index = recent_.size(); index-- != 0;) {
+        const Recent& old = recent_[index];
+        if (index != own && (old.position.is_known_done() || added.supersedes(old.use, old.position))) {
+            recent_.erase(recent_.begin() + static_cast<std::ptrdiff_t>(index));
+        }
+    }
+    if (use.writes && !writes_.empty()) {
+        writes_.erase_superseded(added);
+    }
+    if ((use.writes || added.queue.in_order) && !reads_.empty()) {
+        reads_.erase_superseded(added);
+    }
+}
+
+std::vector<Position> Tracker::list_users() const {
+    std::vector<Position> positions;
+    for (const Recent& old : recent_) {
+        if (!old.position.is_known_done()) {
+            positions.push_back(old.position);
+        }
+    }
+    writes_.list(positions);
+    reads_.list(positions);
+    return positions;
+}
+
+std::vector<Position> Tracker::users() {
+    const Locked lock(mutex_);
+    return list_users();
+}
+
+void Tracker::reserve_map() {
+    const Locked lock(mutex_);
+    if (maps_.size() == maps_.capacity()) {
+        maps_.reserve((2 * maps_.size()) + 1);
+    }
+}
+
+void Tracker::add_map(LiveMap& map) noexcept {
+    const Locked lock(mutex_);
+    maps_.push_back(&map);
+    // A launch that is repeated doesn't look at the maps, and an unordered map takes no event from its queue.
+    for (const Recent& old : recent_) {
+        old.position.queue->generation = 0;
+    }
+}
+
+void Tracker::remove_map(const LiveMap& map) noexcept {
+    const Locked lock(mutex_);
+    std::erase(maps_, &map);
+}
+
+std::vector<Ref<LiveMap>> Tracker::live_maps() {
+    const Locked lock(mutex_);
+    return {maps_.begin(), maps_.end()};
 }
 
 } // namespace oclpp::detail

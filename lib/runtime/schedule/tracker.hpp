@@ -1,111 +1,106 @@
 #pragma once
 
-#include "runtime/schedule/node.hpp"
-
-#include <map>
+#include "runtime/schedule/use_index.hpp"
 
 namespace oclpp::detail {
 
 /// Whether memory that someone else owns may be used.
-struct Custody {
+struct Ownership {
     /// For messages.
     std::string object;
-    const char* acquire_name;
-    bool read_only;
+    const char* acquire_name = nullptr;
+    bool read_only = false;
     /// From the enqueueing of an acquire to that of a release.
-    bool held = false;
+    std::atomic<bool> acquired = false;
     /// On the shared path: the driver has accepted an acquire, and no release since.
-    bool with_driver = false;
+    std::atomic<bool> with_driver = false;
+
     /// A thread is in the middle of an acquire or a release.
-    bool changing_hands = false;
-    /// The commands that have written it since, unless they are known to have gone well.
-    std::vector<Ref<Node>> writers = {};
-    /// The last acquire.
-    Ref<Node> acquirer = {};
+    bool changing_hands OCLPP_GUARDED_BY(graph_mutex) = false;
+    /// The last acquire, and the nodes that have written the memory since, unless they are known to have gone
+    /// well.
+    Ref<Node> acquirer OCLPP_GUARDED_BY(graph_mutex);
+    std::vector<Ref<Node>> writers OCLPP_GUARDED_BY(graph_mutex);
 };
 
-/// The unfinished commands that touch one allocation, and so all its sub-buffers and views.
+/// Remembers the queue and the position of the last commands that used one allocation, and so its
+/// sub-buffers and views. Only the scheduler calls its functions.
 ///
 /// Commands conflict by their bytes. But a driver may move a whole memory object for a map, for an unmap, or
-/// from one device to another. Such uses are also ordered against all others of that object, with no failure
-/// passing between them. Everything here needs the graph's lock.
-struct Tracker final : Shared {
-    /// Adds an edge to each command that `use` has to wait for.
-    void find_conflicts(const Use& use, std::vector<Edge>& edges);
-    /// Remembers that `node` makes `use`. It must have edges to all its conflicts, unless it is a stand-in.
-    void record(const Use& use, Node& node, bool is_stand_in);
-    /// Throws Error if `use` conflicts with a live map other than those `closed`.
-    void check_maps(const Use& use, const char* command, const std::vector<const LiveMap*>& closed) const;
-    /// The commands that may still be using the memory.
-    [[nodiscard]] std::vector<Ref<Node>> users() const;
-    /// If the records have grown by half since last time, gives the commands to poll so that finished ones
-    /// can go.
-    [[nodiscard]] std::vector<Ref<Node>> due_for_polling();
+/// from one device to another. Such a command is also ordered as a use of that object.
+class Tracker final : public Shared {
+public:
+    /// Records a direct command, which has the last position of `queue`. False, with nothing recorded, if the
+    /// command needs the graph. With `call`, it is one that blocks its thread, and `end_call` must follow.
+    bool admit_direct(const Use& use, QueueCore& queue, bool unordered, const void* call)
+        OCLPP_REQUIRES(queue.mutex);
 
-    std::vector<const LiveMap*> maps;
-    /// Null for the library's own memory.
-    std::unique_ptr<Custody> custody;
+    /// Notes that a thread uses the memory in a driver call without its queue's lock. Others aren't ordered
+    /// by it.
+    void begin_call(const void* call);
+    /// Gives a node to finish, if commands have come to wait for the call.
+    Ref<Node> end_call(const void* call) noexcept;
+    /// Whether any such call is under way. If so, the next commands wait outside the driver, so that it ends.
+    bool has_calls() noexcept;
+
+    /// Finds what a command of `queue` must follow.
+    void find_conflicts(const Use& use, const QueueCore& queue, std::vector<Conflict>& found,
+                        std::vector<Dependency>& calls, Consequences& then)
+        OCLPP_REQUIRES(graph_mutex, queue.mutex);
+    /// Remembers a command that depends on all its conflicts.
+    void record(const Use& use, CommandNode& node, bool unordered) OCLPP_REQUIRES(graph_mutex);
+    /// The commands that may still be using the memory.
+    [[nodiscard]] std::vector<Position> users();
+
+    /// Makes room, so that `add_map` needs no memory.
+    void reserve_map();
+    void add_map(LiveMap& map) noexcept;
+    void remove_map(const LiveMap& map) noexcept;
+    [[nodiscard]] std::vector<Ref<LiveMap>> live_maps();
+    /// Whether the host, through `map`, and a command that makes `use` would be in each other's way.
+    [[nodiscard]] static bool is_in_the_way(const LiveMap& map, const Use& use) noexcept;
+
+    /// Null for the library's own memory. It is set before the memory is shared.
+    std::unique_ptr<Ownership> ownership;
     /// Whether `unordered` commands are recorded too, for an owner that must know when the memory is idle.
-    bool records_everything = false;
+    std::atomic<bool> records_everything = false;
     /// Its context has several devices, so that any command may move a whole object.
-    bool crosses_devices = false;
-    /// The threads that are giving the driver a command on this memory, but for those that hold a solo
-    /// queue's lock. It rises only under the graph's lock.
-    std::atomic<unsigned> driver_calls = 0;
-    /// Set by an owner that waits for that count to fall: commands then block outside their driver call.
-    bool keeps_calls_short = false;
+    std::atomic<bool> crosses_devices = false;
+    /// Set from before a node's conflicts are found until it is recorded. No direct command gets in between.
+    std::atomic<bool> admitting_node = false;
 
 private:
-    struct Record {
-        Use use;
-        Ref<Node> node;
+    struct Recent {
+        ByteUse use;
+        Position position;
+    };
+    struct Call {
+        const void* id;
+        ByteUse use;
+        const QueueCore* queue;
+        Ref<Node> ended;
     };
 
-    /// Records of writes, or of the rest, by the bit width of their length and then by their start. So those
-    /// near a range are found without a look at the others.
-    using Index = std::map<unsigned, std::multimap<std::size_t, Record>>;
+    [[nodiscard]] bool allows(const Use& use) const noexcept OCLPP_REQUIRES(mutex_);
+    [[nodiscard]] bool is_followed_by(const QueueCore& queue, const ByteUse& use) noexcept
+        OCLPP_REQUIRES(mutex_, queue.mutex);
+    /// The widest range for which a command that makes `use` is ordered.
+    [[nodiscard]] ByteUse widest(const Use& use) const noexcept;
+    void remember(const Use& use, NewUse added, bool unordered, bool exactly) OCLPP_REQUIRES(mutex_);
+    void remember(const NewUse& added, bool exactly) OCLPP_REQUIRES(mutex_);
+    [[nodiscard]] std::vector<Position> list_users() const OCLPP_REQUIRES(mutex_);
 
-    /// Calls `visit` for the unfinished records that may overlap `use`, and erases those for which it is
-    /// true.
-    template <class Visit>
-    void visit_near(Index& index, const Use& use, Visit visit);
-    void record_stand_in(const Use& use, Node& node);
-    void find_conflicts_of_bytes(const Use& use, std::vector<Edge>& edges);
-    void find_conflicts_of_objects(const Use& use, std::vector<Edge>& edges);
-    void record_bytes(const Use& use, Node& node, bool is_stand_in);
-    void drop_finished();
-    void add_users(std::vector<Ref<Node>>& nodes) const;
-    [[nodiscard]] std::size_t record_count() const noexcept { return indexed_ + stand_ins_.size(); }
-
-    static constexpr std::size_t few = 16;
-    Index writes_;
-    Index reads_;
-    std::size_t indexed_ = 0;
-    /// Of commands that had no event. They are kept few by merging.
-    std::vector<Record> stand_ins_;
-    std::size_t polling_threshold_ = few;
-    /// Has the uses that take a whole object, widened to that. It is null until there is one.
-    Ref<Tracker> whole_objects_;
-};
-
-/// Counts a command in the `driver_calls` of its memory. Make it under the graph's lock.
-class CountedCall {
-public:
-    explicit CountedCall(const Uses& uses) noexcept : uses_(uses) {
-        for (const Use& use : uses_) {
-            use.tracker->driver_calls.fetch_add(1, std::memory_order_relaxed);
-        }
-    }
-    CountedCall(const CountedCall&) = delete;
-    CountedCall& operator=(const CountedCall&) = delete;
-    ~CountedCall() {
-        for (const Use& use : uses_) {
-            use.tracker->driver_calls.fetch_sub(1, std::memory_order_release);
-        }
-    }
-
-private:
-    const Uses& uses_;
+    LightMutex mutex_;
+    /// Commands that an in-order queue has passed on to the driver. Beyond a few, their ranges are merged.
+    std::vector<Recent> recent_ OCLPP_GUARDED_BY(mutex_);
+    /// The other commands, with their exact ranges.
+    UseIndex writes_ OCLPP_GUARDED_BY(mutex_);
+    UseIndex reads_ OCLPP_GUARDED_BY(mutex_);
+    std::size_t sweep_at_ OCLPP_GUARDED_BY(mutex_) = 0;
+    std::vector<Call> calls_ OCLPP_GUARDED_BY(mutex_);
+    std::vector<LiveMap*> maps_ OCLPP_GUARDED_BY(mutex_);
+    /// So many of the next commands get an event of their own.
+    unsigned events_wanted_ OCLPP_GUARDED_BY(mutex_) = 0;
 };
 
 } // namespace oclpp::detail

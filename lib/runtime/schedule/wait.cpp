@@ -1,109 +1,124 @@
 #include "runtime/schedule/wait.hpp"
 
+#include "base/condition.hpp"
+#include "driver/fork.hpp"
 #include "runtime/schedule/dispatch.hpp"
-#include "runtime/schedule/watcher.hpp"
+#include "runtime/schedule/driver_event.hpp"
+#include "runtime/schedule/tracker.hpp"
+#include "runtime/schedule/workers.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace oclpp::detail {
 namespace {
 
-/// Blocks in the driver, and gives the status that the event ended with.
-cl_int final_status(cl_event event) {
-    const cl_int waited = clWaitForEvents(1, &event);
-    const cl_int status = execution_status(event);
-    if (status > CL_COMPLETE && waited != CL_SUCCESS) {
-        // The wait itself failed. The device may still be using host memory, so the caller must not go yet.
-        const auto start = Clock::now();
-        cl_int latest = status;
-        for (; latest > CL_COMPLETE; latest = execution_status(event)) {
-            nap(nap_after(start));
-        }
-        return latest;
-    }
-    return status < CL_COMPLETE ? status : waited;
-}
+constexpr auto no_deadline = Clock::time_point::max();
 
-void conclude(Node& node, cl_int status, Aftermath& after) {
-    const auto lock = lock_graph();
-    if (status < CL_COMPLETE && node.stage != Stage::done) {
-        const Error error(
-            status, cat(step_prefix(node.step), node.name, " failed with ", status_name(status)), node.site);
-        mark_failed(node, std::make_exception_ptr(error), after);
-    }
-    mark_done(node, after);
-}
+struct Sleepers : Condition {};
 
-} // namespace
-
-cl_int execution_status(cl_event event) {
-    // Taking a passing fault for the command's end would free host memory that the device still uses.
-    constexpr int tries = 20;
-    for (int tried = 1;; ++tried) {
-        cl_int status = CL_QUEUED;
-        const cl_int asked =
-            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-        if (asked == CL_SUCCESS || tried == tries) {
-            return asked == CL_SUCCESS ? status : asked;
-        }
-        nap(std::chrono::milliseconds(1));
-    }
-}
-
-cl_int poll(Node& node, Aftermath& after) {
-    auto lock = lock_graph();
-    if (node.stage == Stage::done) {
-        return CL_COMPLETE;
-    }
-    cl_event event = node.is_user_event ? node.proxy.get() : node.event.get();
-    const bool needs_flush = node.lane && !node.flushed;
-    lock.unlock();
-    if (event == nullptr) {
-        return CL_QUEUED;
-    }
-    cl_int status = execution_status(event);
-    if (status >= CL_SUBMITTED && needs_flush && clFlush(node.lane->handle.get()) == CL_SUCCESS) {
-        lock.lock();
-        node.flushed = true;
-        lock.unlock();
-        status = execution_status(event);
-    }
-    if (status <= CL_COMPLETE) {
-        conclude(node, status, after);
-    }
-    return status;
-}
-
-bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
-    const bool timed = deadline != Clock::time_point::max();
-    Aftermath after;
-    if (node.is_user_event) {
-        poll(node, after);
-    }
-    auto lock = lock_graph();
-    const auto left_the_host = [&] { return node.settled() || node.stage != Stage::held; };
-    if (!left_the_host()) {
-        if (!timed) {
-            refuse_waiting_for_this_thread(node);
-        }
-        watch_if_outside(node);
-        if (!timed) {
-            immortal<Graph>().changed.wait(lock, left_the_host);
-        } else if (!immortal<Graph>().changed.wait_until(lock, deadline, left_the_host)) {
+/// Sleeps until `has_come()`, which only a change of `node` can make true. False if `deadline` came first.
+template <class Predicate>
+bool sleep_until(Node& node, Clock::time_point deadline, Predicate has_come) OCLPP_REQUIRES(graph_mutex) {
+    while (!has_come()) {
+        refuse_in_forked_child("waiting");
+        const auto now = Clock::now();
+        if (now >= deadline) {
             return false;
         }
+        if (workers_are_missing()) {
+            const Unlocked unlocked(graph_mutex);
+            do_work_of_missing_workers();
+            continue;
+        }
+        const WaitingForHost waiting;
+        node.listeners.sleeper = true;
+        // The limit is for noticing that workers have gone missing.
+        immortal<Sleepers>().wait_until(graph_mutex,
+                                        std::min(deadline, now + std::chrono::milliseconds(100)));
     }
+    return true;
+}
+
+void refuse_waiting_for_this_thread(Node& node) OCLPP_REQUIRES(graph_mutex) {
+    if (const QueueCore* own = queue_of_running_host_work(); own != nullptr && waits_for_queue(node, *own)) {
+        refuse_waiting_on_own_queue(*own);
+    }
+}
+
+/// False if `deadline` came before the node left the host or failed.
+bool wait_on_host(Node& node, WaitMode mode, Clock::time_point deadline) {
+    if (mode == WaitMode::driver) {
+        spin_briefly([&] { return node.stage != Stage::held; });
+    }
+    DeferredActions then;
+    const Locked lock(graph_mutex);
     if (node.settled()) {
         return true;
     }
-    lock.unlock();
+    if (deadline == no_deadline) {
+        refuse_waiting_for_this_thread(node);
+    }
+    watch_if_outside(node, then);
+    {
+        const Unlocked unlocked(graph_mutex);
+        then.run();
+    }
+    return sleep_until(node, deadline, [&]() OCLPP_REQUIRES(graph_mutex) {
+        return node.stage != Stage::held || node.failed();
+    });
+}
 
-    if (mode == WaitMode::driver && !timed) {
-        wait_until_over(node);
+std::exception_ptr driver_failure(const Node& node, cl_int status) noexcept {
+    try {
+        return std::make_exception_ptr(Error(
+            status, cat(step_prefix(node.step), node.name, " failed with ", status_name(status)), node.site));
+    } catch (const std::bad_alloc&) {
+        return std::current_exception();
+    }
+}
+
+/// Takes in the status that the driver's event of a node ended with.
+void conclude(Node& node, cl_int status, Consequences& then) noexcept {
+    const std::exception_ptr error = status < CL_COMPLETE ? driver_failure(node, status) : nullptr;
+    const Locked lock(graph_mutex);
+    if (error) {
+        mark_failed(node, error, then);
+    } else if (node.is_command() && as_command(node).queue->in_order) {
+        // A driver may report a failure while earlier commands still run, so only success speaks for those.
+        as_command(node).queue->note_done(as_command(node).position);
+    }
+    mark_done(node, then);
+}
+
+/// For a command that has been sent.
+void wait_for_end(CommandNode& node, WaitMode mode, DeferredActions& then) {
+    if (node.stage == Stage::sent) {
+        refuse_in_forked_child("waiting");
+        flush(node);
+        conclude(node, final_status(node.events.last.get(), mode), then);
+    }
+}
+
+bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline, DeferredActions& then) {
+    if (node.kind == Node::Kind::user_event) {
+        poll(node, then);
+        then.run();
+    }
+    if (node.stage == Stage::held &&
+        !wait_on_host(node, deadline == no_deadline ? mode : WaitMode::sleep, deadline)) {
+        return false;
+    }
+    if (node.stage != Stage::sent) {
         return true;
     }
-    for (const auto start = Clock::now(); poll(node, after) > CL_COMPLETE;) {
+    if (const Locked lock(graph_mutex); node.failed()) {
+        return true;
+    }
+    if (deadline == no_deadline) {
+        wait_for_end(as_command(node), mode, then);
+        return true;
+    }
+    for (const auto start = Clock::now(); poll(node, then) > CL_COMPLETE;) {
         const auto now = Clock::now();
         if (now >= deadline) {
             return false;
@@ -113,47 +128,25 @@ bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
     return true;
 }
 
-void wait_until_over(Node& node) {
-    Aftermath after;
-    auto lock = lock_graph();
-    if (node.stage == Stage::sent) {
-        lock.unlock();
-        clFlush(node.lane->handle.get());
-        conclude(node, final_status(node.event.get()), after);
-    }
-}
-
-void receive(Node& node, WaitMode mode) {
-    wait_until_settled(node, mode);
-    auto lock = lock_graph();
-    // What the command owned, such as a map, is gone when its caller goes on.
-    immortal<Graph>().changed.wait(lock, [&] {
-        return node.retirer == std::thread::id() || node.retirer == std::this_thread::get_id();
-    });
-    if (node.failure) {
-        node.failure->received = true;
-        std::rethrow_exception(error_of(node));
-    }
-}
-
-namespace {
-
 bool fail_held(std::span<const Ref<Node>> nodes, bool cancel) {
+    const QueueCore* const own = queue_of_running_host_work();
+    if (!cancel && own == nullptr) {
+        return false;
+    }
     bool cancelled = false;
-    Aftermath after;
-    const auto lock = lock_graph();
+    DeferredActions then;
+    const Locked lock(graph_mutex);
     for (const Ref<Node>& node : nodes) {
-        if (node->stage == Stage::held && !node->started && !node->failure &&
-            (cancel || waits_for_this_thread(*node))) {
-            node->abandoned = false;
+        if (node->kind == Node::Kind::command && node->stage == Stage::held && !as_command(*node).started &&
+            !node->failed() && (cancel || waits_for_queue(*node, *own))) {
             const Error error(CL_INVALID_OPERATION,
                               cat(step_prefix(node->step), node->name, " was cancelled: ",
                                   cancel ? "an exception was thrown while it was still held"
                                          : "a host function cannot wait for its own stream, and this "
                                            "command waits for that"),
                               node->site);
-            mark_failed(*node, std::make_exception_ptr(error), after);
-            node->failure->received = cancel;
+            node->failure.received = cancel;
+            mark_failed(*node, std::make_exception_ptr(error), then);
             cancelled = true;
         }
     }
@@ -162,11 +155,129 @@ bool fail_held(std::span<const Ref<Node>> nodes, bool cancel) {
 
 } // namespace
 
+void flush(CommandNode& node) noexcept {
+    const bool is_sent = node.stage != Stage::held;
+    if (!node.flushed.load(std::memory_order_acquire) && clFlush(node.queue->handle.get()) == CL_SUCCESS &&
+        is_sent) {
+        node.flushed.store(true, std::memory_order_release);
+    }
+}
+
+void fail_if_waiting_for_this_thread(std::span<const Ref<Node>> nodes) {
+    fail_held(nodes, false);
+}
+
+cl_int poll(Node& node, Consequences& then) noexcept {
+    cl_event event = nullptr;
+    const Stage stage = node.stage;
+    if (stage == Stage::sent) {
+        event = as_command(node).events.last.get();
+    } else if (stage == Stage::held && node.kind == Node::Kind::user_event) {
+        const Locked lock(graph_mutex);
+        event = node.listeners.proxy.get();
+    }
+    if (event == nullptr) {
+        return stage == Stage::done ? CL_COMPLETE : CL_QUEUED;
+    }
+    cl_int status = execution_status(event);
+    if (status >= CL_SUBMITTED && stage == Stage::sent && !as_command(node).flushed) {
+        flush(as_command(node));
+        status = execution_status(event);
+    }
+    if (status <= CL_COMPLETE) {
+        conclude(node, status, then);
+    }
+    return status;
+}
+
+void poll_queue(QueueCore& queue, Consequences& then) noexcept {
+    const Locked lock(graph_mutex);
+    const std::uint64_t last = queue.last_position;
+    for (auto at = queue.nodes.unfinished.begin(); at != queue.nodes.unfinished.end() && at->first <= last;) {
+        const Ref<CommandNode> node = at->second;
+        bool is_over = false;
+        if (node->stage == Stage::sent) {
+            const Unlocked unlocked(graph_mutex);
+            is_over = poll(*node, then) <= CL_COMPLETE;
+        }
+        if (!is_over && queue.in_order && node->kind == Node::Kind::command) {
+            break;
+        }
+        at = queue.nodes.unfinished.upper_bound(node->position);
+    }
+    queue.nodes.poll_at = 16 + (queue.nodes.unfinished.size() * 3 / 2);
+}
+
+bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
+    DeferredActions then;
+    return wait_until_settled(node, mode, deadline, then);
+}
+
+void wait_until_sent(CommandNode& node) {
+    const Locked lock(graph_mutex);
+    refuse_waiting_for_this_thread(node);
+    sleep_until(node, no_deadline, [&] { return node.stage != Stage::held; });
+}
+
+void wait_until_over(CommandNode& node) {
+    if (node.stage == Stage::held) {
+        wait_until_sent(node);
+    }
+    DeferredActions then;
+    wait_for_end(node, WaitMode::driver, then);
+}
+
+void receive(Node& node, WaitMode mode) {
+    {
+        DeferredActions then;
+        wait_until_settled(node, mode, no_deadline, then);
+        // This thread is about to destroy the kept things itself, so no worker need be woken.
+        if (!then.retired.empty()) {
+            then.retired.pop();
+        }
+    }
+    const Locked lock(graph_mutex);
+    if (node.is_command()) {
+        // What the command owned, such as a map, is gone when its caller goes on.
+        CommandNode& command = as_command(node);
+        if (!command.kept.empty()) {
+            const Unlocked unlocked(graph_mutex);
+            destroy_kept_things(command);
+        }
+        sleep_until(node, no_deadline, [&]() OCLPP_REQUIRES(graph_mutex) {
+            return command.destroyer == nullptr || command.destroyer == this_thread_tag();
+        });
+    }
+    if (node.failed()) {
+        node.cause().received = true;
+        std::rethrow_exception(error_of(node));
+    }
+}
+
 void cancel_held(std::span<const Ref<Node>> nodes) {
     fail_held(nodes, true);
 }
 
-bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
+void cancel_held(QueueCore& queue, std::span<Tracker* const> memory) {
+    std::vector<Ref<Node>> nodes;
+    {
+        const Locked lock(graph_mutex);
+        for (const auto& [position, node] : queue.nodes.unfinished) {
+            nodes.emplace_back(node);
+        }
+        for (Tracker* tracker : memory) {
+            for (const Position& user : tracker->users()) {
+                const NodesByPosition& unfinished = user.queue->nodes.unfinished;
+                if (const auto found = unfinished.find(user.index); found != unfinished.end()) {
+                    nodes.emplace_back(found->second);
+                }
+            }
+        }
+    }
+    cancel_held(nodes);
+}
+
+bool wait_for_host_memory(std::span<const Ref<Node>> nodes, bool cancel) {
     const bool cancelled = fail_held(nodes, cancel);
     for (const Ref<Node>& node : nodes) {
         wait_until_settled(*node, WaitMode::driver);
@@ -174,24 +285,43 @@ bool wind_down(std::span<const Ref<Node>> nodes, bool cancel) {
     return cancelled;
 }
 
-void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode) {
-    clFlush(queue);
-    if (mode == WaitMode::sleep) {
-        for (const auto start = Clock::now(); execution_status(event) > CL_COMPLETE;) {
-            nap(nap_after(start));
-        }
+bool resolve(Node& node, const std::exception_ptr& error) noexcept {
+    DeferredActions then;
+    const Locked lock(graph_mutex);
+    if (node.settled()) {
+        return false;
     }
-    check(final_status(event), "a command on the device");
+    if (error) {
+        mark_failed(node, error, then);
+    }
+    mark_done(node, then);
+    return true;
+}
+
+void when_settled(Node& node, Callback<void()> closure) {
+    refuse_in_forked_child("waiting");
+    DeferredActions then;
+    then.closures.push(std::move(closure));
+    const Locked lock(graph_mutex);
+    if (!node.settled()) {
+        node.listeners.closures.append(then.closures);
+        watch(node, then);
+    }
+}
+
+void wake_sleepers() noexcept {
+    if (!is_forked_child) {
+        immortal<Sleepers>().wake_all();
+    }
+}
+
+const void* this_thread_tag() noexcept {
+    thread_local const char tag = 0;
+    return &tag;
 }
 
 Clock::time_point deadline_after(Timeout limit) {
     return Clock::now() + limit.value();
-}
-
-Clock::duration nap_after(Clock::time_point start) {
-    using std::chrono::microseconds;
-    // So the wait overshoots the work by a sixteenth at most.
-    return std::clamp<Clock::duration>((Clock::now() - start) / 16, microseconds(10), microseconds(1000));
 }
 
 } // namespace oclpp::detail

@@ -1,41 +1,34 @@
 #pragma once
 
-#include "base/sleep.hpp"
-#include "runtime/schedule/node.hpp"
+// The scheduler's own ways to wait. scheduler.hpp declares those that others use.
 
-#include <oclpp/base/durations.hpp>
-
-#include <chrono>
-#include <span>
+#include "runtime/schedule/deferred_actions.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 namespace oclpp::detail {
 
-using Clock = std::chrono::steady_clock;
-
 /// Asks the driver about a node and brings the graph up to date; flushes its queue once, if it hasn't
 /// started. Gives its execution status: CL_COMPLETE or below once it needs no more waiting for.
-cl_int poll(Node& node, Aftermath& after);
+cl_int poll(Node& node, Consequences& then) noexcept OCLPP_EXCLUDES(graph_mutex);
+/// Polls the queue's nodes from the oldest on, for as long as that may find one that is over.
+void poll_queue(QueueCore& queue, Consequences& then) noexcept OCLPP_EXCLUDES(graph_mutex);
 
-/// Blocks until `node` has completed or failed. False if `deadline` came first; one implies sleeping.
-bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = Clock::time_point::max());
-/// Blocks until the driver is done with a node that has been sent, even one that is known to have failed.
-void wait_until_over(Node& node);
-/// Waits, then throws the node's failure, if any, which thereby counts as received.
-void receive(Node& node, WaitMode mode);
+/// Blocks until the command has been given to the driver, or has run on the host.
+void wait_until_sent(CommandNode& node) OCLPP_EXCLUDES(graph_mutex);
+/// Blocks until the driver is done with the command, even one that is known to have failed.
+void wait_until_over(CommandNode& node) OCLPP_EXCLUDES(graph_mutex);
 
-/// Fails those of these commands that are still held, because of an exception.
-void cancel_held(std::span<const Ref<Node>> nodes);
-/// Waits until none of these commands is using host memory. First it fails those that are still held, if
-/// `cancel`, and any that waits for this very thread. Returns whether it failed any.
-bool wind_down(std::span<const Ref<Node>> nodes, bool cancel);
+/// Has the driver start on the command's queue.
+void flush(CommandNode& node) noexcept;
+/// Fails those of these commands that wait for the host function which this thread is running.
+void fail_if_waiting_for_this_thread(std::span<const Ref<Node>> nodes);
 
-/// If even the query keeps failing, its status stands for the command's.
-cl_int execution_status(cl_event event);
-/// Waits for a bare driver event of `queue`. Throws Error if it failed.
-void wait_for_driver(cl_command_queue queue, cl_event event, WaitMode mode);
+/// Has the threads that wait for some node look again.
+void wake_sleepers() noexcept;
+/// An address that no other living thread gets.
+const void* this_thread_tag() noexcept;
 
-Clock::time_point deadline_after(Timeout limit);
-/// How long to sleep between looks at work that has been waited for since `start`.
-Clock::duration nap_after(Clock::time_point start);
+/// Finishes a node that is no command, and returns false if it was finished before.
+bool resolve(Node& node, const std::exception_ptr& error) noexcept OCLPP_EXCLUDES(graph_mutex);
 
 } // namespace oclpp::detail

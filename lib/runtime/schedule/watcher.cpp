@@ -1,107 +1,155 @@
 #include "runtime/schedule/watcher.hpp"
 
+#include "driver/fork.hpp"
 #include "runtime/schedule/wait.hpp"
 #include "runtime/schedule/workers.hpp"
+#include "runtime/shutdown.hpp"
 
 #include <algorithm>
-#include <map>
+#include <list>
+#include <thread>
 
 namespace oclpp::detail {
 namespace {
 
-class Monitor {
+using Lingerers = std::list<std::pair<Clock::time_point, std::shared_ptr<const void>>>;
+
+/// The oldest unfinished command that one sweep has seen, for a few in-order queues.
+class BusyQueues {
 public:
-    void add(Node& node) {
-        const std::scoped_lock lock(mutex_);
-        arrivals_.emplace_back(&node);
-        if (!running_) {
-            post_urgent([this] { run(); });
-            running_ = true;
+    /// If so, the command can't be over, and needs no look.
+    [[nodiscard]] bool is_behind_unfinished(const CommandNode& node) const {
+        const auto& [queue, position] = seen_[node.queue->number % seen_.size()];
+        return queue == node.queue->number && position < node.position;
+    }
+    void note_unfinished(const CommandNode& node) {
+        if (node.queue->in_order) {
+            seen_[node.queue->number % seen_.size()] = {node.queue->number, node.position};
         }
     }
 
 private:
-    void run() {
-        auto last_news = Clock::now();
-        std::unique_lock lock(mutex_);
-        while (!arrivals_.empty() || has_work()) {
-            std::vector<Ref<Node>> arrived = std::exchange(arrivals_, {});
-            lock.unlock();
-            const auto start = Clock::now();
-            const bool any_arrived = !arrived.empty();
-            file(std::move(arrived));
-            if (sweep() || any_arrived) {
-                last_news = start;
-            }
-            // A long sweep earns a long rest, so that many unordered events can't take a whole core.
-            const auto rest =
-                std::max(nap_after(last_news), std::min<Clock::duration>(Clock::now() - start, longest_rest));
-            nap(rest);
-            lock.lock();
-        }
-        running_ = false;
-    }
+    std::array<std::pair<std::uint64_t, std::uint64_t>, 32> seen_{};
+};
 
-    /// At exit, a user event that nobody finished is not worth waiting for.
-    [[nodiscard]] bool has_work() const {
-        return !ordered_.empty() || std::ranges::any_of(unordered_, [](const Ref<Node>& node) {
-            return !node->is_user_event || !exiting();
-        });
-    }
-
-    void file(std::vector<Ref<Node>> arrived) {
-        for (Ref<Node>& node : arrived) {
-            if (node->lane && node->lane->in_order) {
-                auto& lane = ordered_[node->lane.get()];
-                const std::uint64_t sequence = node->sequence;
-                lane.emplace(sequence, std::move(node));
-            } else {
-                unordered_.push_back(std::move(node));
+/// A job of the service pool, for as long as it has something to watch.
+class Watcher final : public Shared {
+public:
+    void add(JobList& nodes, Lingerers& lingerers, bool closely) noexcept {
+        {
+            const Locked lock(mutex_);
+            arrivals_.append(nodes);
+            lingerers_.splice(lingerers_.end(), lingerers);
+            closely_ = closely_ || closely;
+            if (std::exchange(running_, true)) {
+                return;
             }
         }
+        start();
     }
 
-    static bool is_over(const Ref<Node>& node) {
-        Aftermath after;
-        return poll(*node, after) <= CL_COMPLETE;
-    }
-
-    bool sweep() {
-        bool progress = std::erase_if(unordered_, is_over) != 0;
-        for (auto& [lane, nodes] : ordered_) {
-            while (!nodes.empty() && is_over(nodes.begin()->second)) {
-                nodes.erase(nodes.begin());
-                progress = true;
-            }
-        }
-        std::erase_if(ordered_, [](const auto& entry) { return entry.second.empty(); });
-        return progress;
-    }
-
+private:
     static constexpr std::chrono::milliseconds longest_rest{5};
 
-    std::mutex mutex_;
-    std::vector<Ref<Node>> arrivals_;
-    bool running_ = false;
+    void start() noexcept {
+        JobList jobs;
+        jobs.push(job_, *this, [](Shared& self) { static_cast<Watcher&>(self).run(); });
+        post(Pool::service, jobs, true);
+    }
 
-    // Only the running task touches these. On an in-order queue, just the oldest command needs a look.
-    std::map<const Lane*, std::multimap<std::uint64_t, Ref<Node>>> ordered_;
-    std::vector<Ref<Node>> unordered_;
+    void run() {
+        Clock::time_point last_news;
+        Clock::time_point alert_until;
+        for (bool has_work = true;;) {
+            const auto now = Clock::now();
+            Lingerers due;
+            {
+                const Locked lock(mutex_);
+                if (arrivals_.empty() && lingerers_.empty() && !has_work) {
+                    running_ = false;
+                    return;
+                }
+                last_news = arrivals_.empty() ? last_news : now;
+                alert_until = std::exchange(closely_, false) ? now + brief_spin : alert_until;
+                watched_.append(arrivals_);
+                const auto first_later =
+                    std::ranges::find_if(lingerers_, [&](const auto& entry) { return entry.first > now; });
+                due.splice(due.end(), lingerers_, lingerers_.begin(), first_later);
+            }
+            due.clear();
+            bool progress = false;
+            has_work = sweep(progress);
+            last_news = progress ? now : last_news;
+            rest(now, last_news, alert_until);
+            if (has_work && !is_service_thread()) {
+                // A waiting thread stands in for a missing worker, and has to go back to its own wait.
+                start();
+                return;
+            }
+        }
+    }
+
+    static void rest(Clock::time_point sweep_began, Clock::time_point last_news,
+                     Clock::time_point alert_until) {
+        const auto now = Clock::now();
+        if (now < alert_until) {
+            std::this_thread::yield();
+        } else {
+            // A long sweep earns a long rest, so that many events can't take a whole core.
+            nap(std::max(nap_after(last_news), std::min<Clock::duration>(now - sweep_began, longest_rest)));
+        }
+    }
+
+    /// Gives whether anything is left that is worth waiting for.
+    bool sweep(bool& progress) noexcept {
+        bool has_work = false;
+        BusyQueues busy;
+        JobList nodes;
+        nodes.append(watched_);
+        while (!nodes.empty()) {
+            const JobList::Taken taken = nodes.pop();
+            auto& node = taken.as<Node>();
+            const bool is_sent = node.stage == Stage::sent;
+            if (!is_sent || !busy.is_behind_unfinished(as_command(node))) {
+                if (DeferredActions then; poll(node, then) <= CL_COMPLETE) {
+                    progress = true;
+                    continue;
+                }
+                if (is_sent) {
+                    busy.note_unfinished(as_command(node));
+                }
+            }
+            watched_.push(node.watch_job, node);
+            // At exit, nobody is left to finish a user event.
+            has_work = has_work || is_sent || !is_shutting_down();
+        }
+        return has_work;
+    }
+
+    LightMutex mutex_;
+    JobList arrivals_ OCLPP_GUARDED_BY(mutex_);
+    Lingerers lingerers_ OCLPP_GUARDED_BY(mutex_);
+    bool closely_ OCLPP_GUARDED_BY(mutex_) = false;
+    bool running_ OCLPP_GUARDED_BY(mutex_) = false;
+
+    // Only the thread that has set `running_`, and then the job, touch these.
+    Job job_;
+    JobList watched_;
 };
 
 } // namespace
 
-void watch(Node& node) {
-    const bool pollable =
-        node.stage == Stage::sent || (node.stage == Stage::held && node.is_user_event && node.proxy);
-    if (pollable && !std::exchange(node.watched, true)) {
-        immortal<Monitor>().add(node);
+void give_to_watcher(JobList& nodes, bool closely) noexcept {
+    if (Lingerers none; !is_forked_child) {
+        immortal<Watcher>().add(nodes, none, closely);
     }
 }
 
-void watch_if_outside(Node& node) {
-    if (node.is_user_event || node.is_foreign) {
-        watch(node);
+void release_at(Clock::time_point time, std::shared_ptr<const void> driver_object) {
+    Lingerers one;
+    one.emplace_back(time, std::move(driver_object));
+    if (JobList none; !is_forked_child) {
+        immortal<Watcher>().add(none, one, false);
     }
 }
 

@@ -2,16 +2,19 @@
 
 // Notices that commands have finished when no thread is waiting for them. It polls, because drivers'
 // callbacks can't be relied on: some never fire on failure, one reports failure as success, Wine has none.
+// It runs no code and no destructor of the user's.
 
-#include "runtime/schedule/node.hpp"
+#include "runtime/schedule/job.hpp"
+
+#include <chrono>
+#include <memory>
 
 namespace oclpp::detail {
 
-// Both need the graph's lock.
+/// Takes all of `nodes`, and polls each until it is done. With `closely`, it doesn't sleep at first.
+void give_to_watcher(JobList& nodes, bool closely) noexcept;
 
-/// Has `node` polled until it is done, if there is a driver event to poll.
-void watch(Node& node);
-/// The same, but only if it can be finished from outside the library.
-void watch_if_outside(Node& node);
+/// Lets go of `driver_object` at that time, which is no earlier than that of the call before.
+void release_at(std::chrono::steady_clock::time_point time, std::shared_ptr<const void> driver_object);
 
 } // namespace oclpp::detail

@@ -1,6 +1,8 @@
 #include "base/files.hpp"
-#include "runtime/event_times.hpp"
+#include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
+#include "runtime/schedule/direct.hpp"
+#include "runtime/shutdown.hpp"
 #include "runtime/trace/trace_report.hpp"
 #include "runtime/trace/tracing.hpp"
 
@@ -15,28 +17,28 @@ using namespace detail;
 
 std::atomic<bool> detail::tracing_is_on = false;
 
-/// The commands of one trace. Everything in it is guarded by the graph's lock.
+/// The commands of one trace.
 class detail::Recording final : public Shared {
 public:
-    void add(Node& node, Clock::time_point start) {
-        const Operation& operation = *node.operation;
+    void add(const Ref<Node>& node, const Operation& run, Clock::time_point start) {
+        const QueueState& queue = state_of(run.queue);
+        std::unique_lock lock(mutex_);
         const std::size_t index = entries_.size();
-        entries_.push_back({.span = {.name = node.name,
-                                     .label = operation.extras ? operation.extras->value.label : "",
-                                     .queue = node.queue->number,
-                                     .device = node.queue->device().name,
-                                     .bytes = operation.plan.bytes,
+        entries_.push_back({.span = {.name = run.plan.name,
+                                     .label = run.extras ? run.extras->value.label : "",
+                                     .queue = queue.number,
+                                     .device = queue.device().name,
+                                     .bytes = run.plan.bytes,
                                      .start = start - origin_},
-                            .node = Ref<Node>(&node),
-                            .in_order = node.lane->in_order});
-        if (!node.failure) {
-            node.on_settled.emplace_back([self = Ref<Recording>(this), index] { self->close(index); });
-        }
+                            .node = node,
+                            .in_order = queue.core->in_order});
+        lock.unlock();
+        when_settled(*node, [self = Ref<Recording>(this), index] { self->close(index); });
     }
 
     /// Waits for the commands recorded so far, and gives them in the order of their starts.
     std::vector<Span> spans() {
-        auto lock = lock_graph();
+        std::unique_lock lock(mutex_);
         const std::size_t count = entries_.size();
         lock.unlock();
         for (std::size_t index = 0; index < count; ++index) {
@@ -58,7 +60,7 @@ private:
     };
 
     void close(std::size_t index) {
-        auto lock = lock_graph();
+        std::unique_lock lock(mutex_);
         const Ref<Node> node = entries_[index].node;
         lock.unlock();
         if (!node) {
@@ -66,10 +68,10 @@ private:
         }
         wait_until_settled(*node, WaitMode::sleep);
         const auto seen = Clock::now() - origin_;
-        const bool failed = static_cast<bool>(node->failure);
+        const bool failed = status_of(*node) == EventStatus::failed;
         std::optional<EventTimes> times;
-        if (!failed && node->lane->profiling) {
-            reporting([&] { times = device_times(*node); });
+        if (!failed && has_times(*node)) {
+            reporting([&] { times = times_of(*node); });
         }
         lock.lock();
         Entry& entry = entries_[index];
@@ -114,15 +116,17 @@ private:
     }
 
     Clock::time_point origin_ = Clock::now();
+    std::mutex mutex_;
     std::vector<Entry> entries_;
 };
 
 namespace {
 
-/// Guarded by the graph's lock.
-std::vector<Ref<Recording>>& recordings() {
-    return immortal<std::vector<Ref<Recording>>>();
-}
+/// The traces that are on.
+struct Recordings {
+    std::mutex mutex;
+    std::vector<Ref<Recording>> list;
+};
 
 Recording& require_recording(const Ref<Recording>& recording) {
     if (!recording) {
@@ -133,10 +137,14 @@ Recording& require_recording(const Ref<Recording>& recording) {
 
 } // namespace
 
-void TraceEntry::record(Node& node) const {
-    for (const auto& recording : recordings()) {
-        recording->add(node, start_);
-    }
+void TraceEntry::record(const Ref<Node>& node, const Operation& run) const noexcept {
+    reporting([&] {
+        auto& recordings = immortal<Recordings>();
+        const std::scoped_lock lock(recordings.mutex);
+        for (const Ref<Recording>& recording : recordings.list) {
+            recording->add(node, run, start_);
+        }
+    });
 }
 
 void detail::start_tracing_from_environment() {
@@ -145,12 +153,11 @@ void detail::start_tracing_from_environment() {
         if (const std::string file = environment("OCLPP_TRACE"); !file.empty()) {
             reporting([&] {
                 static Trace& trace = *new Trace(file, {});
-                (void)std::atexit([] {
-                    reporting([] {
-                        trace.stop({});
-                        (void)std::fputs(trace.summary().c_str(), stderr);
-                    });
+                at_shutdown(ShutdownStep::write_trace, [] {
+                    trace.stop({});
+                    (void)std::fputs(trace.summary().c_str(), stderr);
                 });
+                prepare_shutdown();
             });
         }
     });
@@ -167,8 +174,10 @@ Trace::Trace(const Path& file, Site site) : recording_(make_ref<Recording>()) {
             located(site, [&] { replace_file(native(file_), trace_json({})); });
         }
     }
-    const auto lock = lock_graph();
-    recordings().push_back(recording_);
+    auto& recordings = immortal<Recordings>();
+    const std::scoped_lock lock(recordings.mutex);
+    recordings.list.push_back(recording_);
+    ++demands_for_nodes;
     tracing_is_on = true;
 }
 
@@ -177,9 +186,11 @@ Trace::~Trace() {
 }
 
 void Trace::stop(Site site) {
-    auto lock = lock_graph();
-    const bool was_on = std::erase(recordings(), recording_) != 0;
-    tracing_is_on = !recordings().empty();
+    auto& recordings = immortal<Recordings>();
+    std::unique_lock lock(recordings.mutex);
+    const bool was_on = std::erase(recordings.list, recording_) != 0;
+    demands_for_nodes -= was_on ? 1 : 0;
+    tracing_is_on = !recordings.list.empty();
     lock.unlock();
     if (was_on && !file_.string().empty()) {
         located(site, [&] { replace_file(native(file_), json()); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/schedule/wait.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 namespace oclpp::detail {
 
@@ -15,21 +15,17 @@ inline bool tracing() noexcept {
 /// Starts the trace that OCLPP_TRACE asks for, the first time it is called.
 void start_tracing_from_environment();
 
-/// One command on its way into the traces that are on. It does nothing if none is.
+/// One command on its way into the traces that are on.
 class TraceEntry {
 public:
     TraceEntry() : start_(tracing() ? Clock::now() : Clock::time_point()) {}
 
-    /// Needs the graph's lock, and the node's operation and queue.
-    void sent(Node& node) const {
-        if (start_ != Clock::time_point()) {
-            record(node);
-        }
-    }
+    /// Whether a trace was on when this was made.
+    explicit operator bool() const noexcept { return start_ != Clock::time_point(); }
+    /// Call it just before the node counts as sent.
+    void record(const Ref<Node>& node, const Operation& run) const noexcept;
 
 private:
-    void record(Node& node) const;
-
     Clock::time_point start_;
 };
 

@@ -12,7 +12,7 @@ namespace oclpp::data {
 /// `std::from_chars`, which libc++ has for floating-point numbers only from release 20 on.
 template <class T>
 std::from_chars_result from_chars(std::string_view text, T& value) {
-    if constexpr (requires { std::from_chars(text.data(), text.data(), value); }) {
+    if constexpr (requires { std::from_chars(nullptr, nullptr, value); }) {
         return std::from_chars(text.data(), text.data() + text.size(), value);
     } else {
         // strtod takes several times as long. It would also accept blanks, a plus sign and hexadecimal.
