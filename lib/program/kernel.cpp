@@ -76,7 +76,8 @@ KernelState::~KernelState() {
     delete spare_launch.load();
     if (was_launched) {
         reporting([this]() OCLPP_UNCHECKED_LOCKING {
-            spare_driver_kernels.insert(spare_driver_kernels.end(), {handle, svm_kernel.handle});
+            spare_driver_kernels.push_back(std::move(handle));
+            spare_driver_kernels.push_back(std::move(svm_kernel.handle));
             retire(std::move(spare_driver_kernels));
         });
     }

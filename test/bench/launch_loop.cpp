@@ -1,4 +1,4 @@
-// Launches a kernel with four arguments, one changing, for callgrind. Usage: launch_loop WAY COUNT
+// Launches a kernel with four arguments again and again, for callgrind. Usage: launch_loop WAY COUNT
 #define CL_HPP_ENABLE_EXCEPTIONS
 #include <oclpp/core.hpp>
 
@@ -41,6 +41,44 @@ void with_new_buffer(const Job& job) {
     }
 }
 
+void with_new_size(const Job& job) {
+    for (int i = 0; i < job.count; ++i) {
+        const auto size = 64 * static_cast<std::size_t>(1 + (i & 63));
+        job.kernel.cmd().args(job.a, job.b, job.c, 1.0F).global_work_size(size).local_work_size(64).enq();
+    }
+}
+
+void with_new_size_and_scalar(const Job& job) {
+    for (int i = 0; i < job.count; ++i) {
+        job.kernel.cmd().args(job.a, job.b, job.c, static_cast<float>(i)).global_work_size(1 + i).enq();
+    }
+}
+
+void with_new_count(const Job& job) {
+    for (int i = 0; i < job.count; ++i) {
+        job.kernel.cmd().args(job.a, job.b, job.c, 1.0F).for_each(256 * (1 + i)).enq();
+    }
+}
+
+void in_chain(const Job& job) {
+    Chain chain;
+    for (int step = 0; step < 16; ++step) {
+        chain.then(job.kernel.cmd().args(job.a, job.b, job.c, static_cast<float>(step)).global_work_size(64));
+    }
+    for (int i = 0; i < job.count; i += 16) {
+        chain.enq();
+    }
+}
+
+/// Another queue has a command that is not known to be over, and that reads the same memory.
+template <void (*Loop)(const Job&)>
+void beside_another_queue(const Job& job) {
+    const Queue other = Queue::builder().context(job.queue.context()).build();
+    const auto out = Buffer<float>::with_capacity(other, 64);
+    job.kernel.cmd().args(out, job.b, job.c, 1.0F).global_work_size(64).queue(other).enq();
+    Loop(job);
+}
+
 template <class Param>
 void with_functor(const Job& job) {
     cl::CommandQueue queue = as_core(job.queue);
@@ -71,12 +109,19 @@ void with_c(const Job& job) {
 
 int main(int argc, char** argv) {
     const std::vector<std::string> words(argv, argv + argc);
-    const std::map<std::string, void (*)(const Job&)> ways{{"args", with_args},
-                                                           {"set_arg", with_set_arg},
-                                                           {"buffer", with_new_buffer},
-                                                           {"KernelFunctor", with_functor<cl::Buffer>},
-                                                           {"references", with_functor<const cl::Buffer&>},
-                                                           {"C", with_c}};
+    const std::map<std::string, void (*)(const Job&)> ways{
+        {"args", with_args},
+        {"set_arg", with_set_arg},
+        {"buffer", with_new_buffer},
+        {"size", with_new_size},
+        {"size and scalar", with_new_size_and_scalar},
+        {"for_each", with_new_count},
+        {"queues", beside_another_queue<with_args>},
+        {"chain", in_chain},
+        {"chain and queues", beside_another_queue<in_chain>},
+        {"KernelFunctor", with_functor<cl::Buffer>},
+        {"references", with_functor<const cl::Buffer&>},
+        {"C", with_c}};
     const auto pq =
         ProQue::builder()
             .src("kernel void k(global float* a, global const float* b, global const float* c, float f) {}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are instructions, compile, build, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
+The names are patterns, instructions, compile, build, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import os
@@ -49,11 +49,22 @@ def instructions():
                   OCL_ICD_VENDORS=str(BUILD / "test/support"), OCLPP_DEVICE="null", OCLPP_CACHE="0").stderr
         return int(re.search(r"Collected : (\d+)", log)[1])
 
-    each = {way: round((total(way, 20000) - total(way, 10000)) / 10000)
-            for way in ["args", "set_arg", "buffer", "KernelFunctor", "references", "C"]}
-    for way, text in [("args", "args(), a scalar changing"), ("set_arg", "set_arg(), a scalar changing"), ("buffer", "args(), a buffer changing")]:
-        report(each[way] <= each["KernelFunctor"],
-               f"instructions, {text}: {each[way]}; KernelFunctor {each['KernelFunctor']} ({each['references']} if declared with references), C API {each['C']}")
+    def each(way):
+        return round((total(way, 32000) - total(way, 16000)) / 16000)
+
+    functor = each("KernelFunctor")
+    report(None, f"instructions of KernelFunctor: {functor} ({each('references')} if declared with references); of the C API: {each('C')}")
+    for way, text, target in [("args", "args(), a scalar changing", functor),
+                              ("set_arg", "set_arg(), a scalar changing", functor),
+                              ("buffer", "args(), a buffer changing", functor),
+                              ("queues", "a scalar changing, another queue at work", 330),
+                              ("size", "the work size changing", 330),
+                              ("size and scalar", "the work size and a scalar changing", 330),
+                              ("for_each", "the count of for_each changing", 330),
+                              ("chain", "a step of a chain of 16", 110),
+                              ("chain and queues", "the same, another queue at work", 110)]:
+        count = each(way)
+        report(count <= target, f"instructions, {text}: {count}, against {target}")
 
 
 def compile_time():
@@ -146,6 +157,10 @@ def data():
     subprocess.run([sys.executable, ROOT / "test/cli/data_bench.py", BUILD / "samples/cli/oclpp"], check=False)
 
 
+def patterns():
+    subprocess.run([BENCH / "patterns_bench"], check=True)
+
+
 def gl():
     if (BENCH / "gl_bench").exists():
         subprocess.run([BENCH / "gl_bench"], check=True)
@@ -153,7 +168,7 @@ def gl():
         report(None, "gl: not measured, since the OpenGL module was not built")
 
 
-OWN = {"gl": gl, "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
+OWN = {"patterns": patterns, "gl": gl, "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:

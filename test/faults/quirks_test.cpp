@@ -242,22 +242,20 @@ TEST_CASE("kernels_must_outlive_launches: a kernel is released by another thread
     });
 }
 
-TEST_CASE("queues_must_outlive_commands: an out-of-order queue is released after its commands") {
+TEST_CASE("queues_must_outlive_commands: an out-of-order queue is released by another thread, some time "
+          "after its commands") {
     with_and_without(&Quirks::queues_must_outlive_commands, [](const OnQueue& on, bool has_quirk) {
-        const auto data = on.buffer({1});
         Queue any_order = Queue::builder().context(on.context).out_of_order().build();
-        data.fill(2).queue(any_order).enq();
-        std::atomic<int> retains = 0;
-        std::atomic<int> releases = 0;
-        const auto retained = counted(clRetainCommandQueue, retains);
-        const auto released =
+        any_order.marker().enq();
+        any_order.finish();
+        std::atomic<std::thread::id> releaser;
+        const auto watch =
             watched(clReleaseCommandQueue, [&, raw = any_order.handle()](cl_command_queue gone) {
-                releases += gone == raw ? 1 : 0;
+                releaser = gone == raw ? std::this_thread::get_id() : releaser.load();
             });
         any_order = {};
-        CHECK(retains == (has_quirk ? 1 : 0));
-        CHECK(data.read_vec() == Ints{2});
-        CHECK(eventually([&] { return releases >= retains; }));
+        CHECK(eventually([&] { return releaser != std::thread::id(); }));
+        CHECK((releaser != std::this_thread::get_id()) == has_quirk);
     });
 }
 

@@ -131,7 +131,7 @@ void close(QueueCore& queue) noexcept {
     if (!has_shut_down()) {
         reporting([&] {
             // Being watched, its last commands can still report a failure, and memory can forget them.
-            std::shared_ptr<const void> kept = std::make_shared<Handle<cl_command_queue>>(queue.handle);
+            std::shared_ptr<const void> kept = std::make_shared<Ref<QueueCore>>(&queue);
             const bool lingers = !queue.in_order && queue.device().quirks.queues_must_outlive_commands;
             retire_after(Completion::of(queue), lingers ? lingering(std::move(kept)) : std::move(kept));
             finish_before_exit(queue);
