@@ -145,26 +145,20 @@ private:
                 return;
             }
         }
-        auto next = wanted.begin();
-        const auto note_sent = [&] {
-            sent_ = static_cast<std::size_t>(next - wanted.begin());
-            if (next != wanted.begin() && (keeps_last || next != wanted.end())) {
-                previous_.position = last_direct_ = sender.last();
-            }
-        };
+        if (keeps_last && count != 0) {
+            previous_.position = last_direct_ = sender.last();
+        }
         try {
-            while (next != wanted.end() && (*next)->send(sender)) {
-                ++next;
+            for (const std::unique_ptr<Replay>& replay : wanted) {
+                if (!replay->send(sender)) {
+                    break;
+                }
+                ++sent_;
             }
         } catch (Error& error) {
-            note_sent();
             name_step(error, sent_ + 1);
             throw;
-        } catch (...) {
-            note_sent();
-            throw;
         }
-        note_sent();
     }
 
     /// False if it isn't valid. An earlier step may not be either, and then that is the one to report.

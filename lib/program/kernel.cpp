@@ -54,6 +54,19 @@ Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
     return kernel;
 }
 
+/// False unless the argument is bound to a value of this type, which fits whatever it is.
+OCLPP_INLINE bool replace_plain_word(KernelState& kernel, std::size_t index, const ArgType& type,
+                                     std::uint64_t word) noexcept {
+    const Locked lock(kernel.mutex);
+    if (index >= LaunchSettings::counted_args || (kernel.bound_plain & LaunchSettings::bit_of(index)) == 0 ||
+        kernel.bound[index].type != &type) [[unlikely]] {
+        return false;
+    }
+    kernel.bound[index].word = word;
+    kernel.note_edit(LaunchSettings::bit_of(index));
+    return true;
+}
+
 } // namespace
 
 KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known)
@@ -111,27 +124,28 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
         std::swap(kernel.bound[index], arg);
         kernel.bound_plain = plain ? kernel.bound_plain | bit : kernel.bound_plain & ~bit;
         if (kernel.bound[index].type == arg.type) {
-            kernel.edited |= bit;
-            ++kernel.edits;
+            kernel.note_edit(bit);
         } else {
-            kernel.forget_validation();
+            kernel.note_reshaping();
         }
     });
 }
 
 void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
-    if (auto* kernel = static_cast<KernelState*>(state_.get());
-        kernel != nullptr && !(key.by_name() && kernel->substitute)) [[likely]] {
-        const std::size_t index =
-            key.by_name() ? located(site, [&] { return param_index(kernel->signature, key); }) : key.index();
-        const Locked lock(kernel->mutex);
-        if (index < LaunchSettings::counted_args && ((kernel->bound_plain >> index) & 1U) != 0 &&
-            kernel->bound[index].type == &type) [[likely]] {
-            kernel->bound[index].word = word;
-            kernel->edited |= std::uint64_t{1} << index;
-            ++kernel->edits;
-            return;
-        }
+    auto* const kernel = static_cast<KernelState*>(state_.get());
+    if (kernel == nullptr || key.by_name() || !replace_plain_word(*kernel, key.index(), type, word))
+        [[unlikely]] {
+        bind_word_slowly(key, type, word, site);
+    }
+}
+
+OCLPP_NOINLINE void Kernel::bind_word_slowly(const ParamKey& key, const ArgType& type, std::uint64_t word,
+                                             Site site) const {
+    if (auto* const kernel = static_cast<KernelState*>(state_.get());
+        kernel != nullptr && !kernel->substitute &&
+        replace_plain_word(*kernel, located(site, [&] { return param_index(kernel->signature, key); }), type,
+                           word)) {
+        return;
     }
     Arg arg;
     arg.type = &type;
@@ -143,7 +157,7 @@ void Kernel::bind_reached(std::vector<Arg> targets) const {
     KernelState& kernel = kernel_of(state_);
     const Locked lock(kernel.mutex);
     kernel.reached.swap(targets);
-    kernel.forget_validation();
+    kernel.note_reshaping();
 }
 
 const Kernel& Kernel::set_default_size(Dims LaunchSettings::* field, const Dims& size, unsigned bit) const {
@@ -152,7 +166,7 @@ const Kernel& Kernel::set_default_size(Dims LaunchSettings::* field, const Dims&
     kernel.defaults.set(kernel.defaults.*field, size, bit,
                         field == &LaunchSettings::extent ? LaunchSettings::has_extent : 0);
     kernel.defaults.given &= size.rank() == 0 ? ~bit : ~0U;
-    kernel.forget_validation();
+    kernel.note_reshaping();
     return *this;
 }
 
@@ -216,7 +230,7 @@ cl_kernel Kernel::handle() const noexcept {
     const Locked lock(kernel.mutex);
     if (!std::exchange(kernel.exposed, true)) {
         kernel.loaded = nullptr;
-        kernel.forget_validation();
+        kernel.note_reshaping();
     }
     return kernel.handle.get();
 }

@@ -36,8 +36,13 @@ struct KernelState final : KernelHead {
         was_launched.store(true, std::memory_order_relaxed);
         return {.tracker = launches.get(), .begin = 0, .end = 1};
     }
-    /// Has every LaunchReplay validate its launch anew.
-    void forget_validation() noexcept OCLPP_REQUIRES(mutex) { ++version; }
+    /// Notes that bound arguments have been replaced by others of their types.
+    OCLPP_INLINE void note_edit(std::uint64_t bits) noexcept OCLPP_REQUIRES(mutex) {
+        edited |= bits;
+        version.store(version.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    }
+    /// Notes any other change, so that every LaunchReplay validates its launch anew.
+    void note_reshaping() noexcept OCLPP_REQUIRES(mutex) { last_reshaped = ++version; }
 
     /// Null only if there is a `substitute`.
     Handle<cl_kernel> handle;
@@ -64,12 +69,13 @@ struct KernelState final : KernelHead {
     std::vector<Arg> reached OCLPP_GUARDED_BY(mutex);
     /// The bits of the bound arguments whose type fits whatever the value.
     std::uint64_t bound_plain OCLPP_GUARDED_BY(mutex) = 0;
-    /// How often a bound argument was replaced by one of its type, and the bits of all that ever were.
-    std::uint64_t edits OCLPP_GUARDED_BY(mutex) = 0;
-    std::uint64_t edited OCLPP_GUARDED_BY(mutex) = 0;
-    /// Counts all other changes, from 1. Anyone may read it.
+    /// Counts the changes. Anyone may read it.
     std::atomic<std::uint64_t> version = 1;
-    /// The LaunchReplay whose arguments `handle` has, if any.
+    /// The version that the last reshaping gave, and the bits of all arguments that were ever edited.
+    std::uint64_t last_reshaped OCLPP_GUARDED_BY(mutex) = 1;
+    std::uint64_t edited OCLPP_GUARDED_BY(mutex) = 0;
+    /// The LaunchReplay whose arguments `handle` has, if any. It is reached through a pointer, under the
+    /// lock.
     const void* loaded = nullptr;
     /// Further driver kernels, which a LaunchReplay takes and gives back. There is room for all of them.
     std::vector<Handle<cl_kernel>> spare_driver_kernels OCLPP_GUARDED_BY(mutex);

@@ -48,6 +48,7 @@ public:
     }
 
     [[nodiscard]] Raw get() const noexcept { return raw_; }
+    [[nodiscard]] const Raw* address() const noexcept { return &raw_; }
     explicit operator bool() const noexcept { return raw_ != nullptr; }
     friend bool operator==(const Handle&, const Handle&) = default;
 

@@ -113,6 +113,8 @@ private:
     void bind(const ParamKey& key, detail::Arg arg, Site site) const;
     const Kernel& set_default_size(Dims Settings::* field, const Dims& size, unsigned bit) const;
     void bind_reached(std::vector<detail::Arg> targets) const;
+    void bind_word_slowly(const ParamKey& key, const detail::ArgType& type, std::uint64_t word,
+                          Site site) const;
     void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
 
     detail::Ref<detail::KernelHead> state_;

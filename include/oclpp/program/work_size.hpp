@@ -20,13 +20,14 @@ struct LaunchSettings {
     static constexpr unsigned has_named = 1U << 6U;
     static constexpr unsigned has_arg_groups = 1U << 7U;
 
-    // Bits of `changed`. Below these two, each stands for the value of one argument.
-    static constexpr std::size_t counted_args = 62;
-    static constexpr std::uint64_t resized = std::uint64_t{1} << 62U;
-    /// Anything else has changed.
-    static constexpr std::uint64_t reshaped = std::uint64_t{1} << 63U;
+    // Bits of `changed`. Above these two, each stands for the value of one argument.
+    /// Something has changed that has no bit of its own.
+    static constexpr std::uint64_t reshaped = 1;
+    static constexpr std::uint64_t resized = 2;
+    static constexpr unsigned first_arg_bit = 2;
+    static constexpr std::size_t counted_args = 64 - first_arg_bit;
     static constexpr std::uint64_t bit_of(std::size_t index) {
-        return index < counted_args ? std::uint64_t{1} << index : reshaped;
+        return index < counted_args ? std::uint64_t{1} << (first_arg_bit + index) : reshaped;
     }
 
     OCLPP_INLINE void set(Dims& field, const Dims& value, unsigned bit, unsigned replaces = 0) {

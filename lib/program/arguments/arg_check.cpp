@@ -163,7 +163,7 @@ private:
             check_alignment(memory.host_pointer);
         }
         DriverArg result = handle(memory.handle.get());
-        result.is_const = param_.is_const;
+        result.admitted_in = param_.is_const ? &MemoryState::readable_in : &MemoryState::usable_in;
         result.use = use_of(memory);
         return result;
     }

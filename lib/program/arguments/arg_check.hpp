@@ -22,8 +22,8 @@ struct DriverArg {
     bool takes_any_value = false;
     /// For an integer that is converted: the `word` of any smaller one needs no change and no new check.
     std::uint64_t converts_plainly_below = 0;
-    /// The kernel can't write through the parameter.
-    bool is_const = false;
+    /// For a buffer: the note that tells whether another could take its place.
+    std::atomic<std::uint64_t> MemoryState::* admitted_in = nullptr;
     /// Its tracker is null unless the kernel can touch a buffer through it.
     Use use;
 };

@@ -129,7 +129,7 @@ void KernelOp::add_reached(Arg target) {
 
 bool KernelOp::repeat(Site site) const {
     const QueueState* const target = Internals::state(queue).get();
-    if (target == nullptr || extras || !may_send_directly(*target->core)) {
+    if (target == nullptr || extras || !may_send_directly(*target->core)) [[unlikely]] {
         return false;
     }
     try {
@@ -137,7 +137,7 @@ bool KernelOp::repeat(Site site) const {
         if (replay_ == nullptr) [[unlikely]] {
             replay_ = new_replay(*this);
         }
-        return replay_->send(sender);
+        return replay_->renew_and_send(sender, settings);
     } catch (Error& error) {
         error.locate(site);
         throw;

@@ -5,13 +5,12 @@
 namespace oclpp::detail {
 namespace {
 
-constexpr std::uint64_t bit(std::size_t index) {
-    return std::uint64_t{1} << index;
+/// The bits of the first `count` arguments.
+constexpr std::uint64_t bits_of_first(std::size_t count) {
+    return ((std::uint64_t{1} << count) - 1) << LaunchSettings::first_arg_bit;
 }
 
-constexpr std::uint64_t argument_bits = bit(LaunchSettings::counted_args) - 1;
-
-/// A launch whose arguments others have replaced this often takes a driver kernel of its own.
+/// A launch takes a driver kernel of its own when it has wanted one this often.
 constexpr unsigned patience = 3;
 constexpr std::size_t most_driver_kernels = 256;
 
@@ -20,80 +19,120 @@ constexpr std::size_t most_driver_kernels = 256;
 LaunchReplay::~LaunchReplay() {
     const Locked lock(kernel_.mutex);
     give_back_driver_kernel();
-    kernel_.loaded = kernel_.loaded == this ? nullptr : kernel_.loaded;
+    unload();
 }
 
 bool LaunchReplay::renew(DirectSender& sender) noexcept {
-    if (from_bound_ == 0 && is_current(sender, command_.settings.changed)) {
-        return true;
+    return (is_ready_ && generation_ == sender.generation() && version_ == kernel_.version) ||
+           renew_slowly(sender);
+}
+
+OCLPP_NOINLINE bool LaunchReplay::renew_slowly(DirectSender& sender) noexcept {
+    const Locked lock(kernel_.mutex);
+    is_ready_ = false;
+    if (!validate_and_admit(sender)) {
+        return false;
+    }
+    want_own_driver_kernel();
+    is_ready_ = own_ && (*loaded_ == this || set_all());
+    return true;
+}
+
+bool LaunchReplay::send(DirectSender& sender) {
+    return is_ready_ ? launch(sender.queue()) : send_slowly(sender);
+}
+
+OCLPP_NOINLINE bool LaunchReplay::send_slowly(DirectSender& sender) {
+    return renew_and_send(sender, command_.settings);
+}
+
+OCLPP_NOINLINE bool LaunchReplay::renew_and_send_on_own(DirectSender& sender) {
+    const LaunchSettings& settings = command_.settings;
+    const bool is_current = is_admitted(sender.queue(), settings) && own_loaded_ == this;
+    if (is_current && version_ == kernel_.version && set_changed(settings)) {
+        return launch(sender.queue());
     }
     const Locked lock(kernel_.mutex);
-    const std::uint64_t changed = changes();
-    return is_current(sender, changed) || update(sender, changed);
+    return is_current && take_edits(settings) && set_changed(settings) ? launch(sender.queue())
+                                                                       : validate_and_launch(sender);
 }
 
-OCLPP_INLINE bool LaunchReplay::take_quickly(std::size_t index) noexcept {
-    const Arg& arg = *args_[index];
-    DriverArg& checked = driver_args_[index];
-    if (arg.type->kind != ArgKind::buffer) {
-        checked.word = arg.word;
-        return arg.word < checked.converts_plainly_below;
+OCLPP_NOINLINE bool LaunchReplay::resize(const LaunchSettings& settings) noexcept {
+    return (settings.changed & LaunchSettings::reshaped) == 0 &&
+           resize_.apply(settings.extent, ranges_.data(), first_.has_more);
+}
+
+OCLPP_NOINLINE cl_int LaunchReplay::set_if_known_to_fit(cl_uint index, const Arg& arg) noexcept {
+    const DriverArg& checked = driver_args_[index];
+    driver_args_are_old_ = true;
+    if (checked.admitted_in == nullptr) {
+        return arg.word < checked.converts_plainly_below
+                   ? clSetKernelArg(raw_, index, checked.size, &arg.word)
+                   : CL_INVALID_ARG_VALUE;
     }
     const auto* const memory = static_cast<const MemoryState*>(arg.object.get());
-    if (memory == nullptr ||
-        (checked.is_const ? memory->readable_in : memory->usable_in).load(std::memory_order_relaxed) !=
-            generation_) {
+    if (memory == nullptr || (memory->*checked.admitted_in).load(std::memory_order_relaxed) != generation_) {
+        return CL_INVALID_ARG_VALUE;
+    }
+    return clSetKernelArg(raw_, index, sizeof(cl_mem), static_cast<const void*>(memory->handle.address()));
+}
+
+/// A failure here throws, since part of the launch has been made.
+OCLPP_NOINLINE void LaunchReplay::launch_rest(const QueueCore& queue) const {
+    for (const NdRange& range : std::span(ranges_).subspan(1)) {
+        if (const cl_int status = enqueue(queue.handle.get(), raw_, range, 0, nullptr, nullptr);
+            status != CL_SUCCESS) {
+            throw_launch_refused(kernel_, range, status);
+        }
+    }
+}
+
+OCLPP_NOINLINE bool LaunchReplay::validate_and_launch(DirectSender& sender) {
+    if (*loaded_ != this && *loaded_ != nullptr) {
+        want_own_driver_kernel();
+    }
+    if (!validate_and_admit(sender) || !(*loaded_ == this ? set_changed(command_.settings) : set_all())) {
         return false;
     }
-    checked.word = to_word(memory->handle.get());
-    swapped_ |= bit(index);
-    return true;
+    if (!own_) {
+        return launch(sender.queue());
+    }
+    const Unlocked unlocked(kernel_.mutex);
+    return launch(sender.queue());
 }
 
-bool LaunchReplay::update(DirectSender& sender, std::uint64_t changed) noexcept {
-    bool is_done = is_current(sender, changed & LaunchSettings::reshaped) &&
-                   ((changed & LaunchSettings::resized) == 0 ||
-                    resize_.apply(command_.settings.extent, ranges_.data(), first_.has_more));
-    for (std::uint64_t rest = changed & needs_check_ & argument_bits; is_done && rest != 0;
-         rest &= rest - 1) {
-        is_done = take_quickly(static_cast<std::size_t>(std::countr_zero(rest)));
-    }
-    if (!is_done) [[unlikely]] {
-        return validate_and_admit(sender, changed);
-    }
-    unset_ |= changed & argument_bits;
-    command_.settings.changed = 0;
-    return true;
-}
-
-OCLPP_NOINLINE bool LaunchReplay::validate_and_admit(DirectSender& sender, std::uint64_t changed) noexcept {
+bool LaunchReplay::validate_and_admit(DirectSender& sender) noexcept {
     try {
-        return sender.is_possible() && validate(sender.queue(), changed) && admit(sender);
+        return sender.is_possible() && validate(sender.queue()) && admit(sender);
     } catch (...) {
-        version_ = 0;
         return false;
     }
 }
 
-bool LaunchReplay::validate(const QueueCore& queue, std::uint64_t changed) {
-    const bool is_new = (changed & LaunchSettings::reshaped) != 0 || given_ != command_.settings.given ||
-                        version_ != kernel_.version;
-    // Until this returns true, the next call starts from nothing.
+bool LaunchReplay::validate(const QueueCore& queue) {
+    const bool was_reshaped = !take_edits(command_.settings);
+    const std::uint64_t changed = command_.settings.changed;
+    const bool is_new =
+        was_reshaped || (changed & LaunchSettings::reshaped) != 0 || given_ != command_.settings.given;
+    // Unless this returns true, the next call starts from nothing.
     version_ = 0;
     if (queue.context != kernel_.program->context || (is_new && !lay_out())) {
         return false;
     }
-    const std::uint64_t all = bit(args_.size()) - 1;
-    const std::uint64_t to_check = is_new ? all : (changed & needs_check_ & all) | swapped_;
     bool replans = is_new || (changed & LaunchSettings::resized) != 0 || device_index_ != queue.device_index;
-    bool moves_memory = is_new || swapped_ != 0;
-    for (std::uint64_t rest = to_check; rest != 0; rest &= rest - 1) {
-        const auto index = static_cast<std::size_t>(std::countr_zero(rest));
-        if (!check_argument(index)) {
-            return false;
+    for (std::size_t index = 0; index < args_.size(); ++index) {
+        const bool has_changed = (changed & LaunchSettings::bit_of(index)) != 0;
+        if (is_new || (slots_[index].size == 0 && (has_changed || driver_args_are_old_))) {
+            if (!check_argument(index)) {
+                return false;
+            }
+            const ArgKind kind = args_[index]->type->kind;
+            replans = replans || kind == ArgKind::local;
+            generation_ = is_new || holds_object(kind) ? UINT64_MAX : generation_;
         }
-        replans = replans || args_[index]->type->kind == ArgKind::local;
-        moves_memory = moves_memory || holds_object(args_[index]->type->kind);
+        if (has_changed && (slots_[index].size == 0 || (from_bound_ & LaunchSettings::bit_of(index)) != 0)) {
+            unload();
+        }
     }
     if (replans) {
         plan(queue.device_index);
@@ -101,9 +140,8 @@ bool LaunchReplay::validate(const QueueCore& queue, std::uint64_t changed) {
     if (ranges_.empty()) {
         return false;
     }
-    unset_ |= is_new ? all : changed & all;
-    command_.settings.changed = swapped_ = 0;
-    generation_ = moves_memory ? UINT64_MAX : generation_;
+    driver_args_are_old_ = false;
+    command_.settings.changed = *loaded_ == this ? changed & bits_of_first(args_.size()) : 0;
     given_ = command_.settings.given;
     version_ = kernel_.version;
     return true;
@@ -123,13 +161,11 @@ bool LaunchReplay::lay_out() {
     for (std::size_t index = 0; index < count; ++index) {
         args_[index] = index < own_count ? &command_.args[index] : &kernel_.bound[index];
     }
-    from_bound_ = bit(count) - bit(own_count);
-    needs_check_ = UINT64_MAX;
-    unset_ = 0;
+    from_bound_ = bits_of_first(count) - bits_of_first(own_count);
+    unload();
     if (kernel_.exposed) {
         give_back_driver_kernel();
     }
-    stands_alone_ = own_ && from_bound_ == 0;
     return true;
 }
 
@@ -141,10 +177,9 @@ bool LaunchReplay::check_argument(std::size_t index) {
     const DriverArg& checked = driver_args_[index] =
         check_arg(kernel_.signature, index, arg, *kernel_.program->context);
     // The bytes of a large bound value move when it is replaced.
-    const bool is_plain =
-        checked.takes_any_value && ((from_bound_ & bit(index)) == 0 || checked.size <= sizeof arg.word);
-    slots_[index] = {checked.size, is_plain ? arg.value() : checked.value()};
-    needs_check_ &= is_plain ? ~bit(index) : UINT64_MAX;
+    const bool is_plain = checked.takes_any_value && ((from_bound_ & LaunchSettings::bit_of(index)) == 0 ||
+                                                      checked.size <= sizeof arg.word);
+    slots_[index] = is_plain ? Slot{checked.size, arg.value()} : Slot{0, &arg};
     return arg.type->kind != ArgKind::image || memory_in(arg).handle;
 }
 
@@ -205,28 +240,40 @@ bool LaunchReplay::admit(DirectSender& sender) {
     return true;
 }
 
-OCLPP_NOINLINE void LaunchReplay::take_driver_kernel() noexcept {
-    unset_ = bit(args_.size()) - 1;
-    if (!kernel_.exposed && ++times_displaced_ == patience) {
-        try {
-            std::vector<Handle<cl_kernel>>& spares = kernel_.spare_driver_kernels;
-            if (spares.empty() && kernel_.driver_kernels_made < most_driver_kernels) {
-                spares.reserve(++kernel_.driver_kernels_made);
-                spares.push_back(create_kernel(*kernel_.program, kernel_.signature.name));
-            }
-            if (!spares.empty()) {
-                own_ = std::move(spares.back());
-                spares.pop_back();
-                raw_ = own_.get();
-                loaded_ = &own_loaded_;
-                stands_alone_ = from_bound_ == 0;
-                return;
-            }
-        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the kernel's own will go on serving
+bool LaunchReplay::set_all() noexcept {
+    *loaded_ = nullptr;
+    for (cl_uint index = 0; index < args_.size(); ++index) {
+        const DriverArg& checked = driver_args_[index];
+        if (clSetKernelArg(raw_, index, checked.size,
+                           slots_[index].size != 0 ? slots_[index].source : checked.value()) != CL_SUCCESS) {
+            return false;
         }
     }
+    command_.settings.changed = 0;
     // Raw calls may set the arguments of an exposed kernel at any time.
-    kernel_.loaded = kernel_.exposed ? nullptr : this;
+    *loaded_ = kernel_.exposed ? nullptr : this;
+    return true;
+}
+
+void LaunchReplay::want_own_driver_kernel() noexcept {
+    if (own_ || kernel_.exposed || ++times_wanted_ != patience) {
+        return;
+    }
+    std::vector<Handle<cl_kernel>>& spares = kernel_.spare_driver_kernels;
+    try {
+        if (spares.empty() && kernel_.driver_kernels_made < most_driver_kernels) {
+            spares.reserve(++kernel_.driver_kernels_made);
+            spares.push_back(create_kernel(*kernel_.program, kernel_.signature.name));
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the kernel's own will go on serving
+    }
+    if (!spares.empty()) {
+        unload();
+        own_ = std::move(spares.back());
+        spares.pop_back();
+        raw_ = own_.get();
+        loaded_ = &own_loaded_;
+    }
 }
 
 void LaunchReplay::give_back_driver_kernel() noexcept {
@@ -234,16 +281,6 @@ void LaunchReplay::give_back_driver_kernel() noexcept {
         kernel_.spare_driver_kernels.push_back(std::move(own_));
         raw_ = kernel_.handle.get();
         loaded_ = &kernel_.loaded;
-    }
-}
-
-/// A failure here throws, since part of the launch has been made.
-OCLPP_NOINLINE void LaunchReplay::launch_rest(const DirectSender& sender) const {
-    for (const NdRange& range : std::span(ranges_).subspan(1)) {
-        if (const cl_int status = enqueue(sender.queue().handle.get(), raw_, range, 0, nullptr, nullptr);
-            status != CL_SUCCESS) {
-            throw_launch_refused(kernel_, range, status);
-        }
     }
 }
 

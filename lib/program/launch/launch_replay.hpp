@@ -10,10 +10,11 @@
 namespace oclpp::detail {
 
 /// Repeats the launch of one kernel command, and checks and sets only what has changed since the last time.
-/// Every instruction of `send` is paid on each launch; `./dev bench instructions` counts them.
+/// Every instruction in this header is paid on each launch; `./dev bench instructions` counts them.
 ///
-/// It sets its arguments on the kernel's own driver kernel. If other launches keep setting theirs there too,
-/// as the steps of a chain or other threads do, it takes a driver kernel for itself.
+/// At first it sets its arguments on the kernel's driver kernel. If it keeps finding another launch's there,
+/// or is a step of a chain that keeps running, it takes a driver kernel of its own. That keeps its arguments,
+/// and needs no lock.
 class LaunchReplay final : public Replay {
 public:
     explicit LaunchReplay(const KernelOp& command) noexcept
@@ -22,83 +23,103 @@ public:
     ~LaunchReplay() override;
 
     bool renew(DirectSender& sender) noexcept override;
+    bool send(DirectSender& sender) override;
 
-    OCLPP_INLINE bool send(DirectSender& sender) override {
-        std::uint64_t changed = command_.settings.changed;
-        if (!stands_alone_ || !is_current(sender, changed)) {
-            const Locked lock(kernel_.mutex);
-            changed = changes();
-            if (!is_current(sender, changed) && !update(sender, std::exchange(changed, 0))) [[unlikely]] {
-                return false;
-            }
-            if (*loaded_ != this) [[unlikely]] {
-                take_driver_kernel();
-            }
-            if (!stands_alone_) {
-                return launch(sender, changed | unset_);
-            }
+    /// Does what those two do. `settings` are the command's.
+    OCLPP_INLINE bool renew_and_send(DirectSender& sender, const LaunchSettings& settings) {
+        if (own_) [[unlikely]] {
+            return renew_and_send_on_own(sender);
         }
-        return launch(sender, changed | unset_);
+        const Locked lock(kernel_.mutex);
+        if (!is_admitted(sender.queue(), settings) || kernel_.loaded != this || !take_edits(settings) ||
+            !set_changed(settings)) [[unlikely]] {
+            return validate_and_launch(sender);
+        }
+        return launch(sender.queue());
     }
 
 private:
-    /// Where an argument's value lies, in the form that `clSetKernelArg` takes.
+    /// A plain value, which fits its parameter whatever it is: its size and its place. Else 0 and the Arg, if
+    /// any.
     struct Slot {
         std::size_t size = 0;
-        const void* value = nullptr;
+        const void* source = nullptr;
     };
 
-    /// The bits of `LaunchSettings::changed`, for the command and the bound arguments together.
-    OCLPP_INLINE std::uint64_t changes() noexcept OCLPP_REQUIRES(kernel_.mutex) {
-        if (from_bound_ != 0 && seen_edits_ != kernel_.edits) {
-            seen_edits_ = kernel_.edits;
-            command_.settings.changed |= kernel_.edited & from_bound_;
-        }
-        return command_.settings.changed;
+    [[nodiscard]] OCLPP_INLINE bool is_admitted(const QueueCore& queue,
+                                                const LaunchSettings& settings) const noexcept {
+        return generation_ == queue.generation.load(std::memory_order_acquire) && given_ == settings.given;
     }
 
-    [[nodiscard]] OCLPP_INLINE bool is_current(const DirectSender& sender,
-                                               std::uint64_t changed) const noexcept {
-        return (changed & needs_check_) == 0 && generation_ == sender.generation() &&
-               given_ == command_.settings.given &&
-               version_ == kernel_.version.load(std::memory_order_relaxed);
-    }
-
-    OCLPP_INLINE bool launch(const DirectSender& sender, std::uint64_t to_set) {
-        for (std::uint64_t rest = to_set; rest != 0; rest &= rest - 1) {
-            const auto index = static_cast<cl_uint>(std::countr_zero(rest));
-            if (clSetKernelArg(raw_, index, slots_[index].size, slots_[index].value) != CL_SUCCESS)
-                [[unlikely]] {
+    /// Counts the bound arguments that may have been replaced as changed. False if more has happened to the
+    /// kernel.
+    OCLPP_INLINE bool take_edits(const LaunchSettings& settings) noexcept OCLPP_REQUIRES(kernel_.mutex) {
+        const KernelState& kernel = kernel_;
+        if (const std::uint64_t version = kernel.version.load(std::memory_order_relaxed); version != version_)
+            [[unlikely]] {
+            if (version_ < kernel.last_reshaped) [[unlikely]] {
                 return false;
             }
-        }
-        command_.settings.changed = unset_ = 0;
-        if (clEnqueueNDRangeKernel(sender.queue().handle.get(), raw_, first_.rank, first_.offset,
-                                   first_.global, first_.local, 0, nullptr, nullptr) != CL_SUCCESS)
-            [[unlikely]] {
-            return false;
-        }
-        if (first_.has_more) [[unlikely]] {
-            launch_rest(sender);
+            version_ = version;
+            settings.changed |= kernel.edited & from_bound_;
         }
         return true;
     }
 
-    /// Takes in the changes, so that only `unset_` is left of them. False if the launch needs `submit`.
-    bool update(DirectSender& sender, std::uint64_t changed) noexcept OCLPP_REQUIRES(kernel_.mutex);
-    /// Does that for the commonest changes of an argument, with no new admission. False if it takes more.
-    bool take_quickly(std::size_t index) noexcept;
-    bool validate_and_admit(DirectSender& sender, std::uint64_t changed) noexcept
-        OCLPP_REQUIRES(kernel_.mutex);
-    bool validate(const QueueCore& queue, std::uint64_t changed) OCLPP_REQUIRES(kernel_.mutex);
+    /// Gives the driver's kernel the commonest changes. False if one needs more than a glance.
+    OCLPP_INLINE bool set_changed(const LaunchSettings& settings) noexcept {
+        std::uint64_t changed = settings.changed;
+        if ((changed & (LaunchSettings::reshaped | LaunchSettings::resized)) != 0 && !resize(settings))
+            [[unlikely]] {
+            return false;
+        }
+        for (changed >>= LaunchSettings::first_arg_bit; changed != 0; changed &= changed - 1) {
+            const auto index = static_cast<cl_uint>(std::countr_zero(changed));
+            const Slot& slot = slots_[index];
+            const cl_int status = slot.size != 0
+                                      ? clSetKernelArg(raw_, index, slot.size, slot.source)
+                                      : set_if_known_to_fit(index, *static_cast<const Arg*>(slot.source));
+            if (status != CL_SUCCESS) [[unlikely]] {
+                return false;
+            }
+        }
+        settings.changed = 0;
+        return true;
+    }
+
+    OCLPP_INLINE bool launch(const QueueCore& queue) const {
+        const cl_int status = clEnqueueNDRangeKernel(queue.handle.get(), raw_, first_.rank, first_.offset,
+                                                     first_.global, first_.local, 0, nullptr, nullptr);
+        if (status != CL_SUCCESS) [[unlikely]] {
+            return false;
+        }
+        if (first_.has_more) [[unlikely]] {
+            launch_rest(queue);
+        }
+        return true;
+    }
+
+    /// Sets a buffer that the queue's present generation has admitted, or a small integer that is converted.
+    cl_int set_if_known_to_fit(cl_uint index, const Arg& arg) noexcept;
+    bool resize(const LaunchSettings& settings) noexcept;
+    void launch_rest(const QueueCore& queue) const;
+    bool renew_slowly(DirectSender& sender) noexcept;
+    bool renew_and_send_on_own(DirectSender& sender);
+    bool send_slowly(DirectSender& sender);
+    bool validate_and_launch(DirectSender& sender) OCLPP_REQUIRES(kernel_.mutex);
+
+    /// Leaves only the changes of the command's own plain values. False if the launch needs `submit`.
+    bool validate_and_admit(DirectSender& sender) noexcept OCLPP_REQUIRES(kernel_.mutex);
+    bool validate(const QueueCore& queue) OCLPP_REQUIRES(kernel_.mutex);
     bool lay_out() OCLPP_REQUIRES(kernel_.mutex);
     bool check_argument(std::size_t index);
     void plan(std::size_t device_index) OCLPP_REQUIRES(kernel_.mutex);
     bool admit(DirectSender& sender);
 
-    void take_driver_kernel() noexcept OCLPP_REQUIRES(kernel_.mutex);
+    bool set_all() noexcept OCLPP_REQUIRES(kernel_.mutex);
+    void unload() noexcept { *loaded_ = *loaded_ == this ? nullptr : *loaded_; }
+    void want_own_driver_kernel() noexcept OCLPP_REQUIRES(kernel_.mutex);
     void give_back_driver_kernel() noexcept OCLPP_REQUIRES(kernel_.mutex);
-    void launch_rest(const DirectSender& sender) const;
 
     const KernelOp& command_;
     KernelState& kernel_;
@@ -106,23 +127,16 @@ private:
     // What the launch was validated and admitted for.
     std::uint64_t generation_ = UINT64_MAX;
     std::uint64_t version_ = 0;
-    std::uint64_t seen_edits_ = 0;
     unsigned given_ = 0;
     std::size_t device_index_ = 0;
-
-    // Each of these has the bits of `LaunchSettings::changed`.
-    /// The changes that need a look. The others are of values that fit whatever they are.
-    std::uint64_t needs_check_ = UINT64_MAX;
-    /// The arguments that come from the kernel and not from the command.
+    /// The bits of the arguments that come from the kernel and not from the command.
     std::uint64_t from_bound_ = 0;
-    /// The arguments that are checked, and that the driver's kernel has yet to be given.
-    std::uint64_t unset_ = 0;
-    /// The buffers that were swapped with no check, so that their `use` is an earlier buffer's.
-    std::uint64_t swapped_ = 0;
 
     std::vector<const Arg*> args_;
-    std::vector<DriverArg> driver_args_;
     std::vector<Slot> slots_;
+    std::vector<DriverArg> driver_args_;
+    /// Arguments have been set since those were made.
+    bool driver_args_are_old_ = false;
     std::vector<Use> uses_;
     std::vector<NdRange> ranges_;
     ResizeRule resize_;
@@ -135,14 +149,15 @@ private:
         const std::size_t* local = nullptr;
     } first_;
 
-    /// The driver's kernel, and where it is noted whose arguments that has.
+    /// The driver's kernel, and the note of whose arguments that has.
     cl_kernel raw_;
     const void** loaded_ = &kernel_.loaded;
     Handle<cl_kernel> own_;
-    const void* own_loaded_ = this;
-    unsigned times_displaced_ = 0;
-    /// It has its own driver kernel and no bound arguments, and so needs the kernel's lock only to validate.
-    bool stands_alone_ = false;
+    const void* own_loaded_ = nullptr;
+    unsigned times_wanted_ = 0;
+    /// For a step of a chain: as long as the generation and the version stay, there is nothing to do but
+    /// launch.
+    bool is_ready_ = false;
 };
 
 } // namespace oclpp::detail
