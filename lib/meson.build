@@ -46,6 +46,7 @@ lib_sources = files(
   'runtime/schedule/queues.cpp',
   'runtime/schedule/submit.cpp',
   'runtime/schedule/tracker.cpp',
+  'runtime/schedule/unmapping.cpp',
   'runtime/schedule/use_index.cpp',
   'runtime/schedule/wait.cpp',
   'runtime/schedule/watcher.cpp',

@@ -32,9 +32,9 @@ test_env = {
 
 suites = {
   'base': ['types'],
-  'runtime': ['devices', 'event', 'failure', 'future', 'objects', 'ordering', 'trace'],
+  'runtime': ['devices', 'event', 'failure', 'future', 'objects', 'ordering', 'trace', 'workers'],
   'memory': ['buffer', 'image', 'image_format', 'large', 'large_image', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
-  'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'source', 'spirv_check', 'svm'],
+  'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'replay', 'source', 'spirv_check', 'svm'],
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
 }
 test_programs = []
@@ -146,6 +146,13 @@ test(
 reaches_inside = get_option('default_library') == 'static'
 if reaches_inside
   test(
+    'schedule',
+    executable('schedule_test', 'schedule/core_test.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: support_dep, override_options: test_options),
+    env: test_env,
+    timeout: 600,
+    suite: 'core',
+  )
+  test(
     'quirks',
     executable(
       'quirks_test',
@@ -178,6 +185,13 @@ if get_option('b_sanitize') == 'none'
     executable('allocation_test', 'faults/allocation_test.cpp', dependencies: support_dep, override_options: test_options),
     env: null_env,
     depends: null_driver,
+    suite: 'faults',
+  )
+  test(
+    'exhaustion',
+    executable('exhaustion_test', 'faults/exhaustion_test.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
+    env: test_env,
+    timeout: 600,
     suite: 'faults',
   )
 endif

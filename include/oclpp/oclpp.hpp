@@ -3,6 +3,7 @@
 // All of oclpp but the opt-in <oclpp/core.hpp>, <oclpp/gl.hpp>, <oclpp/d3d11.hpp> and <oclpp/offload.hpp>.
 
 #include <oclpp/base/error_handler.hpp>
+#include <oclpp/base/vector_math.hpp>
 #include <oclpp/driver/loader.hpp>
 #include <oclpp/flow/chain.hpp>
 #include <oclpp/flow/lend.hpp>

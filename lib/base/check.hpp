@@ -101,6 +101,16 @@ void reporting(Body&& body) noexcept {
     }
 }
 
+/// An Error with the message that `text` gives, or else the bad_alloc that making it ran into.
+template <class Text>
+std::exception_ptr make_failure(cl_int status, Site site, Text text) noexcept {
+    try {
+        return std::make_exception_ptr(Error(status, text(), site));
+    } catch (const std::bad_alloc&) {
+        return std::current_exception();
+    }
+}
+
 /// The one `T` of the process. It is never destroyed, so it serves static destructors and late threads.
 template <class T>
 T& immortal() {

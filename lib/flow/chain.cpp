@@ -57,7 +57,7 @@ public:
         : steps_(steps), queue_(queue), events_(events), plan_(plan), site_(site) {}
 
     void send_and_wait_if_borrowing() {
-        send_all(false);
+        undoing_on_error([this] { send_all(); });
         if (!borrows_) {
             return;
         }
@@ -72,38 +72,21 @@ public:
     }
 
     Pending send_for_future() {
-        send_all(true);
-        if (borrows_ && last_direct_.queue && !is_with_driver(*nodes_.back())) {
-            // The last step may yet be skipped, and so can't speak for the direct ones.
-            std::ranges::copy(Completion::of({&last_direct_, 1}).nodes(), std::back_inserter(markers_));
-        }
-        std::vector<Pending> parts;
-        for (Ref<Node>& node : nodes_) {
-            parts.push_back(claim(std::move(node), borrows_));
-        }
-        for (Ref<Node>& marker : markers_) {
-            parts.push_back(follow(marker));
-        }
-        return parts.size() == 1 ? std::move(parts.front()) : Pending::all(std::move(parts));
+        has_future_ = true;
+        Pending whole;
+        undoing_on_error([&] {
+            send_all();
+            whole = claim_all();
+        });
+        return whole;
     }
 
 private:
-    /// Another future may have the claim on the marker.
-    static Pending follow(const Ref<Node>& marker) {
-        Promise promise;
-        Pending pending = promise.pending();
-        when_settled(*marker, [promise = std::move(promise)]() mutable { promise.settle(); });
-        return pending;
-    }
-
-    void send_all(bool has_future) {
-        has_future_ = has_future;
+    /// If `body` throws, no step touches borrowed memory any longer.
+    template <class Body>
+    void undoing_on_error(Body body) {
         try {
-            replay_first_steps();
-            prepare_rest();
-            while (sent_ < steps_.size()) {
-                send_next();
-            }
+            body();
         } catch (...) {
             wait_for_host_memory(borrowing_nodes_, true);
             reporting([this] { wait_for_direct_steps(); });
@@ -112,9 +95,38 @@ private:
         }
     }
 
+    void send_all() {
+        replay_first_steps();
+        prepare_rest();
+        while (sent_ < steps_.size()) {
+            send_next();
+        }
+    }
+
+    [[nodiscard]] Pending claim_all() const {
+        std::vector<Pending> parts;
+        if (borrows_ && last_direct_.queue && !is_with_driver(*nodes_.back())) {
+            // The last step may yet be skipped, and so can't speak for the direct ones.
+            for (const Completion direct = Completion::of({&last_direct_, 1});
+                 const Ref<Node>& marker : direct.nodes()) {
+                // Another future may have the claim on the marker.
+                Promise promise;
+                parts.push_back(promise.pending());
+                when_settled(*marker, [promise = std::move(promise)]() mutable { promise.settle(); });
+            }
+        }
+        if (parts.empty() && nodes_.size() == 1) {
+            return claim(nodes_.front(), borrows_);
+        }
+        for (const Ref<Node>& node : nodes_) {
+            parts.push_back(claim(node, borrows_));
+        }
+        return Pending::all(std::move(parts));
+    }
+
     void wait_for_direct_steps() const {
-        if (borrows_ && last_direct_.queue) {
-            Completion::of({&last_direct_, 1}).wait();
+        if (borrows_ && last_direct_.queue && !last_direct_.is_known_done()) {
+            drain(*last_direct_.queue, WaitMode::driver);
         }
     }
 
@@ -239,6 +251,11 @@ private:
         // A blocking read at the end is the cheapest way to wait, if no earlier step has a failure to throw.
         const bool blocks =
             is_last && !has_future_ && is_borrower && nodes_.empty() && run->plan.handover == nullptr;
+        if (!blocks) {
+            // A step that has been sent must not be forgotten for lack of memory.
+            nodes_.reserve(steps_.size());
+            borrowing_nodes_.reserve(borrows_ ? steps_.size() : 0);
+        }
         ++sent_;
         try {
             previous_ = send(std::move(run), {.site = site_,
@@ -252,16 +269,13 @@ private:
         }
         if (!previous_.node) {
             last_direct_ = previous_.position;
+        }
+        if (!previous_.node || blocks) {
             return;
         }
-        try {
-            nodes_.push_back(previous_.node);
-            if (is_borrower) {
-                borrowing_nodes_.push_back(previous_.node);
-            }
-        } catch (const std::bad_alloc&) {
-            wait_for_host_memory({&previous_.node, 1}, true);
-            throw;
+        nodes_.push_back(previous_.node);
+        if (is_borrower) {
+            borrowing_nodes_.push_back(previous_.node);
         }
     }
 
@@ -297,7 +311,6 @@ private:
     Position last_direct_;
     std::vector<Ref<Node>> nodes_;
     std::vector<Ref<Node>> borrowing_nodes_;
-    std::vector<Ref<Node>> markers_;
 };
 
 } // namespace

@@ -2,7 +2,9 @@
 
 #include "memory/range.hpp"
 #include "memory/svm/svm.hpp"
+#include "runtime/event_state.hpp"
 #include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/scheduler.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -13,6 +15,9 @@ struct UnmapOp final : Cloneable<UnmapOp> {
             throw_empty(CL_INVALID_VALUE, "MemMap");
         }
         queue = map->queue;
+        for (const Event& event : map->unmap_waits) {
+            wait_for(event);
+        }
     }
 
     void prepare(QueueState& target) override {
@@ -57,6 +62,10 @@ MapState& prepare_map(Operation& operation, MapOpener& request, MemoryState& mem
     MapState& state = map_of(request);
     state.memory = Ref<MemoryHead>(&memory);
     state.queue = operation.queue;
+    state.unmap_waits = request.unmap_waits;
+    for (const Event& event : request.unmap_fills) {
+        check_fillable(event);
+    }
     state.mapped = memory.handle.get();
     state.range = range;
     // Drivers don't count these maps, so the first unmap would end the other too.
@@ -85,6 +94,15 @@ Ref<LiveView> new_live_map() {
     return Ref<LiveView>::adopt(new MapState);
 }
 
+void fill_unmap_events(LiveView& map, const std::vector<Event>& events) {
+    if (!events.empty()) {
+        map.unmap_event = make_host_event(state_of(static_cast<MapState&>(map).queue).context, "unmap");
+    }
+    for (const Event& event : events) {
+        state_of(event).fill(map.unmap_event);
+    }
+}
+
 Operation* make_unmap(const Ref<LiveView>& map) {
     return new UnmapOp(map);
 }
@@ -92,6 +110,9 @@ Operation* make_unmap(const Ref<LiveView>& map) {
 void unmap_if_live(const Ref<LiveView>& map) noexcept {
     if (map && map->live) {
         reporting([&] {
+            // Memory must not stay mapped for an event that was never filled.
+            std::erase_if(static_cast<MapState&>(*map).unmap_waits,
+                          [](const Event& event) { return !event; });
             const UnmapOp unmap(map);
             submit(unmap, {});
             unmap.queue.flush({});

@@ -10,6 +10,7 @@ namespace oclpp::detail {
 struct MapState final : LiveView {
     Ref<MemoryHead> memory;
     Queue queue;
+    std::vector<Event> unmap_waits;
     /// What the driver mapped; null for shared virtual memory.
     cl_mem mapped = nullptr;
     std::optional<PinnedRange> pinned;

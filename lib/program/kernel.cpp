@@ -73,7 +73,8 @@ KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signatur
     : handle(std::move(raw)), program(&of), signature(known), lasting_name(lasting(known.name)),
       bound(known.params.size()), set_outside(known.params.size()) {
     for (const DeviceFacts& device : of.context->devices) {
-        limits.push_back(limits_on(handle.get(), device));
+        limits.push_back(of.built_for->has(device.device) ? limits_on(handle.get(), device)
+                                                          : KernelLimits{.is_built = false});
     }
     if (handle && of.context->devices.front().quirks.kernels_must_outlive_launches) {
         launches = make_ref<Tracker>();
@@ -206,9 +207,12 @@ WorkGroupInfo Kernel::work_group_info(const Device& device, Site site) const {
     return located(site, [&] {
         const KernelState& kernel = kernel_of(state_);
         const ContextState& context = *kernel.program->context;
-        const std::size_t usual = default_queue_ ? state_of(default_queue_).device_index : 0;
+        const std::size_t usual = default_queue_
+                                      ? state_of(default_queue_).device_index
+                                      : context.index_of(kernel.program->built_for->devices.front().device);
         const std::size_t index = device ? context.index_of(device) : usual;
         const KernelLimits& limits = kernel.limits[index];
+        require_built(limits, context.devices[index]);
         if (kernel.substitute) {
             return WorkGroupInfo{limits.work_group_size, 1, {}, 0, 0};
         }

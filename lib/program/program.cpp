@@ -21,19 +21,19 @@ std::vector<std::string> names_of(const ProgramState& program) {
 Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
     cl_program raw = handle.get();
     const Context context = Context::retain(query<cl_context>(clGetProgramInfo, raw, CL_PROGRAM_CONTEXT));
-    const auto devices = query<std::vector<cl_device_id>>(clGetProgramInfo, raw, CL_PROGRAM_DEVICES);
-    const auto built = std::ranges::find_if(devices, [&](cl_device_id device) {
-        return query<cl_build_status>(clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_STATUS) ==
+    auto devices = query<std::vector<cl_device_id>>(clGetProgramInfo, raw, CL_PROGRAM_DEVICES);
+    std::erase_if(devices, [&](cl_device_id device) {
+        return query<cl_build_status>(clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_STATUS) !=
                CL_BUILD_SUCCESS;
     });
-    if (built == devices.end()) {
+    if (devices.empty()) {
         refuse(CL_INVALID_PROGRAM_EXECUTABLE,
                "this program is not built; call clBuildProgram before wrapping it");
     }
-    ProgramFacts facts{.options =
-                           query<std::string>(clGetProgramBuildInfo, raw, *built, CL_PROGRAM_BUILD_OPTIONS),
-                       .log = query<std::string>(clGetProgramBuildInfo, raw, *built, CL_PROGRAM_BUILD_LOG),
-                       .kernels = read_signatures(raw)};
+    ProgramFacts facts{
+        .options = query<std::string>(clGetProgramBuildInfo, raw, devices.front(), CL_PROGRAM_BUILD_OPTIONS),
+        .log = query<std::string>(clGetProgramBuildInfo, raw, devices.front(), CL_PROGRAM_BUILD_LOG),
+        .kernels = read_signatures(raw)};
     std::size_t il_bytes = 0;
     const bool from_spirv = context.device().supports_il() &&
                             clGetProgramInfo(raw, CL_PROGRAM_IL, 0, nullptr, &il_bytes) == CL_SUCCESS &&
@@ -42,7 +42,10 @@ Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
         kernel.lacks_signs = from_spirv;
         kernel.allows_non_uniform_groups = allows_non_uniform_groups(facts.options, from_spirv);
     }
-    return make_ref<ProgramState>(std::move(handle), state_of(context), std::move(facts));
+    std::vector<Device> built_for = context.devices();
+    std::erase_if(built_for,
+                  [&](const Device& device) { return std::ranges::count(devices, device.handle()) == 0; });
+    return make_ref<ProgramState>(std::move(handle), *state_of(context).part(built_for), std::move(facts));
 }
 
 } // namespace
@@ -97,6 +100,10 @@ bool Program::from_cache() const {
 
 Context Program::context() const {
     return to_context(require(state_).context);
+}
+
+std::vector<Device> Program::devices() const {
+    return to_context(require(state_).built_for).devices();
 }
 
 cl_program Program::handle() const noexcept {

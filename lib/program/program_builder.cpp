@@ -136,6 +136,11 @@ ProgramBuilder& ProgramBuilder::specialise(const SpecConstant& constant) {
     return *this;
 }
 
+ProgramBuilder& ProgramBuilder::devices(const std::vector<Device>& list) & {
+    std::ranges::copy(list, std::back_inserter(edit(state_).devices));
+    return *this;
+}
+
 ProgramBuilder& ProgramBuilder::cache(bool use) & {
     edit(state_).cache = use;
     return *this;
@@ -143,7 +148,8 @@ ProgramBuilder& ProgramBuilder::cache(bool use) & {
 
 Program ProgramBuilder::build(const Context& context, Site site) const {
     return located(site, [&] {
-        return Internals::make<Program>(build_program(state_of(context), settings_of(state_)));
+        const ProgramSpec& spec = settings_of(state_);
+        return Internals::make<Program>(build_program(*state_of(context).part(spec.devices), spec));
     });
 }
 
@@ -155,8 +161,8 @@ ProgramObject ProgramBuilder::compile(const Context& context, Site site) const {
             refuse(CL_INVALID_VALUE,
                    "a saved binary is a whole program, and cannot be compiled for linking; use build()");
         }
-        return Internals::make<ProgramObject>(
-            detail::compile(state_of(context), unit_of(state_of(context), spec)));
+        const Ref<ContextState> target = state_of(context).part(spec.devices);
+        return Internals::make<ProgramObject>(detail::compile(*target, unit_of(*target, spec)));
     });
 }
 

@@ -10,7 +10,7 @@ std::string ProgramObject::build_log() const {
 }
 
 Context ProgramObject::context() const {
-    return to_context(require(state_).context);
+    return to_context(Ref<ContextState>(&require(state_).context->whole()));
 }
 
 cl_program ProgramObject::handle() const noexcept {
@@ -30,7 +30,13 @@ Program Program::link(const std::vector<ProgramObject>& objects, std::string_vie
         ContextState& context = *state_of(objects.front()).context;
         Recipe recipe{.units = {}, .link_options = std::string(options)};
         for (auto object = objects.begin(); object != objects.end(); ++object) {
-            require_same_context(context, "the first object", *state_of(*object).context, "another");
+            ContextState& other = *state_of(*object).context;
+            require_same_context(context.whole(), "the first object", other.whole(), "another");
+            if (!std::ranges::equal(context.devices, other.devices, {}, &DeviceFacts::device,
+                                    &DeviceFacts::device)) {
+                refuse(CL_INVALID_OPERATION,
+                       "the objects were compiled for different devices; give their builders the same");
+            }
             if (std::find(objects.begin(), object, *object) == object) {
                 recipe.units.push_back(state_of(*object).unit);
             }

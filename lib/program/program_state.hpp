@@ -39,7 +39,7 @@ struct ProgramState final : Shared {
     static constexpr std::string_view type_name = "Program";
 
     ProgramState(Handle<cl_program> raw, ContextState& of, ProgramFacts known)
-        : handle(std::move(raw)), context(&of), facts(std::move(known)) {}
+        : handle(std::move(raw)), context(&of.whole()), built_for(&of), facts(std::move(known)) {}
     ~ProgramState() override;
 
     /// Throws Error, listing the kernels, if there is none of this name, and if the driver refuses it.
@@ -47,6 +47,8 @@ struct ProgramState final : Shared {
 
     Handle<cl_program> handle;
     Ref<ContextState> context;
+    /// That, or a part of it.
+    Ref<ContextState> built_for;
     ProgramFacts facts;
     Recipe recipe;
     bool from_cache = false;
@@ -56,6 +58,7 @@ struct ObjectState final : Shared {
     static constexpr cl_int invalid_status = CL_INVALID_PROGRAM;
     static constexpr std::string_view type_name = "ProgramObject";
 
+    /// It may be a part of one.
     Ref<ContextState> context;
     Unit unit;
     std::string log;

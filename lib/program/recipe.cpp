@@ -33,11 +33,28 @@ Handle<cl_program> create_program(const ContextState& context, const Unit& unit,
                   &length);
 }
 
+/// The devices to build for, as the driver takes them. All of a context's go unlisted.
+class DeviceList {
+public:
+    explicit DeviceList(const ContextState& context) {
+        for (const DeviceFacts& facts :
+             std::span(context.devices).first(context.part_of ? context.devices.size() : 0)) {
+            ids_.push_back(facts.device.handle());
+        }
+    }
+    [[nodiscard]] cl_uint count() const { return static_cast<cl_uint>(ids_.size()); }
+    [[nodiscard]] const cl_device_id* ids() const { return ids_.empty() ? nullptr : ids_.data(); }
+
+private:
+    std::vector<cl_device_id> ids_;
+};
+
 } // namespace
 
 Attempt compile_unit(const ContextState& context, const Unit& unit, const Variation& variation) {
     Attempt attempt{create_program(context, unit, variation)};
-    attempt.status = clCompileProgram(attempt.program.get(), 0, nullptr,
+    const DeviceList devices(context);
+    attempt.status = clCompileProgram(attempt.program.get(), devices.count(), devices.ids(),
                                       cat(unit.source->options, variation.options).c_str(), 0, nullptr,
                                       nullptr, nullptr, nullptr);
     return attempt;
@@ -48,8 +65,9 @@ Attempt Recipe::make(const ContextState& context, const Variation& variation,
     if (!links()) {
         const Unit& unit = units.front();
         Attempt attempt{create_program(context, unit, variation)};
+        const DeviceList devices(context);
         attempt.status =
-            clBuildProgram(attempt.program.get(), 0, nullptr,
+            clBuildProgram(attempt.program.get(), devices.count(), devices.ids(),
                            cat(unit.source->options, variation.options).c_str(), nullptr, nullptr);
         return attempt;
     }
@@ -70,11 +88,12 @@ Attempt Recipe::link(const ContextState& context) const {
     std::vector<cl_program> objects;
     std::ranges::transform(units, std::back_inserter(objects),
                            [](const Unit& unit) { return unit.object.get(); });
+    const DeviceList devices(context);
     const auto with = [&](const std::string& options) {
         Attempt attempt;
         attempt.program = Handle<cl_program>::adopt(clLinkProgram(
-            context.handle.get(), 0, nullptr, options.c_str(), static_cast<cl_uint>(objects.size()),
-            objects.data(), nullptr, nullptr, &attempt.status));
+            context.handle.get(), devices.count(), devices.ids(), options.c_str(),
+            static_cast<cl_uint>(objects.size()), objects.data(), nullptr, nullptr, &attempt.status));
         return attempt;
     };
     // OpenCL has no such option for the linker, yet one driver needs it there.

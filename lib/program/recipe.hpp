@@ -5,7 +5,7 @@
 
 namespace oclpp::detail {
 
-/// One try at building, compiling or linking for all of a context's devices.
+/// One try at building, compiling or linking for the devices of a context, or of a part of one.
 struct Attempt {
     explicit operator bool() const noexcept { return status == CL_SUCCESS; }
 

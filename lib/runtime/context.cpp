@@ -40,6 +40,28 @@ ContextState::~ContextState() {
     Registry<ContextState>::remove(handle.get(), this);
 }
 
+Ref<ContextState> ContextState::part(const std::vector<Device>& some) {
+    std::vector<cl_device_id> ids;
+    for (const Device& device : some) {
+        (void)index_of(device);
+    }
+    for (const DeviceFacts& facts : devices) {
+        if (std::ranges::count(some, facts.device) != 0) {
+            ids.push_back(facts.device.handle());
+        }
+    }
+    if (ids.empty() || ids.size() == devices.size()) {
+        return Ref<ContextState>(this);
+    }
+    auto made = make_ref<ContextState>(handle, std::move(ids));
+    made->part_of = Ref<ContextState>(this);
+    return made;
+}
+
+bool ContextState::has(const Device& device) const {
+    return std::ranges::count(devices, device, &DeviceFacts::device) != 0;
+}
+
 std::size_t ContextState::index_of(const Device& device) const {
     const auto found = std::ranges::find(devices, device, &DeviceFacts::device);
     if (found == devices.end()) {
@@ -135,13 +157,41 @@ ContextBuilder& ContextBuilder::devices(const std::vector<Device>& list) & {
     return *this;
 }
 
+ContextBuilder& ContextBuilder::property(cl_context_properties name, cl_context_properties value) & {
+    std::vector<cl_context_properties>& list = edit(properties_);
+    for (std::size_t at = 0; at < list.size(); at += 2) {
+        if (list[at] == name) {
+            list[at + 1] = value;
+            return *this;
+        }
+    }
+    list.insert(list.end(), {name, value});
+    return *this;
+}
+
 Context ContextBuilder::build(Site site) const {
     return located(site, [&] {
         const std::vector<Device> list = devices_ ? devices_->value : std::vector{Device::select(site)};
         if (list.empty()) {
             refuse(CL_INVALID_VALUE, "a context needs a device, and the list given to devices() is empty");
         }
-        return create_context(list);
+        const std::vector<cl_context_properties>& given = settings_of(properties_);
+        std::vector<cl_context_properties> extra;
+        for (std::size_t at = 0; at < given.size(); at += 2) {
+            if (given[at] == 0) {
+                refuse(CL_INVALID_PROPERTY,
+                       "0 is not the name of a context property; the builder ends the list itself");
+            }
+            if (given[at] != CL_CONTEXT_PLATFORM) {
+                extra.insert(extra.end(), {given[at], given[at + 1]});
+            } else if (given[at + 1] !=
+                       reinterpret_cast<cl_context_properties>(list.front().platform().handle())) {
+                refuse(CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM is not the platform of device '",
+                       list.front().name(),
+                       "'; leave the property out, and choose the platform by its devices");
+            }
+        }
+        return create_context(list, std::move(extra));
     });
 }
 

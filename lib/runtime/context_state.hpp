@@ -43,6 +43,13 @@ struct ContextState final : Shared {
     /// Throws Error if the device is not one of the context's.
     [[nodiscard]] std::size_t index_of(const Device& device) const;
 
+    [[nodiscard]] bool has(const Device& device) const;
+
+    /// A state that has the same handle and only these of the devices, for building programs. With none or
+    /// all, it is this one. Throws Error if one is not the context's.
+    [[nodiscard]] Ref<ContextState> part(const std::vector<Device>& some);
+    [[nodiscard]] ContextState& whole() noexcept { return part_of ? *part_of : *this; }
+
     /// A queue for the library's own short commands, made on first use. It takes no part in ordering.
     [[nodiscard]] cl_command_queue private_queue(std::size_t device_index = 0);
 
@@ -61,6 +68,8 @@ struct ContextState final : Shared {
 
     Handle<cl_context> handle;
     std::vector<DeviceFacts> devices;
+    /// Null unless `part` made this.
+    Ref<ContextState> part_of;
 
     /// Guards `queues`, which only the scheduler touches. Taken before any queue's own lock.
     std::mutex queues_mutex;

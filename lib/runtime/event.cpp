@@ -14,6 +14,12 @@ Ref<Node> node_or_null(const Event& event) {
 
 } // namespace
 
+void detail::check_fillable(const Event& event) {
+    if (const Ref<Node> old = state_of(event).node(); old && is_user_event(*old)) {
+        refuse(CL_INVALID_EVENT, "enew cannot fill a UserEvent; give it an Event of its own");
+    }
+}
+
 Event detail::to_event(Ref<Node> node) {
     Event event;
     Internals::state(event)->fill(std::move(node));

@@ -49,6 +49,8 @@ struct CommandExtras {
     [[nodiscard]] bool has_waits() const noexcept { return !waits.empty() || !wait_lists.empty(); }
     [[nodiscard]] bool has_fills() const noexcept { return !fills.empty() || !fill_lists.empty(); }
     [[nodiscard]] bool has_events() const noexcept { return has_waits() || has_fills(); }
+    /// With those that the lists hold now.
+    [[nodiscard]] std::vector<Event> all_waits() const;
 
     std::vector<Event> waits;
     std::vector<EventList> wait_lists;
@@ -62,6 +64,8 @@ inline bool is_unordered(const Operation& run) noexcept {
     return run.extras && run.extras->value.unordered;
 }
 
+/// Throws Error if `enew` may not fill the event.
+void check_fillable(const Event& event);
 Event to_event(Ref<Node> node);
 /// The command in the slot now. Throws Error if there is none.
 Ref<Node> node_of(const Event& event);

@@ -1,5 +1,7 @@
 #include "runtime/event_state.hpp"
 
+#include <algorithm>
+
 namespace oclpp::detail {
 
 void Uses::spill(const Use& use) {
@@ -8,6 +10,14 @@ void Uses::spill(const Use& use) {
     }
     many_.push_back(use);
     ++count_;
+}
+
+std::vector<Event> CommandExtras::all_waits() const {
+    std::vector<Event> all = waits;
+    for (const EventList& list : wait_lists) {
+        std::ranges::move(state_of(list).events(), std::back_inserter(all));
+    }
+    return all;
 }
 
 Operation::Operation() noexcept = default;

@@ -28,15 +28,9 @@ Ref<Node> make_user_node(const Context& context, Site site) {
 struct detail::UserEventOwner final : Shared {
     UserEventOwner(Ref<Node> owned, Site made_at) : node(std::move(owned)), site(made_at) {}
     ~UserEventOwner() override {
-        if (has_settled(*node)) {
-            return;
-        }
-        try {
-            throw Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                        "a UserEvent was dropped before complete() was called on it", site);
-        } catch (...) {
-            // If memory has run out, it fails for that.
-            finish_user_event(*node, std::current_exception());
+        if (!has_settled(*node)) {
+            const auto text = [] { return "a UserEvent was dropped before complete() was called on it"; };
+            finish_user_event(*node, make_failure(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, site, text));
         }
     }
 

@@ -1,6 +1,7 @@
 #include "support/support.hpp"
 
 #include <cmath>
+#include <complex>
 #include <limits>
 
 namespace oclpp::test {
@@ -90,6 +91,40 @@ TEST_CASE_FIXTURE(OnQueue, "an error gives its status and the caller's line") {
     }
     CHECK(status_name(CL_OUT_OF_RESOURCES) == "CL_OUT_OF_RESOURCES");
     CHECK(status_name(-9999) == "status -9999");
+}
+
+template <class A, class B>
+concept Addable = requires(A a, B b) { a + b; };
+static_assert(Addable<float4, double> && !Addable<int4, float> && !Addable<float4, float2> &&
+              !Addable<int4, uint4> && !Addable<half2, half2>);
+static_assert(2 * float3{1, 2, 3} - float3{1, 1, 1} / 2 == float3{1.5F, 3.5F, 5.5F});
+static_assert(ushort2{65535, 2} * ushort2{65535, 3} == ushort2{1, 6} && -char2{1, -2} == char2{-1, 2});
+
+TEST_CASE_FIXTURE(OnQueue, "arithmetic on vectors gives what it gives on the device") {
+    const int8 a{7, -7, 100, 0, 1, -1, 12345, 33};
+    const int8 b{2, 2, -7, 5, 33, 3, 100, 64};
+    const auto out = Buffer<int8>::with_capacity(queue, 3);
+    kernel_of("kernel void k(global int8* out, int8 a, int8 b) {"
+              " out[0] = (a + b) * 3 - a / b + a % b; out[1] = (~a & b | 8) ^ -b; out[2] = (a << b) >> 1; }")
+        .cmd()
+        .args(out, a, b)
+        .for_each(1)
+        .enq();
+    int8 shifted = a;
+    shifted <<= b;
+    shifted >>= 1;
+    CHECK(out.read_vec() == std::vector{((a + b) * 3) - (a / b) + (a % b), ((~a & b) | 8) ^ -b, shifted});
+}
+
+TEST_CASE_FIXTURE(OnQueue, "std::complex is a vector of two") {
+    static_assert(element_type<std::complex<double>>() == element_type<double2>());
+    using Complex = std::complex<float>;
+    const auto data = buffer(std::vector<Complex>{{1, 2}});
+    const Kernel turn =
+        kernel_of("kernel void k(global float2* z, float2 w) { *z = (float2)(-z->y, z->x) + w; }");
+    turn.cmd().args(data, Complex(10, 20)).for_each(1).enq();
+    CHECK(data.read_at(0) == Complex(8, 21));
+    CHECK_FAILS_AS(ArgError, turn.cmd().args(data, std::complex<double>()).for_each(1).enq(), "got double2");
 }
 
 } // namespace oclpp::test

@@ -149,31 +149,34 @@ void round_trips(const Contest& compare, const Lane& lane) {
     };
     compare("chain of write, kernel, read", 1.05, trips, times(trips, [&](unsigned) { trip.enq(); }),
             times(trips, trip_in_c));
-    compare("that chain's future", 0, trips, times(trips, [&](unsigned) { trip.enq_async().get(); }),
-            times(trips, trip_in_c));
 
-    const auto future_in_c = times(trips, [&](unsigned) {
+    const auto read_by_event = [&](float* to) {
         lane.launch_in_c(0, 1, len);
         cl_event read = nullptr;
-        must(clEnqueueReadBuffer(lane.raw_queue, lane.raw_y, CL_FALSE, 0, bytes, out.data(), 0, nullptr,
-                                 &read));
+        must(clEnqueueReadBuffer(lane.raw_queue, lane.raw_y, CL_FALSE, 0, bytes, to, 0, nullptr, &read));
         must(clWaitForEvents(1, &read));
         must(clReleaseEvent(read));
-    });
+    };
+    compare("future of that chain", 0, trips, times(trips, [&](unsigned) { trip.enq_async().get(); }),
+            times(trips, [&](unsigned) {
+                must(clEnqueueWriteBuffer(lane.raw_queue, lane.raw_x, CL_FALSE, 0, bytes, in.data(), 0,
+                                          nullptr, nullptr));
+                read_by_event(out.data());
+            }));
     compare("kernel, future of a read", 1.05, trips,
             times(trips,
                   [&](unsigned) {
                       lane.command(lane.a, 1, len).enq();
                       lane.y.read(out).enq_async().get();
                   }),
-            future_in_c);
+            times(trips, [&](unsigned) { read_by_event(out.data()); }));
     compare("kernel, future of a new vector", 0, trips,
             times(trips,
                   [&](unsigned) {
                       lane.command(lane.a, 1, len).enq();
                       (void)lane.y.read_vec_async().get();
                   }),
-            future_in_c);
+            times(trips, [&](unsigned) { read_by_event(std::vector<float>(len).data()); }));
 
     const auto finish_each = times(trips, [&](unsigned) {
         lane.launch_in_c(0, 1, len);

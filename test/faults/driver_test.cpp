@@ -220,4 +220,85 @@ TEST_CASE_FIXTURE(Hooked, "a pool leaves memory alone until the driver says its 
     }
 }
 
+TEST_CASE_FIXTURE(Hooked,
+                  "other queues cost a launch no event, and a chain that keeps running sets no argument") {
+    const Queue other = make_queue();
+    const Kernel add = kernel("add");
+    const auto data = buffer({0});
+    const auto elsewhere = Buffer<int>::from_slice(other, {0});
+    Chain chain;
+    for (int step = 1; step <= 4; ++step) {
+        chain.then(add.cmd().args(data, step).for_each(1));
+    }
+    count_launches();
+    for (int round = 0; round < 20; ++round) {
+        if (round == 10) {
+            hooks.clSetKernelArg = [](auto... arguments) {
+                ++counts.args;
+                return driver().clSetKernelArg(arguments...);
+            };
+        }
+        chain.enq();
+        add.cmd().args(elsewhere, 1).for_each(1).queue(other).enq();
+        CHECK(data.read_at(0) == 10 * (round + 1));
+    }
+    CHECK(counts.launches == 100);
+    CHECK(counts.events == 0);
+    CHECK(counts.args == 0);
+}
+
+TEST_CASE_FIXTURE(
+    Hooked, "a failure that only an event reports reaches finish, or the handler once the queue is dropped") {
+    const CaughtErrors errors;
+    hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
+                              std::size_t* written) {
+        const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
+        if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) == CL_COMPLETE &&
+            event == counts.doomed) {
+            *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+        }
+        return status;
+    };
+    const auto data = buffer({0});
+    const Event filled;
+    data.fill(7).enew(filled).enq();
+    counts.doomed = filled.handle();
+    CHECK_FAILS(queue.finish(), "fill failed with CL_OUT_OF_RESOURCES");
+    CHECK_NOTHROW(queue.finish());
+
+    Queue dropped = make_queue();
+    dropped.marker().enew(filled).enq();
+    counts.doomed = filled.handle();
+    dropped = {};
+    CHECK(eventually([&] { return has(errors.text(), "marker failed"); }));
+}
+
+TEST_CASE_FIXTURE(Hooked, "when a transfer in pieces has thrown, the driver is done with its first piece") {
+    const auto data = buffer(Ints(64, 5));
+    const auto state = buffer<uint>({1});
+    const KernelCmd busy = kernel("spin").cmd().args(state, 3000000).for_each(1);
+    hooks.clEnqueueWriteBuffer = [](auto... arguments) {
+        return counts.fuse-- == 0 ? CL_OUT_OF_RESOURCES : driver().clEnqueueWriteBuffer(arguments...);
+    };
+    for (int form = 0; form < 4; ++form) {
+        CAPTURE(form);
+        Ints host(8, form);
+        const UserEvent gate(context);
+        WriteRectCmd write = data.write_rect(host, {.extent = {4, 2}, .dst_row_pitch = 60});
+        const std::array<Callback<void()>, 4> ways{[&] { write.enew(Event()).enq(); },
+                                                   [&] { write.block(false).enq(); },
+                                                   [&] { Chain().then(write).then(queue.marker()).enq(); },
+                                                   [&] {
+                                                       auto held = write.ewait(gate).enq_async();
+                                                       gate.complete();
+                                                       held.get();
+                                                   }};
+        busy.enq();
+        counts.fuse = 1;
+        CHECK_FAILS(ways.at(static_cast<std::size_t>(form))(), "CL_OUT_OF_RESOURCES");
+        std::ranges::fill(host, -1);
+        CHECK(data.read_at(0) == form);
+    }
+}
+
 } // namespace oclpp::test

@@ -98,4 +98,67 @@ TEST_CASE_FIXTURE(OnQueue, "a chain that owns its data doesn't wait, and may be 
     CHECK(data.read_vec() == Ints{4, 5});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a chain waits for events and fills them, also as a part of another") {
+    const auto data = buffer({0});
+    const KernelCmd add = kernel("add").cmd().args(data, 1).for_each(1);
+    const UserEvent gate(context);
+    const Event done;
+    Chain chain = Chain().then(add).ewait(gate).enew(done);
+    chain.then(add).enq();
+    CHECK_FALSE(done.wait_for(10ms));
+    gate.complete();
+    done.wait();
+    CHECK(data.read_at(0, make_queue()) == 2);
+
+    const EventList all;
+    const Chain counted = Chain().then(add).then(add).enew(all);
+    for (int round = 0; round < 5; ++round) {
+        counted.enq();
+    }
+    CHECK(all.len() == 5);
+
+    const UserEvent doomed(context);
+    Chain().then(add).then(Chain(chain).ewait(doomed)).then(add).enq();
+    doomed.fail("no input");
+    CHECK_FAILS(done.wait(), "chain step 3", "no input");
+    CHECK(data.read_at(0) == 13);
+
+    Chain(queue).ewait(gate).enew(done).enq();
+    CHECK_NOTHROW(done.wait());
+    CHECK_FAILS(Chain().enew(done).enq(), "needs a queue");
+}
+
+TEST_CASE_FIXTURE(OnQueue,
+                  "a chain that has run many times still sees its containers, maps and other queues") {
+    const Queue other = make_queue();
+    const auto data = buffer(Ints(100));
+    const auto first = buffer({0});
+    Ints in;
+    Ints out;
+    const Kernel add = kernel("add");
+    const Chain chain = Chain()
+                            .then(add.cmd().args(first, 1).for_each(1))
+                            .then(data.write(in))
+                            .then(add.cmd().args(data, 1).for_each(100))
+                            .then(data.read(out));
+    for (int round = 1; round <= 12; ++round) {
+        in = iota(static_cast<std::size_t>(8 * round), round);
+        out = Ints(in.size());
+        if (round % 4 == 0) {
+            data.fill(-1).queue(other).enq();
+        }
+        round % 3 == 0 ? chain.enq_async().get() : chain.enq();
+        CHECK(out == iota(in.size(), round + 1));
+    }
+    out.resize(101);
+    CHECK_FAILS(chain.enq(), "chain step 4", "passes the end");
+    in.resize(101);
+    CHECK_FAILS(chain.enq(), "chain step 2", "passes the end");
+    in.resize(1);
+    out.resize(1);
+    const auto map = data.map().read().offset(99).enq();
+    CHECK_FAILS(chain.enq(), "chain step 3", "mapped");
+    CHECK(first.read_at(0) == 12);
+}
+
 } // namespace oclpp::test

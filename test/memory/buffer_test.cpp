@@ -201,4 +201,18 @@ TEST_CASE_FIXTURE(OnQueue, "as views the same memory") {
     CHECK(data.read_vec() == Floats{0, 1, 2, 3, 9, 8, 7, 6});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "one element, or a range of them, can be read") {
+    const auto data = buffer(iota(10));
+    const Queue other = make_queue();
+    CHECK(data.read_at(2) == 2);
+    CHECK(data.read_at_async(9, other).get() == 9);
+    CHECK(data.read_vec(8, 2) == Ints{8, 9});
+    CHECK(data.read_vec_async(0, 3, other).get() == Ints{0, 1, 2});
+    CHECK(data.read_vec(10, 0).empty());
+    CHECK_FAILS(data.read_at(10), "offset 10", "buffer of 10 elements", "buffer_test.cpp");
+    CHECK_FAILS(data.read_at_async(SIZE_MAX), "buffer of 10 elements");
+    CHECK_FAILS(data.read_vec(8, 3), "3 elements at offset 8");
+    CHECK_FAILS(data.read_vec_async(1, SIZE_MAX), "passes the end");
+}
+
 } // namespace oclpp::test

@@ -104,4 +104,57 @@ TEST_CASE_FIXTURE(OnQueue, "unmapping counts as a write, and happens even if its
     CHECK(ends_unmapped(data));
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a command may wait for a continuation that drops a map in its way") {
+    const auto data = buffer(Ints(64));
+    for (const Queue& on : {queue, make_queue()}) {
+        const UserEvent go_on(context);
+        auto filled = data.map().write().enq_async().then([&](const MemMap<int> map) {
+            go_on.wait();
+            ++map[63];
+        });
+        Ints out(64);
+        auto read = data.read(out).queue(on).ewait(filled.event()).enq_async();
+        CHECK_FAILS(data.read_vec(on), "mapped");
+        go_on.complete();
+        read.get();
+        filled.get();
+        CHECK(out[63] == (on == queue ? 1 : 2));
+    }
+    CHECK(ends_unmapped(data));
+}
+
+TEST_CASE_FIXTURE(OnQueue, "such a command fails if the map is still there when its events are complete") {
+    const auto data = buffer({1});
+    const UserEvent gate(context);
+    {
+        const auto map = data.map().enq();
+        auto filled = data.fill(2).ewait(gate).enq_async();
+        gate.complete();
+        CHECK_FAILS(filled.get(), "are mapped", "before the events");
+        map[0] = 3;
+    }
+    CHECK(data.read_at(0) == 3);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "an unmap waits for events and fills them, also if a destructor makes it") {
+    const auto data = buffer({1});
+    const UserEvent gate(context);
+    const Event unmapped;
+    data.map().ewait_unmap(gate).enew_unmap(unmapped).write().enq()[0] = 2;
+    CHECK_FALSE(unmapped.wait_for(10ms));
+    gate.complete();
+    unmapped.wait();
+
+    auto mapped = data.map().enew_unmap(unmapped).enq_async();
+    auto added = kernel("add").cmd().args(data, 1).for_each(1).ewait(unmapped).enq_async();
+    const MemMap<int> map = mapped.get();
+    map[0] *= 10;
+    CHECK_FALSE(added.ready());
+    const Event explicitly;
+    map.unmap().ewait(gate).enew(explicitly).enq();
+    explicitly.wait();
+    added.get();
+    CHECK(data.read_at(0) == 21);
+}
+
 } // namespace oclpp::test

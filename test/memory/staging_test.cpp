@@ -118,4 +118,23 @@ TEST_CASE_FIXTURE(OnQueue, "staging steps aside for small sizes, shared memory, 
     set_staging(context, {});
 }
 
+TEST_CASE_FIXTURE(Staged, "raw work on a queue doesn't overtake a staged transfer, or what follows that") {
+    const auto data = Buffer<int>::with_capacity(queue, 300000);
+    const KernelCmd add = kernel("add").cmd().args(data, 1).for_each(data.len());
+    cl_command_queue raw = nullptr;
+    for (int round = 1; round <= 4; ++round) {
+        Future<void> written = data.write(Ints(data.len(), round)).enq_async();
+        add.enq();
+        // The handle is taken once, with the first transfer under way.
+        raw = raw != nullptr ? raw : queue.handle();
+        int last = -1;
+        clEnqueueReadBuffer(raw, data.handle(), CL_TRUE, data.size_bytes() - sizeof last, sizeof last, &last,
+                            0, nullptr, nullptr);
+        CHECK(last == round + 1);
+        written.get();
+    }
+    CHECK(data.read_vec_async().get() == Ints(data.len(), 5));
+    CHECK(staging_stats(context).transfers == 5);
+}
+
 } // namespace oclpp::test

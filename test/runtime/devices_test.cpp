@@ -88,4 +88,51 @@ TEST_CASE("a device splits equally and by counts, and its parts run kernels") {
     CHECK_FAILS(whole.partition_by_counts({}), "not 0");
 }
 
+TEST_CASE("a program can be built for some of a context's devices") {
+    const std::vector<Device> devices = Device::select().platform().devices();
+    if (skipped(devices.size() < 2, "two devices")) {
+        return;
+    }
+    const Context context = Context::builder().devices(devices).build();
+    const auto on = [&](const Device& device) {
+        return Queue::builder().context(context).device(device).build();
+    };
+    const auto data = Buffer<int>::builder().queue(on(devices[1])).len(1).fill_val(0).build();
+    const auto builder = Program::builder()
+                             .src("typedef int Count; kernel void k(global Count* n) { ++*n; }")
+                             .device(devices[1]);
+    const Program built = builder.build(context);
+    std::vector programs{built, builder.build(context),
+                         Program::builder().binary(built.binary()).device(devices[1]).build(context)};
+    if (devices[1].supports_linking()) {
+        programs.push_back(Program::link({builder.compile(context)}));
+    }
+    for (const Program& program : programs) {
+        CHECK(program.context() == context);
+        CHECK(program.devices() == std::vector{devices[1]});
+        const Kernel count = Kernel::builder().program(program).name("k").arg(data).for_each(1).build();
+        CHECK(count.work_group_info().max_size != 0);
+        count.cmd().queue(data.default_queue()).enq();
+        CHECK_FAILS(count.cmd().queue(on(devices[0])).enq(), "not built for device");
+    }
+    CHECK(data.read_at(0) == static_cast<int>(programs.size()));
+    CHECK(common_program(context).devices() == devices);
+    CHECK_FAILS(builder.build(Context::builder().device(devices[0]).build()), "not in this context");
+}
+
+TEST_CASE("a context takes properties") {
+    const Device device = Device::select();
+    const auto platform = reinterpret_cast<cl_context_properties>(device.platform().handle());
+    const auto builder = Context::builder()
+                             .device(device)
+                             .property(CL_CONTEXT_PLATFORM, 0)
+                             .property(CL_CONTEXT_PLATFORM, platform);
+    CHECK(builder.build().device() == device);
+    if (!has_fault(Backend::oclgrind, "takes any context property")) {
+        CHECK_FAILS(ContextBuilder(builder).property(0x7777, 1).build(), "clCreateContext");
+    }
+    CHECK_FAILS(ContextBuilder(builder).property(CL_CONTEXT_PLATFORM, 1).build(), "not the platform");
+    CHECK_FAILS(ContextBuilder(builder).property(0, 0).build(), "0 is not the name");
+}
+
 } // namespace oclpp::test

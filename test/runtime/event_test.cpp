@@ -189,4 +189,16 @@ TEST_CASE_FIXTURE(OnQueue, "markers and barriers on an out-of-order queue") {
     CHECK(other.read_vec() == Ints{3});
 }
 
+TEST_CASE_FIXTURE(OnQueue,
+                  "a list drops its complete events, and keeps those that are unfinished or have failed") {
+    const std::array gates{UserEvent(context), UserEvent(context), UserEvent(context)};
+    EventList list{gates[0], gates[1], gates[2]};
+    queue.marker().enew(list).enq();
+    queue.finish();
+    gates[0].complete();
+    gates[2].fail("kept");
+    list.clear_completed();
+    CHECK(list == EventList{gates[1], gates[2]});
+}
+
 } // namespace oclpp::test

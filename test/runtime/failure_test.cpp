@@ -165,4 +165,14 @@ TEST_CASE_FIXTURE(OnQueue, "a long line of held commands runs, or fails, without
     }
 }
 
+TEST_CASE_FIXTURE(OnQueue, "finish throws the first of two failures, and the handler gets the second") {
+    const CaughtErrors errors;
+    const Stream stream(queue);
+    stream.host_fn([] { throw std::runtime_error("harmless"); }).enq();
+    stream.host_fn([] { throw std::runtime_error("disk is full"); }).enq();
+    CHECK_THROWS_WITH(stream.finish(), "harmless");
+    CHECK(has(errors.text(), "disk is full"));
+    CHECK_NOTHROW(stream.finish());
+}
+
 } // namespace oclpp::test

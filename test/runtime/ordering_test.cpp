@@ -22,7 +22,7 @@ public:
         const bool apart = to.model.data() + to.model.size() <= from.model.data() ||
                            from.model.data() + from.model.size() <= to.model.data();
         const auto value = static_cast<uint>(random_());
-        switch (below(8)) {
+        switch (below(13)) {
         case 0:
             send(to.buffer.fill(value));
             std::ranges::fill(to.model, value);
@@ -40,9 +40,17 @@ public:
         case 3:
         case 4:
             if (apart) {
-                send(blend_.cmd().args(to.buffer, from.buffer, value).for_each(to.model.size()));
-                std::ranges::transform(to.model, from.model, to.model.begin(),
-                                       [&](uint a, uint b) { return (a * 31U) + b + value; });
+                Stored blend{Chain(any_queue()), [=] {
+                                 std::ranges::transform(
+                                     to.model, from.model, to.model.begin(),
+                                     [&](uint a, uint b) { return (a * 31U) + b + value; });
+                             }};
+                const KernelCmd launch =
+                    blend_.cmd().args(to.buffer, from.buffer, value).for_each(to.model.size());
+                send(launch);
+                blend.on_host();
+                blend.chain.then(launch).then(launch);
+                stored_.at(below(stored_.size())) = std::move(blend);
             }
             break;
         case 5:
@@ -50,6 +58,16 @@ public:
             reads_.emplace_back(from.buffer.read_vec_async(any_queue()),
                                 std::vector(from.model.begin(), from.model.end()));
             break;
+        case 7:
+        case 8:
+        case 9:
+            if (const Stored& old = stored_.at(below(stored_.size())); old.on_host) {
+                old.chain.enq();
+                old.on_host();
+                old.on_host();
+            }
+            break;
+        case 10: wait_for(from); break;
         default: stir();
         }
     }
@@ -73,6 +91,24 @@ private:
         Buffer<uint> buffer;
         std::span<uint> model;
     };
+
+    /// Two launches to run again and again, and one of them on the model.
+    struct Stored {
+        Chain chain;
+        Callback<void()> on_host;
+    };
+
+    void wait_for(const Range& range) {
+        if (!gates_.empty()) {
+            return;
+        }
+        switch (below(4)) {
+        case 0: any_queue().finish(); break;
+        case 1: range.buffer.map().queue(any_queue()).enq()[0] = range.model[0] = 5; break;
+        case 2: range.buffer.write(std::span(range.model)).queue(any_queue()).enq(); break;
+        default: REQUIRE(std::ranges::equal(range.buffer.read_vec(any_queue()), range.model));
+        }
+    }
 
     std::size_t below(std::size_t limit) { return random_() % limit; }
     const Queue& any_queue() { return queues_[below(queues_.size())]; }
@@ -99,7 +135,6 @@ private:
         gates_.pop_back();
     }
 
-    /// Queues come and go, so that the context moves in and out of having just one.
     void stir() {
         if (!gates_.empty() && below(3) != 0) {
             open_a_gate();
@@ -117,9 +152,21 @@ private:
     std::array<std::vector<uint>, 2> model_;
     std::array<Buffer<uint>, 2> roots_;
     std::vector<Queue> queues_;
+    std::array<Stored, 3> stored_;
     std::vector<UserEvent> gates_;
     std::vector<std::pair<Future<std::vector<uint>>, std::vector<uint>>> reads_;
 };
+
+void run_random_programs(unsigned programs, int steps) {
+    for (unsigned seed = 1; seed <= programs; ++seed) {
+        CAPTURE(seed);
+        RandomWork work(seed);
+        for (int i = 0; i < steps; ++i) {
+            work.step();
+        }
+        work.verify();
+    }
+}
 
 struct TwoQueues : OnQueue {
     Queue other = make_queue();
@@ -129,13 +176,12 @@ struct TwoQueues : OnQueue {
 } // namespace
 
 TEST_CASE("random commands over queues and sub-buffers match a host model") {
-    for (unsigned seed = 1; seed <= 30; ++seed) {
-        CAPTURE(seed);
-        RandomWork work(seed);
-        for (int i = 0; i < 250; ++i) {
-            work.step();
-        }
-        work.verify();
+    run_random_programs(30, 250);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "so do more than 1.5 million") {
+    if (!skips_long_test()) {
+        run_random_programs(2000, 1000);
     }
 }
 

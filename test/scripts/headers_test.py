@@ -46,6 +46,11 @@ class Headers(Case):
                 if layer in LAYERS:
                     self.assertLessEqual(LAYERS.index(layer), LAYERS.index(layer_of(file)), file)
 
+    def test_only_the_scheduler_takes_its_locks(self):
+        for file in LIBRARY:
+            if file.parent != ROOT / "lib/runtime/schedule":
+                self.assertNotRegex(file.read_text(encoding="utf-8"), r"graph_mutex|(queue|core)(\(\))?(\.|->)mutex", file)
+
     def test_the_core_includes_no_graphics_api(self):
         for file in [*HEADERS, *LIBRARY]:
             if ROOT / "lib/interop" not in file.parents:

@@ -17,7 +17,7 @@ class Process(Case):
                     self.succeeds(run(AT_EXIT, case, PLUGIN, POCL_KERNEL_CACHE=cache, OCLPP_CACHE=cache))
 
     @unittest.skipIf(os.environ["OCLPP_TEST_SANITIZER"] != "none", "needs a build without a sanitizer, which forks badly")
-    def test_a_forked_child_waits_for_no_queue(self):
+    def test_a_forked_child_gets_errors_and_waits_for_no_queue(self):
         self.succeeds(run(AT_EXIT, "forked"))
 
     def test_threads_make_the_first_call_together(self):

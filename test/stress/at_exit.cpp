@@ -79,17 +79,34 @@ bool leave_launched(const SomeWork& work) {
     return true;
 }
 
-/// The child has none of the driver's threads, and so must wait for none.
+/// The child has none of the driver's threads, and so gets errors and must wait for none.
 bool in_forked_child() {
     static const SomeWork& work = *new SomeWork;
     work.add.enq();
     work.pq.queue().finish();
+    work.add.enq();
+    const UserEvent gate(work.pq.context());
+    const Future<void> held = Stream(work.pq.context()).marker().ewait(gate).enq_async();
     const pid_t child = fork();
     if (child == 0) {
         // Shorter than the wait for a queue that never ends.
         alarm(20);
-        std::exit(0);
+        const auto is_refused = [](const Callback<void()>& action) {
+            try {
+                action();
+            } catch (const Error& error) {
+                return std::string_view(error.what()).find("fork") != std::string_view::npos;
+            }
+            return false;
+        };
+        const bool all = is_refused([] { work.add.enq(); }) &&
+                         is_refused([] { (void)work.data.read_vec(); }) &&
+                         is_refused([] { work.pq.queue().finish(); }) && is_refused([&] { held.wait(); }) &&
+                         is_refused([] { SomeWork(); });
+        std::exit(all ? 0 : 1);
     }
+    gate.complete();
+    held.wait();
     int status = -1;
     return waitpid(child, &status, 0) == child && status == 0;
 }

@@ -132,4 +132,51 @@ TEST_CASE("100,000 futures, received or dropped, on two queues") {
     });
 }
 
+TEST_CASE("20,000 failures that went to the handler, on a queue that is never finished") {
+    const CaughtErrors restores_the_handler;
+    std::atomic<int> told = 0;
+    set_error_handler([&](const Error&) { ++told; });
+    const SomeWork work;
+    check_flat(20000, 1 << 20, [&](int requests) {
+        for (int request = 0; request < requests; ++request) {
+            const UserEvent input(work.pq.context());
+            (void)work.data.fill(1).ewait(input).enq_async();
+            input.fail("the client went away");
+            (void)work.data.read_at(0);
+        }
+    });
+    CHECK(told == 24000);
+    CHECK_FAILS(work.pq.queue().finish(), "the client went away");
+}
+
+TEST_CASE("readers that are held behind as many writers take memory in proportion") {
+    const SomeWork work;
+    for (const bool out_of_order : {false, true}) {
+        const Queue queue =
+            Queue::builder()
+                .context(work.pq.context())
+                .out_of_order(out_of_order && work.pq.context().device().supports_out_of_order())
+                .build();
+        const auto held_bytes = [&](std::size_t rows) {
+            const auto matrix = Buffer<int>::with_capacity(queue, rows);
+            const auto out = Buffer<int>::with_capacity(queue, rows);
+            const UserEvent gate(queue.context());
+            const std::ptrdiff_t before = heap_bytes();
+            for (std::size_t row = 0; row < rows; ++row) {
+                matrix.fill(1).offset(row).len(1).ewait(gate).enq();
+            }
+            for (std::size_t reader = 0; reader < rows; ++reader) {
+                matrix.copy(out).enq();
+            }
+            const std::ptrdiff_t bytes = heap_bytes() - before;
+            gate.complete();
+            CHECK(out.read_vec() == Ints(rows, 1));
+            queue.finish();
+            return bytes;
+        };
+        const std::ptrdiff_t few = held_bytes(300);
+        CHECK(held_bytes(3000) < 20 * few);
+    }
+}
+
 } // namespace oclpp::test

@@ -54,6 +54,12 @@ template <class T>
 concept ClVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && sizeof(T::s) == sizeof(T) &&
                    std::is_arithmetic_v<std::remove_extent_t<decltype(T::s)>>;
 
+/// `std::complex` of `float` or `double`. It is known by its shape, since <complex> is slow to compile.
+template <class T>
+concept Complex =
+    std::floating_point<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type) &&
+    sizeof(T) <= 2 * sizeof(double) && requires(T number) { number.imag(number.real()); };
+
 /// A `T` whose bytes are all zero.
 template <class T>
 T zeroed() {
@@ -79,7 +85,8 @@ constexpr Scalar scalar_of() {
 
 } // namespace detail
 
-/// The device's view of the host type `T`. Enumerations count as their underlying type.
+/// The device's view of the host type `T`. Enumerations count as their underlying type, and
+/// `std::complex` as `float2` or `double2`.
 template <Element T>
 constexpr ElementType element_type() {
     if constexpr (detail::is_vec<T>) {
@@ -89,6 +96,8 @@ constexpr ElementType element_type() {
     } else if constexpr (detail::ClVector<T>) {
         using Parts = decltype(T::s);
         return {detail::scalar_of<std::remove_extent_t<Parts>>(), std::extent_v<Parts>, sizeof(T)};
+    } else if constexpr (detail::Complex<T>) {
+        return {detail::scalar_of<typename T::value_type>(), 2, sizeof(T)};
     } else {
         return {detail::scalar_of<T>(), 1, sizeof(T)};
     }

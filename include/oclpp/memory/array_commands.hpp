@@ -60,6 +60,32 @@ public:
         return detail::read_vec_async<T>(len(), reader(), queue, site);
     }
 
+    /// `count` elements from `offset` on. Blocks. Throws Error if they pass the end.
+    [[nodiscard]] std::vector<T> read_vec(std::size_t offset, std::size_t count, const Queue& queue = {},
+                                          Site site = Site::current()) const {
+        detail::check_read(*this, sizeof(T), offset, count, site);
+        return detail::read_vec<T>(count, reader(offset), queue, site);
+    }
+    Future<std::vector<T>> read_vec_async(std::size_t offset, std::size_t count, const Queue& queue = {},
+                                          Site site = Site::current()) const {
+        detail::check_read(*this, sizeof(T), offset, count, site);
+        return detail::read_vec_async<T>(count, reader(offset), queue, site);
+    }
+
+    /// The element at `index`. Blocks. Throws Error if there is none.
+    [[nodiscard]] T read_at(std::size_t index, const Queue& queue = {}, Site site = Site::current()) const {
+        T value = detail::zeroed<T>();
+        detail::on(queue, reader(index)(detail::HostData::owned(detail::bytes_of(value), nullptr))).enq(site);
+        return value;
+    }
+    Future<T> read_at_async(std::size_t index, const Queue& queue = {}, Site site = Site::current()) const {
+        const auto slot = detail::make_value_slot<T>();
+        auto host =
+            detail::HostData::owned(detail::bytes_of(slot->value.emplace(detail::zeroed<T>())), slot.get());
+        auto done = detail::on(queue, reader(index)(std::move(host))).enq_async(site);
+        return Internals::make<Future<T>>(std::move(Internals::state(done)), slot);
+    }
+
     /// Reads from the start as many elements as both sides have, and gives that number. Blocks.
     template <LastingHostRange<T> Range>
     std::size_t read_some(Range&& dst, const Queue& queue = {}, Site site = Site::current()) const {
@@ -93,10 +119,11 @@ protected:
     explicit ArrayCommands(Memory memory) : Memory(std::move(memory)) {}
 
 private:
-    [[nodiscard]] auto reader() const {
-        return [this](detail::HostData host) {
+    [[nodiscard]] auto reader(std::size_t offset = 0) const {
+        return [this, offset](detail::HostData host) {
             return Internals::make<ReadCmd>(
-                detail::make_transfer(*this, sizeof(T), detail::Direction::to_host, std::move(host)));
+                       detail::make_transfer(*this, sizeof(T), detail::Direction::to_host, std::move(host)))
+                .offset(offset);
         };
     }
 

@@ -13,6 +13,9 @@ struct MapOpener {
     cl_map_flags flags = 0;
     /// Set in the copy that is submitted.
     Ref<LiveMap> map;
+    /// What the unmap waits for, and the events that stand for it.
+    std::vector<Event> unmap_waits;
+    std::vector<Event> unmap_fills;
 };
 
 /// A map's layout in host memory, in bytes. A buffer's is one row.
@@ -25,6 +28,7 @@ struct LiveView : LiveMap {
 };
 
 OCLPP_API Ref<LiveView> new_live_map();
+OCLPP_API void fill_unmap_events(LiveView& map, const std::vector<Event>& events);
 OCLPP_API Operation* make_unmap(const Ref<LiveView>& map);
 OCLPP_API void unmap_if_live(const Ref<LiveView>& map) noexcept;
 
@@ -75,11 +79,20 @@ public:
     /// For writing all of it. The contents are not fetched, so what is not written is undefined.
     Cmd<Value> write_invalidate() const { return with<Value>(CL_MAP_WRITE_INVALIDATE_REGION); }
 
+    /// Has the unmap wait for `event`, whether `unmap()` or the map's destructor makes it. It is read then.
+    Cmd<T> ewait_unmap(const Event& event) const {
+        return with_event(&detail::MapOpener::unmap_waits, event);
+    }
+    /// Has `enq` fill `event` with one that is complete when the map has been unmapped. Commands that wait
+    /// for it may be enqueued while the map lives.
+    Cmd<T> enew_unmap(const Event& event) const { return with_event(&detail::MapOpener::unmap_fills, event); }
+
     /// Blocks until the contents are in host memory.
     Map<T> enq(Site site = Site::current()) const {
         const auto live = detail::new_live_map();
         auto map = detail::Internals::make<Map<T>>(live);
         detail::submit(opening(live), site);
+        detail::fill_unmap_events(*live, this->op().unmap_fills);
         return map;
     }
 
@@ -88,6 +101,7 @@ public:
         const auto live = detail::new_live_map();
         auto map = detail::Internals::make<Map<T>>(live);
         auto pending = detail::submit_async(*opening(live), site);
+        detail::fill_unmap_events(*live, this->op().unmap_fills);
         return detail::future_of(std::move(pending), std::move(map));
     }
 
@@ -103,6 +117,12 @@ private:
         auto* operation = cloned();
         operation->map = live;
         return detail::OperationPtr(operation);
+    }
+
+    Cmd<T> with_event(std::vector<Event> detail::MapOpener::* list, const Event& event) const {
+        auto command = detail::Internals::make<Cmd<T>>(cloned());
+        (command.op().*list).push_back(event);
+        return command;
     }
 
     template <class U>

@@ -22,6 +22,10 @@ struct TransferOp : RangeOp, HostSide {};
 OCLPP_API TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                                     HostData host);
 
+/// Throws Error unless the buffer has `count` elements from `offset` on.
+OCLPP_API void check_read(const Memory& buffer, std::size_t element_size, std::size_t offset,
+                          std::size_t count, Site site);
+
 } // namespace detail
 
 /// Adds `block` to a command that moves data to or from the host.

@@ -91,7 +91,7 @@ public:
     /// "saxpy(global float* y, global const float* x, float a)"
     [[nodiscard]] std::string signature() const;
     [[nodiscard]] Program program() const;
-    /// On `device`; by default on the default queue's, else the context's first.
+    /// On `device`; by default on the default queue's, else the program's first.
     [[nodiscard]] WorkGroupInfo work_group_info(const Device& device = {}, Site site = Site::current()) const;
 
     /// A kernel of its own, with the same bound arguments, default sizes and default queue. For a foreign

@@ -71,7 +71,7 @@ concept SpecValue =
 
 } // namespace detail
 
-/// Kernels, built for all the devices of a context.
+/// Kernels, built for the devices of a context.
 class OCLPP_API Program : public detail::Wrapper<Program, cl_program> {
 public:
     Program() = default;
@@ -90,6 +90,8 @@ public:
     /// Whether `build` found it in the program cache.
     [[nodiscard]] bool from_cache() const;
     [[nodiscard]] Context context() const;
+    /// Those that it was built for.
+    [[nodiscard]] std::vector<Device> devices() const;
 
     [[nodiscard]] cl_program handle() const noexcept;
     explicit operator bool() const noexcept { return static_cast<bool>(state_); }
@@ -179,6 +181,13 @@ public:
     ProgramBuilder spec_constant(std::uint32_t id, T value) && {
         return std::move(spec_constant(id, value));
     }
+
+    /// Adds a device to build for. With none added, it builds for all the context's. A launch on any other
+    /// throws Error.
+    ProgramBuilder& device(const Device& device) & { return devices({device}); }
+    ProgramBuilder device(const Device& device) && { return std::move(this->device(device)); }
+    ProgramBuilder& devices(const std::vector<Device>& list) &;
+    ProgramBuilder devices(const std::vector<Device>& list) && { return std::move(devices(list)); }
 
     /// With false, the program cache is neither read nor written.
     ProgramBuilder& cache(bool use) &;

@@ -41,10 +41,19 @@ public:
     ContextBuilder& devices(const std::vector<Device>& list) &;
     ContextBuilder devices(const std::vector<Device>& list) && { return std::move(devices(list)); }
 
+    /// A property for `clCreateContext`, such as CL_CONTEXT_INTEROP_USER_SYNC. A later value replaces an
+    /// earlier one. The platform follows from the devices. `build` throws Error if the driver refuses one.
+    ContextBuilder& property(cl_context_properties name, cl_context_properties value) &;
+    ContextBuilder property(cl_context_properties name, cl_context_properties value) && {
+        return std::move(property(name, value));
+    }
+
     [[nodiscard]] Context build(Site site = Site::current()) const;
 
 private:
     detail::Boxed<std::vector<Device>> devices_;
+    /// Names and values in turn.
+    detail::Boxed<std::vector<cl_context_properties>> properties_;
 };
 
 inline ContextBuilder Context::builder() {

@@ -30,6 +30,8 @@ struct LiveMap : Shared {
     std::atomic<bool> unmapped_early = false;
     /// The command that made it, which its unmap must follow.
     Ref<Node> opener;
+    /// If the user has asked for one, an event that ends with its unmap.
+    Ref<Node> unmap_event;
 };
 
 /// What the submit path needs to know about one run of a command. `Operation::prepare` fills it in.

@@ -16,9 +16,6 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr std::array<std::pair<std::size_t, std::size_t>, 2> ring_shapes{
     {{8, 4 * mebibyte}, {4, 8 * mebibyte}}};
 
-/// A long write is fastest with its chunks kept in the cache, and a short one with them written past it.
-constexpr std::size_t long_write_bytes = 64 * mebibyte;
-
 std::size_t default_threads() {
     return std::clamp<std::size_t>(core_count() * 3 / 4, 1, 12);
 }
@@ -41,9 +38,10 @@ cl_int enqueue_part(const StagingEngine::Request& request, cl_command_queue queu
 class StagingEngine::Transfer {
 public:
     Transfer(const Request& request, cl_command_queue queue, std::deque<Chunk>& chunks, CopyThreads& copiers,
-             std::size_t piece_bytes, std::size_t pieces)
+             std::size_t piece_bytes, bool past_cache)
         : request_(request), queue_(queue), chunks_(chunks), copiers_(copiers), piece_bytes_(piece_bytes),
-          pieces_(pieces), first_(request.direction == Direction::to_host ? Stage::link : Stage::copy),
+          pieces_((request.host.size() + piece_bytes - 1) / piece_bytes), past_cache_(past_cache),
+          first_(request.direction == Direction::to_host ? Stage::link : Stage::copy),
           second_(first_ == Stage::link ? Stage::copy : Stage::link) {}
 
     cl_int run() {
@@ -88,11 +86,9 @@ private:
             chunk.on_link = Handle<cl_event>::adopt(event);
             clFlush(queue_);
         } else if (request_.direction == Direction::to_host) {
-            copiers_.post({host, chunk.memory.data(), bytes, true, &chunk.slices_to_copy});
+            copiers_.post({host, chunk.memory.data(), bytes, past_cache_, &chunk.slices_to_copy});
         } else {
-
-            copiers_.post({chunk.memory.data(), host, bytes, request_.host.size() < long_write_bytes,
-                           &chunk.slices_to_copy});
+            copiers_.post({chunk.memory.data(), host, bytes, past_cache_, &chunk.slices_to_copy});
         }
     }
 
@@ -118,6 +114,7 @@ private:
     CopyThreads& copiers_;
     std::size_t piece_bytes_;
     std::size_t pieces_;
+    bool past_cache_;
     Stage first_;
     Stage second_;
     cl_int status_ = CL_SUCCESS;
@@ -166,10 +163,27 @@ void StagingEngine::transfer(const Request& request) {
         queue = make_private_queue(context_, request.device_index);
     }
     pin(ring, queue, pieces);
-    check(ring.chunks.empty()
-              ? enqueue_part(request, queue.get(), 0, request.host, nullptr)
-              : Transfer(request, queue.get(), ring.chunks, copiers_, piece_bytes, pieces).run(),
-          name);
+    if (ring.chunks.empty()) {
+        check(enqueue_part(request, queue.get(), 0, request.host, nullptr), name);
+        return;
+    }
+    const bool is_long_write = request.direction == Direction::to_device && bytes >= StoreChoice::trial_bytes;
+    for (Request rest = request; !rest.host.empty();) {
+        const bool is_trial =
+            is_long_write && !stores_.is_made() && rest.host.size() >= StoreChoice::trial_bytes;
+        Request part = rest;
+        part.host = is_trial ? rest.host.first(StoreChoice::trial_bytes) : rest.host;
+        const auto began = std::chrono::steady_clock::now();
+        check(Transfer(part, queue.get(), ring.chunks, copiers_, piece_bytes,
+                       !is_long_write || stores_.goes_past_cache())
+                  .run(),
+              name);
+        if (is_trial) {
+            stores_.note_trial(std::chrono::steady_clock::now() - began);
+        }
+        rest.offset += part.host.size();
+        rest.host = rest.host.subspan(part.host.size());
+    }
 }
 
 StagingStats StagingEngine::stats() const {

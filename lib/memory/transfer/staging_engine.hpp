@@ -2,6 +2,7 @@
 
 #include "memory/transfer/copy_threads.hpp"
 #include "memory/transfer/pinned_block.hpp"
+#include "memory/transfer/store_choice.hpp"
 
 #include <oclpp/memory/staging.hpp>
 #include <oclpp/memory/transfer.hpp>
@@ -63,6 +64,8 @@ private:
 
     std::array<Ring, 2> rings_;
     CopyThreads copiers_;
+    /// The lock of the ring for writes guards it.
+    StoreChoice stores_;
 
     std::atomic<bool> pinning_failed_ = false;
     std::atomic<std::size_t> pinned_bytes_ = 0;

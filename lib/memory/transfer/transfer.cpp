@@ -57,6 +57,11 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
 
 } // namespace
 
+void check_read(const Memory& buffer, std::size_t element_size, std::size_t offset, std::size_t count,
+                Site site) {
+    located(site, [&] { resolve_range(memory_of(buffer), element_size, offset, count, "read"); });
+}
+
 TransferOp* make_transfer(const Memory& buffer, std::size_t element_size, Direction direction,
                           HostData host) {
     return with_host(make_range_op<LinearTransferOp>(buffer, element_size), direction, std::move(host));

@@ -38,7 +38,7 @@ std::string differences(const HostLayout& whole, const std::vector<HostLayout>& 
 }
 
 void compare(const ProgramState& program, const HostLayout& whole, const std::vector<HostLayout>& members) {
-    ContextState& context = *program.context;
+    ContextState& context = *program.built_for;
     const std::vector<Unit>& units = program.recipe.units;
     if (std::ranges::all_of(units, [](const Unit& unit) { return unit.spirv != nullptr; })) {
         throw Unsupported("check_layout needs the program's source, and this one was made of a binary, "

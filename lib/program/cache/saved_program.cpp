@@ -24,14 +24,11 @@ std::vector<std::string> fetch_binaries(cl_program program) {
     std::vector<std::string> binaries;
     for (const std::size_t size :
          query<std::vector<std::size_t>>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES)) {
-        if (size == 0) {
-            throw Unsupported("the driver gives no binary for this program on one of its devices");
-        }
         binaries.emplace_back(size, '\0');
     }
     std::vector<char*> starts;
     std::ranges::transform(binaries, std::back_inserter(starts),
-                           [](std::string& binary) { return binary.data(); });
+                           [](std::string& binary) { return binary.empty() ? nullptr : binary.data(); });
     check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, starts.size() * sizeof(char*),
                            static_cast<void*>(starts.data()), nullptr),
           "fetching a program's binaries");
@@ -49,9 +46,15 @@ std::string save_program(const ProgramState& program, std::string_view key) {
     SavedProgram saved{std::string(key), program.facts};
     const auto devices =
         query<std::vector<cl_device_id>>(clGetProgramInfo, program.handle.get(), CL_PROGRAM_DEVICES);
-    for (std::string& binary : fetch_binaries(program.handle.get())) {
-        saved.binaries.push_back(
-            {device_identity(Device::retain(devices.at(saved.binaries.size()))), std::move(binary)});
+    std::vector<std::string> binaries = fetch_binaries(program.handle.get());
+    for (std::size_t index = 0; index < binaries.size(); ++index) {
+        if (!binaries[index].empty()) {
+            saved.binaries.push_back(
+                {device_identity(Device::retain(devices.at(index))), std::move(binaries[index])});
+        }
+    }
+    if (saved.binaries.size() < std::min(binaries.size(), program.built_for->devices.size())) {
+        throw Unsupported("the driver gives no binary for this program on one of its devices");
     }
     return write_saved(saved);
 }

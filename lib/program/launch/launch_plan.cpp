@@ -191,7 +191,15 @@ void check_reach(const NdRange& range, const LaunchRequest& request) {
 
 } // namespace
 
+void require_built(const KernelLimits& limits, const DeviceFacts& device) {
+    if (!limits.is_built) {
+        refuse(CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for device '", device.name,
+               "'; add that with ProgramBuilder::device, or use a queue of one of Program::devices()");
+    }
+}
+
 void check_settings(const LaunchRequest& request) {
+    require_built(request.limits, request.device);
     const LaunchSettings& settings = request.settings;
     if (!has(settings, LaunchSettings::has_extent) || settings.extent.rank() == 0) {
         refuse(CL_INVALID_GLOBAL_WORK_SIZE,

@@ -13,6 +13,8 @@ struct KernelLimits {
     std::array<std::size_t, 3> required{};
     /// What the kernel declares itself.
     std::uint64_t local_bytes = 0;
+    /// Its program was built for the device.
+    bool is_built = true;
 };
 
 /// The sizes of one `clEnqueueNDRangeKernel`.
@@ -36,6 +38,8 @@ struct LaunchRequest {
     std::uint64_t local_bytes;
     const Signature& kernel;
 };
+
+void require_built(const KernelLimits& limits, const DeviceFacts& device);
 
 /// Throws Error if there is no work size, or the settings or the local memory cannot be had whatever it is.
 void check_settings(const LaunchRequest& request);

@@ -54,14 +54,13 @@ private:
     /// Counts the bound arguments that may have been replaced as changed. False if more has happened to the
     /// kernel.
     OCLPP_INLINE bool take_edits(const LaunchSettings& settings) noexcept OCLPP_REQUIRES(kernel_.mutex) {
-        const KernelState& kernel = kernel_;
-        if (const std::uint64_t version = kernel.version.load(std::memory_order_relaxed); version != version_)
-            [[unlikely]] {
-            if (version_ < kernel.last_reshaped) [[unlikely]] {
+        if (const std::uint64_t version = kernel_.version.load(std::memory_order_relaxed);
+            version != version_) [[unlikely]] {
+            if (version_ < kernel_.last_reshaped) [[unlikely]] {
                 return false;
             }
             version_ = version;
-            settings.changed |= kernel.edited & from_bound_;
+            settings.changed |= kernel_.edited & from_bound_;
         }
         return true;
     }

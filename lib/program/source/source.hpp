@@ -24,6 +24,8 @@ struct ProgramSpec {
     /// A SPIR-V module, or its file.
     std::optional<SourcePiece> il = {};
     std::vector<SpecConstant> constants = {};
+    /// Empty for all those of the context.
+    std::vector<Device> devices = {};
     bool cache = true;
     /// Files go by the names that include them, not by their paths, so the text is the same wherever they
     /// lie.

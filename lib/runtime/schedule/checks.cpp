@@ -9,18 +9,10 @@
 namespace oclpp::detail {
 namespace {
 
-std::vector<Event> events_waited_for(const CommandExtras& extras) {
-    std::vector<Event> events = extras.waits;
-    for (const EventList& list : extras.wait_lists) {
-        std::ranges::move(state_of(list).events(), std::back_inserter(events));
-    }
-    return events;
-}
-
 void check_events(const Operation& run, const EarlierSteps* earlier, std::vector<Dependency>& found)
     OCLPP_REQUIRES(graph_mutex) {
     const CommandExtras& extras = run.extras->value;
-    for (const Event& event : events_waited_for(extras)) {
+    for (const Event& event : extras.all_waits()) {
         if (earlier != nullptr && earlier->filled_events.contains(&state_of(event))) {
             continue;
         }
@@ -36,11 +28,7 @@ void check_events(const Operation& run, const EarlierSteps* earlier, std::vector
         }
         found.push_back({.on = std::move(node), .kind = DependencyKind::event});
     }
-    for (const Event& event : extras.fills) {
-        if (const Ref<Node> old = state_of(event).node(); old && is_user_event(*old)) {
-            refuse(CL_INVALID_EVENT, "enew cannot fill a UserEvent; give it an Event of its own");
-        }
-    }
+    std::ranges::for_each(extras.fills, check_fillable);
     std::ranges::for_each(extras.fill_lists, [](const EventList& list) { state_of(list); });
 }
 
@@ -144,7 +132,7 @@ void check_sendable(const Operation& run, const EarlierSteps& earlier) {
 
 void EarlierSteps::add(const Operation& run) {
     if (run.extras) {
-        for (const Event& event : events_waited_for(run.extras->value)) {
+        for (const Event& event : run.extras->value.all_waits()) {
             const Ref<Node> node = state_of(event).node();
             wait_for_host = wait_for_host || (node && node->stage == Stage::held);
         }

@@ -44,7 +44,8 @@ bool is_error(const std::exception_ptr& exception) noexcept {
 Node::~Node() {
     if (failure.error && !failure.origin && !is_error(failure.error)) {
         // The graph may be locked, and a user's exception may hold a handle whose destructor needs it.
-        reporting([&error = failure.error] { post([kept = std::move(error)] {}); });
+        std::exception_ptr error = std::move(failure.error);
+        reporting([&error] { post([kept = std::move(error)] {}); });
     }
 }
 

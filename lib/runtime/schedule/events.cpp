@@ -24,6 +24,13 @@ Ref<Node> wrap_foreign_command(Handle<cl_event> handle) {
     return node;
 }
 
+Ref<Node> make_event(Node::Kind kind, const char* name, const Ref<ContextState>& context) {
+    auto node = make_ref<Node>(kind, name);
+    const Locked lock(graph_mutex);
+    node->context = context;
+    return node;
+}
+
 cl_event driver_event_of(Node& node) {
     return node.is_command() && node.stage != Stage::held ? as_command(node).events.last.get() : nullptr;
 }
@@ -31,11 +38,13 @@ cl_event driver_event_of(Node& node) {
 } // namespace
 
 Ref<Node> make_user_event(const Ref<ContextState>& context, Site site) {
-    auto node = make_ref<Node>(Node::Kind::user_event, "a user event");
+    Ref<Node> node = make_event(Node::Kind::user_event, "a user event", context);
     node->site = site;
-    const Locked lock(graph_mutex);
-    node->context = context;
     return node;
+}
+
+Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name) {
+    return make_event(Node::Kind::internal, name, context);
 }
 
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle) {

@@ -88,7 +88,7 @@ struct Node : Shared {
         user_event,
         /// A FutureNode.
         future,
-        /// It stands for a call that blocks a thread, or for a group of other nodes.
+        /// It stands for a call that blocks a thread, a coming unmap, or a group of other nodes.
         internal,
     };
 

@@ -203,11 +203,8 @@ Promise::Promise() : node_(make_ref<FutureNode>()) {}
 
 Promise::~Promise() {
     if (node_) {
-        try {
-            refuse(CL_INVALID_OPERATION, "the work behind this Future was dropped unfinished");
-        } catch (...) {
-            settle(std::current_exception());
-        }
+        settle(make_failure(CL_INVALID_OPERATION, {},
+                            [] { return "the work behind this Future was dropped unfinished"; }));
     }
 }
 

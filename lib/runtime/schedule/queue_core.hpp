@@ -31,8 +31,9 @@ struct QueueNodes {
     std::uint64_t last_barrier = 0;
     /// The last barrier, while it is held or its failure is unreported. Later commands fail with it.
     Ref<CommandNode> barrier;
+    static constexpr std::size_t few = 16;
     /// When `unfinished` has grown to this, the driver is asked which of them are over.
-    std::size_t poll_at = 0;
+    std::size_t poll_at = few;
     /// No Queue is left to call `finish` on.
     bool closed = false;
 };

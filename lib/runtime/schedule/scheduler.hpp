@@ -88,6 +88,8 @@ Clock::time_point deadline_after(Timeout limit);
 // Events.
 
 Ref<Node> make_user_event(const Ref<ContextState>& context, Site site);
+/// An event that the library will finish on the host.
+Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name);
 /// For an event that the library didn't make.
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle);
 bool is_user_event(const Node& node) noexcept;

@@ -4,13 +4,12 @@
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/schedule/checks.hpp"
-#include "runtime/schedule/completion.hpp"
 #include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/dispatch.hpp"
-#include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/handover.hpp"
 #include "runtime/schedule/issue.hpp"
 #include "runtime/schedule/ordering.hpp"
+#include "runtime/schedule/unmapping.hpp"
 #include "runtime/schedule/wait.hpp"
 
 #include <oclpp/runtime/command_scope.hpp>
@@ -75,29 +74,6 @@ bool send_directly(Operation& run, QueueCore& queue, const Delivery& delivery, S
     return true;
 }
 
-/// Commands wait for this map to end, and may be in front of its unmap in every order. So it is ended on a
-/// queue of the library's, and the unmap that follows has nothing left to do.
-void unmap_early(Operation& unmap, const QueueCore& queue) {
-    LiveMap& map = *unmap.plan.closes;
-    Completion::of(*map.range.tracker).wait();
-    QueueCore own(Handle<cl_command_queue>::retain(queue.context->private_queue(queue.device_index)), 0);
-    own.context = queue.context;
-    own.device_index = queue.device_index;
-    Issue issue(own, {}, Issue::Wants::event);
-    unmap.issue(issue);
-    map.unmapped_early = true;
-    if (issue.called()) {
-        wait_for_driver(own.handle.get(), issue.last().get(), WaitMode::driver);
-    }
-}
-
-bool must_unmap_early(const Plan& plan, const Awaited& awaited) OCLPP_REQUIRES(graph_mutex) {
-    const LiveMap* const map = plan.closes;
-    return map != nullptr && map->is_awaited && !map->unmapped_early && map->opener->stage != Stage::held &&
-           std::ranges::all_of(awaited.events,
-                               [](const Dependency& event) { return event.on->stage == Stage::done; });
-}
-
 void note_for_owners(const Plan& plan, CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
     for (const Use& use : plan.uses) {
         Ownership* const ownership = use.tracker->ownership.get();
@@ -114,13 +90,16 @@ void note_for_owners(const Plan& plan, CommandNode& node) OCLPP_REQUIRES(graph_m
 }
 
 /// Lets events, maps and owners know of a new command. What may throw comes before what can't be undone.
-void publish(const Operation& run, CommandNode& command) OCLPP_REQUIRES(graph_mutex) {
+void publish(const Operation& run, CommandNode& command, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
     const Plan& plan = run.plan;
     const Ref<Node> node(&command);
     CommandScope::note(node);
     note_for_owners(plan, command);
     if (plan.opens != nullptr) {
         plan.opens->range.tracker->reserve_map();
+    }
+    if (plan.closes != nullptr && plan.closes->unmap_event) {
+        end_unmap_event_with(*plan.closes, command, then);
     }
     if (run.extras) {
         for (const EventList& list : run.extras->value.fill_lists) {
@@ -171,7 +150,7 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
     node.shipment.awaited_maps = std::move(awaited.maps);
     try {
         add_command(node, queue, std::move(placement), then);
-        publish(*run, node);
+        publish(*run, node, then);
     } catch (...) {
         if (node.position == 0) {
             throw;
@@ -202,7 +181,7 @@ std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, Queu
         {
             const Locked lock(graph_mutex);
             Awaited awaited = check_command(*run, nullptr, delivery.after.node);
-            if (must_unmap_early(run->plan, awaited)) {
+            if (run->plan.closes != nullptr && must_unmap_early(*run->plan.closes, awaited.events)) {
                 return nullptr;
             }
             error = enter(run, node, queue, std::move(awaited), delivery, then);

@@ -69,12 +69,9 @@ bool wait_on_host(Node& node, WaitMode mode, Clock::time_point deadline) {
 }
 
 std::exception_ptr driver_failure(const Node& node, cl_int status) noexcept {
-    try {
-        return std::make_exception_ptr(Error(
-            status, cat(step_prefix(node.step), node.name, " failed with ", status_name(status)), node.site));
-    } catch (const std::bad_alloc&) {
-        return std::current_exception();
-    }
+    return make_failure(status, node.site, [&] {
+        return cat(step_prefix(node.step), node.name, " failed with ", status_name(status));
+    });
 }
 
 /// Takes in the status that the driver's event of a node ended with.
@@ -139,14 +136,14 @@ bool fail_held(std::span<const Ref<Node>> nodes, bool cancel) {
     for (const Ref<Node>& node : nodes) {
         if (node->kind == Node::Kind::command && node->stage == Stage::held && !as_command(*node).started &&
             !node->failed() && (cancel || waits_for_queue(*node, *own))) {
-            const Error error(CL_INVALID_OPERATION,
-                              cat(step_prefix(node->step), node->name, " was cancelled: ",
-                                  cancel ? "an exception was thrown while it was still held"
-                                         : "a host function cannot wait for its own stream, and this "
-                                           "command waits for that"),
-                              node->site);
+            const auto text = [&] {
+                return cat(step_prefix(node->step), node->name, " was cancelled: ",
+                           cancel ? "an exception was thrown while it was still held"
+                                  : "a host function cannot wait for its own stream, and this "
+                                    "command waits for that");
+            };
             node->failure.received = cancel;
-            mark_failed(*node, std::make_exception_ptr(error), then);
+            mark_failed(*node, make_failure(CL_INVALID_OPERATION, node->site, text), then);
             cancelled = true;
         }
     }
@@ -205,7 +202,7 @@ void poll_queue(QueueCore& queue, Consequences& then) noexcept {
         }
         at = queue.nodes.unfinished.upper_bound(node->position);
     }
-    queue.nodes.poll_at = 16 + (queue.nodes.unfinished.size() * 3 / 2);
+    queue.nodes.poll_at = QueueNodes::few + (queue.nodes.unfinished.size() * 3 / 2);
 }
 
 bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline) {
