@@ -103,7 +103,8 @@ void Pending::abandon() noexcept {
             wait_until_settled(*node_, WaitMode::driver);
         }
         node_->listeners.claim = Listeners::Claim::dropped_future;
-        if (cancelled && node_->failed()) {
+        if (cancelled) {
+            // The exception that is on its way speaks for this failure, which may have yet to arrive.
             node_->cause().received = true;
         }
         report_if_unknown(*node_, then);
