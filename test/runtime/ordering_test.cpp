@@ -179,7 +179,7 @@ TEST_CASE("random commands over queues and sub-buffers match a host model") {
     run_random_programs(30, 250);
 }
 
-TEST_CASE_FIXTURE(OnQueue, "so do more than 1.5 million") {
+TEST_CASE_FIXTURE(OnQueue, "so do two thousand longer programs") {
     if (!skips_long_test()) {
         run_random_programs(2000, 1000);
     }
@@ -197,7 +197,7 @@ TEST_CASE_FIXTURE(TwoQueues, "read after write, write after read and write after
     CHECK(data.read_vec() == Ints{4});
 }
 
-TEST_CASE_FIXTURE(OnQueue, "work enqueued before there was a second queue is waited for") {
+TEST_CASE_FIXTURE(OnQueue, "work that has no event is waited for by another queue") {
     const auto state = buffer<uint>({1});
     const auto reference = buffer<uint>({1});
     const Kernel spin = kernel("spin");
