@@ -126,6 +126,7 @@ lib_sources = files(
   'program/source/source_file.cpp',
   'program/source/spirv.cpp',
   'flow/chain.cpp',
+  'flow/chain_run.cpp',
   'flow/pipeline.cpp',
   'flow/stream.cpp',
   'offload/bundle.cpp',

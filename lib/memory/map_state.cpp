@@ -108,15 +108,17 @@ Operation* make_unmap(const Ref<LiveView>& map) {
 }
 
 void unmap_if_live(const Ref<LiveView>& map) noexcept {
-    if (map && map->live) {
+    // If what it was to wait for is refused, it goes without.
+    for (int tries = 0; tries < 2 && map && map->live; ++tries) {
         reporting([&] {
-            // Memory must not stay mapped for an event that was never filled.
-            std::erase_if(static_cast<MapState&>(*map).unmap_waits,
-                          [](const Event& event) { return !event; });
             const UnmapOp unmap(map);
+            static_cast<MapState&>(*map).unmap_waits.clear();
             submit(unmap, {});
             unmap.queue.flush({});
         });
+    }
+    if (map && map->live) {
+        forget_map(*map);
     }
 }
 

@@ -70,6 +70,23 @@ void in_chain(const Job& job) {
     }
 }
 
+void in_chain_of_bound(const Job& job) {
+    Chain chain;
+    for (int step = 0; step < 16; ++step) {
+        chain.then(Kernel::builder()
+                       .program(job.kernel.program())
+                       .name("k")
+                       .queue(job.queue)
+                       .args(job.a, job.b, job.c, 1.0F)
+                       .global_work_size(64)
+                       .build()
+                       .cmd());
+    }
+    for (int i = 0; i < job.count; i += 16) {
+        chain.enq();
+    }
+}
+
 /// Another queue has a command that is not known to be over, and that reads the same memory.
 template <void (*Loop)(const Job&)>
 void beside_another_queue(const Job& job) {
@@ -118,6 +135,7 @@ int main(int argc, char** argv) {
         {"for_each", with_new_count},
         {"queues", beside_another_queue<with_args>},
         {"chain", in_chain},
+        {"bound chain", in_chain_of_bound},
         {"chain and queues", beside_another_queue<in_chain>},
         {"KernelFunctor", with_functor<cl::Buffer>},
         {"references", with_functor<const cl::Buffer&>},

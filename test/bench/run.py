@@ -62,7 +62,8 @@ def instructions():
                               ("size and scalar", "the work size and a scalar changing", 330),
                               ("for_each", "the count of for_each changing", 330),
                               ("chain", "a step of a chain of 16", 110),
-                              ("chain and queues", "the same, another queue at work", 110)]:
+                              ("chain and queues", "the same, another queue at work", 110),
+                              ("bound chain", "a step of a chain of 16 kernels with bound arguments", 110)]:
         count = each(way)
         report(count <= target, f"instructions, {text}: {count}, against {target}")
 

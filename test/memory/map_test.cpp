@@ -157,4 +157,27 @@ TEST_CASE_FIXTURE(OnQueue, "an unmap waits for events and fills them, also if a 
     CHECK(data.read_at(0) == 21);
 }
 
+TEST_CASE_FIXTURE(OnQueue,
+                  "a command that waited for a map and is skipped lets go of the map and its queue") {
+    const CaughtErrors errors;
+    const auto data = buffer({1});
+    const UserEvent gate(context);
+    {
+        const Queue dropped = make_queue();
+        const auto map = data.map().queue(dropped).enq();
+        data.fill(2).queue(dropped).ewait(gate).enq();
+    }
+    gate.fail("no input");
+    CHECK(eventually([&] { return has(errors.text(), "no input"); }));
+    CHECK(data.read_at(0) == 1);
+}
+
+TEST_CASE_FIXTURE(OnQueue, "a map is unmapped even if what the unmap was to wait for is refused") {
+    const CaughtErrors errors;
+    const auto data = buffer({1});
+    data.map().ewait_unmap(UserEvent(Context::builder().build())).enq()[0] = 2;
+    CHECK(has(errors.text(), "different contexts"));
+    CHECK(data.read_at(0) == 2);
+}
+
 } // namespace oclpp::test

@@ -123,6 +123,9 @@ TEST_CASE_FIXTURE(Staged, "raw work on a queue doesn't overtake a staged transfe
     const KernelCmd add = kernel("add").cmd().args(data, 1).for_each(data.len());
     cl_command_queue raw = nullptr;
     for (int round = 1; round <= 4; ++round) {
+        if (round % 2 == 1) {
+            data.write(Ints(data.len())).queue(make_queue()).block(false).enq();
+        }
         Future<void> written = data.write(Ints(data.len(), round)).enq_async();
         add.enq();
         // The handle is taken once, with the first transfer under way.
@@ -134,7 +137,7 @@ TEST_CASE_FIXTURE(Staged, "raw work on a queue doesn't overtake a staged transfe
         written.get();
     }
     CHECK(data.read_vec_async().get() == Ints(data.len(), 5));
-    CHECK(staging_stats(context).transfers == 5);
+    CHECK(staging_stats(context).transfers == 7);
 }
 
 } // namespace oclpp::test

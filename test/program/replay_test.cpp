@@ -135,4 +135,31 @@ TEST_CASE_FIXTURE(Marking, "threads that share a kernel, a command or a chain ea
     CHECK(out.read_at(0) == 4 * 200 * 3);
 }
 
+TEST_CASE_FIXTURE(Marking, "a buffer that one thread unbinds outlives another's launch with it") {
+    mark.set_arg("out", out);
+    mark.set_arg("in", one);
+    mark.set_arg("amount", 0);
+    const KernelCmd launch = mark.cmd().for_each(1);
+    const Chain chain = Chain().then(launch).then(launch).then(launch);
+    std::atomic<bool> done = false;
+    const Thread binder([&] {
+        while (!done) {
+            mark.set_arg("in", Buffer<int>::builder().context(context).copy_host_slice({1}).build());
+        }
+    });
+    for (int round = 0; round < 500; ++round) {
+        chain.enq();
+        launch.enq();
+    }
+    done = true;
+    CHECK(out.read_at(0) == 2000);
+}
+
+TEST_CASE_FIXTURE(Marking, "a foreign kernel's argument that a command has set is missing from the next") {
+    const Kernel foreign =
+        Kernel::adopt(clCreateKernel(mark.program().handle(), "k", nullptr)).set_default_queue(queue);
+    foreign.cmd().args(out, one, ushort{0}).for_each(1).enq();
+    CHECK_FAILS_AS(ArgError, foreign.cmd().for_each(1).enq(), "missing");
+}
+
 } // namespace oclpp::test

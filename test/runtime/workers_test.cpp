@@ -148,4 +148,17 @@ TEST_CASE_FIXTURE(OnQueue, "the default error handler can be called, and an empt
     CHECK_NOTHROW(done.get());
 }
 
+TEST_CASE_FIXTURE(OnQueue, "the error handler may wait for the stream whose host function failed") {
+    const CaughtErrors restores_the_handler;
+    const auto data = buffer({0});
+    std::atomic<int> seen = 0;
+    set_error_handler([&](const Error&) { seen = data.read_at(0); });
+    const UserEvent gate(context);
+    (void)Stream(queue).host_fn([] { throw std::runtime_error("mine"); }).ewait(gate).enq_async();
+    data.fill(3).enq();
+    gate.complete();
+    CHECK(eventually([&] { return seen == 3; }));
+    CHECK_THROWS_WITH(queue.finish(), "mine");
+}
+
 } // namespace oclpp::test

@@ -179,7 +179,10 @@ TEST_CASE("readers of many held rows have few dependencies, and still fail by th
                 run.enqueue(row % 2 == 0 ? queue : core.second, {Core::reading(core.x, row, row + 200)}));
             CHECK((row < 2 || run.most_dependencies < 80));
         }
+        run.enqueue(queue, {Core::writing(core.x, 100, 101)});
+        const auto after_rewriting = run.enqueue(queue, {Core::reading(core.x)});
         run.open(doomed, true);
+        CHECK_FALSE(run.has_failed(after_rewriting));
         for (std::size_t row = 0; row < windows.size(); ++row) {
             CHECK(run.has_failed(windows[row]) == (row <= 100));
         }

@@ -33,8 +33,8 @@ public:
     [[nodiscard]] bool is_profiling() const;
     [[nodiscard]] bool is_out_of_order() const;
 
-    /// Raw commands on it come after every earlier command but those behind a user event or a host function.
-    /// For that, the first call waits for any staged transfer that is under way.
+    /// Raw commands on it don't overtake a staged transfer, for which the first call may wait. They do
+    /// overtake commands that are held for a user event, a host function or another queue.
     [[nodiscard]] cl_command_queue handle() const noexcept;
     explicit operator bool() const noexcept { return static_cast<bool>(state_); }
     friend bool operator==(const Queue& a, const Queue& b) noexcept { return a.state_ == b.state_; }

@@ -39,7 +39,16 @@ OCLPP_NOINLINE bool LaunchReplay::renew_slowly(DirectSender& sender) noexcept {
 }
 
 bool LaunchReplay::send(DirectSender& sender) {
-    return is_ready_ ? launch(sender.queue()) : send_slowly(sender);
+    return is_ready_ && !binds_objects_ ? launch(sender.queue()) : send_under_lock(sender);
+}
+
+OCLPP_NOINLINE bool LaunchReplay::send_under_lock(DirectSender& sender) {
+    if (is_ready_) {
+        if (const Locked lock(kernel_.mutex); version_ == kernel_.version) {
+            return launch(sender.queue());
+        }
+    }
+    return send_slowly(sender);
 }
 
 OCLPP_NOINLINE bool LaunchReplay::send_slowly(DirectSender& sender) {
@@ -49,7 +58,7 @@ OCLPP_NOINLINE bool LaunchReplay::send_slowly(DirectSender& sender) {
 OCLPP_NOINLINE bool LaunchReplay::renew_and_send_on_own(DirectSender& sender) {
     const LaunchSettings& settings = command_.settings;
     const bool is_current = is_admitted(sender.queue(), settings) && own_loaded_ == this;
-    if (is_current && version_ == kernel_.version && set_changed(settings)) {
+    if (is_current && !binds_objects_ && version_ == kernel_.version && set_changed(settings)) {
         return launch(sender.queue());
     }
     const Locked lock(kernel_.mutex);
@@ -94,7 +103,7 @@ OCLPP_NOINLINE bool LaunchReplay::validate_and_launch(DirectSender& sender) {
     if (!validate_and_admit(sender) || !(*loaded_ == this ? set_changed(command_.settings) : set_all())) {
         return false;
     }
-    if (!own_) {
+    if (!own_ || binds_objects_) {
         return launch(sender.queue());
     }
     const Unlocked unlocked(kernel_.mutex);
@@ -162,6 +171,9 @@ bool LaunchReplay::lay_out() {
         args_[index] = index < own_count ? &command_.args[index] : &kernel_.bound[index];
     }
     from_bound_ = bits_of_first(count) - bits_of_first(own_count);
+    binds_objects_ = std::ranges::any_of(std::span(args_).subspan(own_count), [](const Arg* arg) {
+        return arg->type != nullptr && holds_object(arg->type->kind);
+    });
     unload();
     if (kernel_.exposed) {
         give_back_driver_kernel();
@@ -221,10 +233,10 @@ bool LaunchReplay::admit(DirectSender& sender) {
         uses_.push_back(kernel_.use_by_launch());
     }
     const std::uint64_t admitted_in = sender.admit(uses_);
+    generation_ = admitted_in != 0 ? admitted_in : UINT64_MAX;
     if (admitted_in == 0) {
         return false;
     }
-    generation_ = admitted_in;
     for (std::size_t index = 0; index < args_.size(); ++index) {
         // Host memory that is aligned for this parameter may not be for another.
         if (const Arg& arg = *args_[index];
@@ -244,6 +256,7 @@ bool LaunchReplay::set_all() noexcept {
     *loaded_ = nullptr;
     for (cl_uint index = 0; index < args_.size(); ++index) {
         const DriverArg& checked = driver_args_[index];
+        kernel_.set_outside[index] = false;
         if (clSetKernelArg(raw_, index, checked.size,
                            slots_[index].size != 0 ? slots_[index].source : checked.value()) != CL_SUCCESS) {
             return false;

@@ -14,7 +14,7 @@ namespace oclpp::detail {
 ///
 /// At first it sets its arguments on the kernel's driver kernel. If it keeps finding another launch's there,
 /// or is a step of a chain that keeps running, it takes a driver kernel of its own. That keeps its arguments,
-/// and needs no lock.
+/// and needs no lock unless objects are bound.
 class LaunchReplay final : public Replay {
 public:
     explicit LaunchReplay(const KernelOp& command) noexcept
@@ -104,6 +104,7 @@ private:
     void launch_rest(const QueueCore& queue) const;
     bool renew_slowly(DirectSender& sender) noexcept;
     bool renew_and_send_on_own(DirectSender& sender);
+    bool send_under_lock(DirectSender& sender);
     bool send_slowly(DirectSender& sender);
     bool validate_and_launch(DirectSender& sender) OCLPP_REQUIRES(kernel_.mutex);
 
@@ -130,6 +131,8 @@ private:
     std::size_t device_index_ = 0;
     /// The bits of the arguments that come from the kernel and not from the command.
     std::uint64_t from_bound_ = 0;
+    /// One of those is an object, which only the kernel's lock keeps alive during a launch.
+    bool binds_objects_ = false;
 
     std::vector<const Arg*> args_;
     std::vector<Slot> slots_;

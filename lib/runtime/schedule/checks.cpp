@@ -113,9 +113,9 @@ Awaited check_command(const Operation& run, const EarlierSteps* earlier, const R
     return awaited;
 }
 
-void check_awaited_maps(CommandNode& node) {
+void check_awaited_maps(const CommandNode& node) {
     const Plan& plan = node.shipment.operation->plan;
-    for (const Ref<LiveMap>& map : std::exchange(node.shipment.awaited_maps, {})) {
+    for (const Ref<LiveMap>& map : node.shipment.awaited_maps) {
         for (const Use& use : plan.uses) {
             if (!map->unmapped_early && use.tracker == map->range.tracker &&
                 Tracker::is_in_the_way(*map, use)) {

@@ -20,6 +20,6 @@ Awaited check_command(const Operation& run, const EarlierSteps* earlier, const R
     OCLPP_REQUIRES(graph_mutex);
 
 /// Throws Error if a map that the command was allowed to wait for has not ended.
-void check_awaited_maps(CommandNode& node);
+void check_awaited_maps(const CommandNode& node);
 
 } // namespace oclpp::detail

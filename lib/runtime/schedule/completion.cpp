@@ -16,10 +16,24 @@ Completion Completion::of(std::span<const Position> commands) {
     }
     DeferredActions then;
     const Locked lock(graph_mutex);
-    for (const Position& command : commands) {
-        CommandNode* const node = node_covering(command, then);
-        if (node != nullptr && (node->stage != Stage::held || node->kind == Node::Kind::late_marker)) {
+    std::vector<Position> left(commands.begin(), commands.end());
+    std::set<const CommandNode*> seen;
+    while (!left.empty()) {
+        CommandNode* const node = node_covering(left.back(), then);
+        left.pop_back();
+        if (node == nullptr || !seen.insert(node).second) {
+            continue;
+        }
+        if (node->stage != Stage::held || node->kind == Node::Kind::late_marker) {
             completion.nodes_.emplace_back(node);
+            continue;
+        }
+        // A held command may have taken the place of those that it follows in a tracker's records.
+        left.push_back({node->queue, node->queue->in_order ? last_sent_position(*node->queue) : 0});
+        for (const Dependency& dependency : node->links.dependencies) {
+            if (dependency.on->is_command() && !as_command(*dependency.on).queue->is_foreign) {
+                left.push_back({as_command(*dependency.on).queue, as_command(*dependency.on).position});
+            }
         }
     }
     return completion;

@@ -10,7 +10,8 @@ struct Node;
 class Tracker;
 
 /// The end of some commands: the library's one answer to "is the device done with this?". To make one gives
-/// the direct commands among them a marker. Commands that are still held have no part in it.
+/// the direct commands among them a marker. A command that is still held has no part in it,
+/// but what that follows does.
 class Completion {
 public:
     Completion() = default;

@@ -89,6 +89,7 @@ void DeferredActions::run() noexcept {
         report_failure(*unreported.pop().subject);
     }
     spent = {};
+    spent_maps.clear();
 }
 
 void destroy_kept_things(CommandNode& node) noexcept {

@@ -16,8 +16,9 @@ struct DeferredActions : Consequences {
     /// Does it all now.
     void run() noexcept OCLPP_EXCLUDES(graph_mutex);
 
-    /// The operation of a command that has been sent, which is no longer needed.
+    /// What a command that has been sent no longer needs.
     OperationPtr spent;
+    std::vector<Ref<LiveMap>> spent_maps;
 };
 
 /// Destroys what a command that is done has kept, unless another thread has begun to.

@@ -145,9 +145,10 @@ void note_sent(CommandNode& node, QueueCore& queue, const Issue& issue, Deferred
         }
     }
     if (OperationPtr& run = node.shipment.operation) {
-        (node.on_host || run->plan.host == Plan::Host::owned ? node.kept.operation : then.spent) =
-            std::move(run);
+        const bool is_kept = node.on_host || run->plan.host == Plan::Host::owned;
+        (is_kept ? node.kept.operation : then.spent) = std::move(run);
     }
+    then.spent_maps = std::move(node.shipment.awaited_maps);
     mark_sent(node, then);
 }
 
@@ -163,7 +164,8 @@ void send_in_turn(Shared& first) {
         while (!then.ready.empty()) {
             const JobList::Taken taken = then.ready.pop();
             auto& ready = taken.as<CommandNode>();
-            if (!next && !ready.on_host && ready.queue == node->queue) {
+            // The error handler may be slow, or may wait for that command.
+            if (!next && !ready.on_host && ready.queue == node->queue && then.unreported.empty()) {
                 next = Ref<CommandNode>(&ready);
             } else {
                 dispatch_later(ready);

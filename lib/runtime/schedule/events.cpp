@@ -44,7 +44,7 @@ Ref<Node> make_user_event(const Ref<ContextState>& context, Site site) {
 }
 
 Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name) {
-    return make_event(Node::Kind::internal, name, context);
+    return make_event(Node::Kind::host_event, name, context);
 }
 
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle) {

@@ -1,7 +1,6 @@
 #include "runtime/schedule/graph.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 namespace oclpp::detail {
@@ -122,8 +121,9 @@ void leave_queue(CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
                                                  : nodes.unfinished.begin()->first - 1);
     }
     if (node.failed() && !nodes.closed) {
-        if (std::has_single_bit(nodes.failed.size())) {
+        if (nodes.failed.size() >= nodes.forget_at) {
             forget_known_failures(nodes.failed);
+            nodes.forget_at = 2 * nodes.failed.size();
         }
         // A late marker may have the position of an earlier node that failed. That one then speaks for both.
         nodes.failed.insert(std::move(entry));
@@ -338,32 +338,37 @@ std::vector<Ref<Node>> unsettled_sources(Node& node) {
     return found;
 }
 
-bool waits_for_queue(Node& node, const QueueCore& queue) {
-    std::vector<Node*> work{&node};
-    std::set<const Node*> seen;
-    while (!work.empty()) {
-        Node& next = *work.back();
-        work.pop_back();
-        if (next.stage != Stage::held || !seen.insert(&next).second) {
-            continue;
+std::vector<Node*> all_holding_back(Node& node) {
+    std::vector<Node*> found{&node};
+    std::set<const Node*> seen{&node};
+    const auto add = [&](const Ref<Node>& other) {
+        if (seen.insert(other.get()).second) {
+            found.push_back(other.get());
         }
-        if (next.kind == Node::Kind::command && as_command(next).queue.get() == &queue) {
-            return true;
-        }
-        for (const Dependency& dependency : next.links.dependencies) {
+    };
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        Node& held = *found[next];
+        for (const Dependency& dependency : held.links.dependencies) {
             if (dependency.blocking) {
-                work.push_back(dependency.on.get());
+                add(dependency.on);
             }
         }
-        if (next.kind == Node::Kind::future) {
-            for (const Ref<Node>& source : as_future(next).sources) {
+        if (held.kind == Node::Kind::future) {
+            for (const Ref<Node>& source : as_future(held).sources) {
                 if (!source->settled()) {
-                    work.push_back(source.get());
+                    add(source);
                 }
             }
         }
     }
-    return false;
+    return found;
+}
+
+bool waits_for_queue(Node& node, const QueueCore& queue) {
+    return std::ranges::any_of(all_holding_back(node), [&](Node* other) {
+        return other->stage == Stage::held && other->kind == Node::Kind::command &&
+               as_command(*other).queue.get() == &queue;
+    });
 }
 
 } // namespace oclpp::detail

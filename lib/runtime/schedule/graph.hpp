@@ -64,6 +64,8 @@ void close(QueueCore& queue, Consequences& then) noexcept OCLPP_REQUIRES(graph_m
 
 /// `node` and all the sources of its future, direct or not, as far as they are unsettled.
 std::vector<Ref<Node>> unsettled_sources(Node& node) OCLPP_REQUIRES(graph_mutex);
+/// `node`, and all that keep it on the host, however indirectly.
+std::vector<Node*> all_holding_back(Node& node) OCLPP_REQUIRES(graph_mutex);
 /// Whether `node` waits, however indirectly, for a held command of the in-order `queue`.
 bool waits_for_queue(Node& node, const QueueCore& queue) OCLPP_REQUIRES(graph_mutex);
 

@@ -88,8 +88,10 @@ struct Node : Shared {
         user_event,
         /// A FutureNode.
         future,
-        /// It stands for a call that blocks a thread, a coming unmap, or a group of other nodes.
-        internal,
+        /// It stands for a call that blocks a thread, or for a coming unmap.
+        host_event,
+        /// It ends when some held commands have been sent, and fails if one of them does.
+        group,
     };
 
     Node(Kind of_kind, const char* called) noexcept : kind(of_kind), name(called) {}

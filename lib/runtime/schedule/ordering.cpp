@@ -200,7 +200,7 @@ Conflict join_commands(std::span<const Conflict> parts, Consequences& then) {
         depend_for_failure(part, dependencies);
     }
     if (!dependencies.empty()) {
-        joined.group = make_ref<Node>(Node::Kind::internal, name_of_markers);
+        joined.group = make_ref<Node>(Node::Kind::group, name_of_markers);
         link(*joined.group, std::move(dependencies), then);
         const bool is_free = unblock(*joined.group);
         OCLPP_ASSERT(!is_free);

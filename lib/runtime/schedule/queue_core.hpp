@@ -23,6 +23,8 @@ struct QueueNodes {
     NodesByPosition unfinished;
     /// Those that have ended in a failure, which `finish` has yet to account for.
     NodesByPosition failed;
+    /// When there are this many, those that someone has heard of are dropped.
+    std::size_t forget_at = 0;
     std::size_t held_count = 0;
     /// While an in-order queue has held commands, the position in front of the first.
     std::uint64_t last_sent = 0;

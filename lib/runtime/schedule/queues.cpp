@@ -41,6 +41,15 @@ void wait_for_held_commands(QueueCore& queue, Predicate is_worth_it) {
     }
 }
 
+/// What the user's code or events hold back may be waiting for this very thread.
+bool needs_only_the_library(CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
+    return std::ranges::all_of(all_holding_back(node), [](Node* held) {
+        return held->is_command()
+                   ? !as_command(*held).is_host_function && !as_command(*held).queue->is_foreign
+                   : held->kind == Node::Kind::group;
+    });
+}
+
 // The handlers of a fork are three calls, between which the lock is held.
 void lock_before_fork() OCLPP_UNCHECKED_LOCKING {
     graph_mutex.lock();
@@ -89,7 +98,7 @@ void finish(QueueCore& queue, WaitMode mode, Site site) {
         refuse_in_forked_child("finish");
         refuse_waiting_on_own_queue(queue);
         if (!queue.takes_direct_commands) {
-            wait_for_held_commands(queue, [](const CommandNode&) { return true; });
+            wait_for_held_commands(queue, [](CommandNode&) { return true; });
         }
         drain(queue, mode);
     });
@@ -105,12 +114,7 @@ void finish(QueueCore& queue, WaitMode mode, Site site) {
 void expose(QueueCore& queue) noexcept {
     queue.exposed.store(true, std::memory_order_relaxed);
     if (!queue.takes_direct_commands && queue_of_running_host_work() == nullptr) {
-        reporting([&] {
-            // What a user event or a host function holds back may be waiting for this thread.
-            wait_for_held_commands(queue, [](const CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
-                return node.links.blockers == 0 && !node.is_host_function;
-            });
-        });
+        reporting([&] { wait_for_held_commands(queue, needs_only_the_library); });
     }
 }
 

@@ -60,6 +60,9 @@ Sent send(OperationPtr run, const Delivery& delivery);
 /// Whether this kind of command can do without a node, if it has no events and nothing is in its way.
 bool can_be_direct(const Plan& plan) noexcept;
 
+/// For a map that is about to go, though it could not be unmapped.
+void forget_map(LiveMap& map) noexcept;
+
 /// "chain step 3: ", or nothing for step 0.
 std::string step_prefix(std::size_t step);
 
@@ -116,7 +119,8 @@ void open(QueueCore& queue, const Ref<ContextState>& context, std::size_t device
 void drain(QueueCore& queue, WaitMode mode);
 /// Waits for every command so far, and throws the first failure that nobody has received.
 void finish(QueueCore& queue, WaitMode mode, Site site);
-/// Notes that the user has the queue's raw handle. It first waits for the transfers that the host is making.
+/// Notes that the user has the queue's raw handle. It waits until the driver has the held commands, as far as
+/// only the library holds them back.
 void expose(QueueCore& queue) noexcept;
 /// Call this when the user has dropped the queue.
 void close(QueueCore& queue) noexcept;

@@ -15,7 +15,6 @@
 #include <oclpp/runtime/command_scope.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace oclpp::detail {
 namespace {
@@ -33,9 +32,11 @@ bool send_directly_and_wait(Operation& run, QueueCore& queue, Sent& sent) {
     const bool only_reads = std::ranges::none_of(run.plan.uses, &Use::writes);
     const CallOnMemory call(run.plan.uses);
     std::uint64_t position = 0;
+    std::uint64_t generation = 0;
     {
         DirectSender sender(queue);
-        if (sender.admit(run.plan.uses, is_unordered(run), &call) == 0) {
+        generation = sender.admit(run.plan.uses, is_unordered(run), &call);
+        if (generation == 0) {
             return false;
         }
         position = queue.last_position.load(std::memory_order_relaxed);
@@ -48,6 +49,9 @@ bool send_directly_and_wait(Operation& run, QueueCore& queue, Sent& sent) {
     run.issue(issue);
     if (only_reads && issue.called()) {
         queue.note_done(position);
+    } else if (!only_reads && queue.generation.load(std::memory_order_acquire) != generation) {
+        // Another thread's event may have got in front of the write, and yet stands for its position.
+        issue.wait_for_calls();
     }
     sent.position.index = position;
     return true;
@@ -80,10 +84,11 @@ void note_for_owners(const Plan& plan, CommandNode& node) OCLPP_REQUIRES(graph_m
         if (ownership == nullptr || !use.writes) {
             continue;
         }
-        if (std::has_single_bit(ownership->writers.size())) {
+        if (ownership->writers.size() == ownership->writers.capacity()) {
             std::erase_if(ownership->writers, [](const Ref<Node>& old) OCLPP_REQUIRES(graph_mutex) {
                 return old->stage == Stage::done && (!old->failed() || old->cause().received);
             });
+            ownership->writers.reserve(2 * ownership->writers.size());
         }
         ownership->writers.emplace_back(&node);
     }
@@ -131,15 +136,15 @@ void publish(const Operation& run, CommandNode& command, Consequences& then) OCL
 
 /// Enters the command in the graph. If memory runs out after it has got a position, it is failed instead, and
 /// the exception is returned.
-std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue, Awaited awaited,
-                         const Delivery& delivery, Consequences& then)
+std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
+                         std::vector<Dependency> events, const Delivery& delivery, Consequences& then)
     OCLPP_REQUIRES(graph_mutex, queue.mutex) {
     const Plan& plan = run->plan;
     Placement placement{.uses = plan.uses,
                         .unordered = is_unordered(*run) && plan.handover == nullptr,
                         .follows_all_users = plan.handover != nullptr,
                         .after = delivery.after.node ? Position() : delivery.after.position,
-                        .dependencies = std::move(awaited.events)};
+                        .dependencies = std::move(events)};
     if (plan.closes != nullptr) {
         placement.dependencies.push_back({.on = plan.closes->opener});
         placement.uses = plan.closes->unmapped_early ? std::span<const Use>() : placement.uses;
@@ -147,7 +152,6 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
     node.fence = plan.fence;
     node.on_host = plan.on_host;
     node.is_host_function = plan.on_host && plan.host == Plan::Host::none;
-    node.shipment.awaited_maps = std::move(awaited.maps);
     try {
         add_command(node, queue, std::move(placement), then);
         publish(*run, node, then);
@@ -157,7 +161,6 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
         }
         // It goes to the driver as a marker. Nothing knows of it but as a predecessor.
         node.on_host = false;
-        node.shipment.awaited_maps.clear();
         node.failure.received = true;
         mark_failed(node, std::current_exception(), then);
         return std::current_exception();
@@ -181,10 +184,11 @@ std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, Queu
         {
             const Locked lock(graph_mutex);
             Awaited awaited = check_command(*run, nullptr, delivery.after.node);
+            node.shipment.awaited_maps = std::move(awaited.maps);
             if (run->plan.closes != nullptr && must_unmap_early(*run->plan.closes, awaited.events)) {
                 return nullptr;
             }
-            error = enter(run, node, queue, std::move(awaited), delivery, then);
+            error = enter(run, node, queue, std::move(awaited.events), delivery, then);
             if (!then.markers.empty()) {
                 // No thread holds the locks of two queues.
                 const Unlocked graph_unlocked(graph_mutex);
@@ -250,6 +254,10 @@ Ref<Node> send_through_graph(OperationPtr run, const Delivery& delivery) {
     }
     if (error) {
         std::rethrow_exception(error);
+    }
+    if (node->on_host && !node->is_host_function && !delivery.wait && queue.exposed) {
+        // The transfer must have its place in the driver's queue before any raw work gets one.
+        expose(queue);
     }
     Ref<Node> sent = node;
     if (delivery.wait) {

@@ -118,7 +118,7 @@ void Tracker::find_conflicts(const Use& use, const QueueCore& queue, std::vector
     }
     for (Call& call : calls_) {
         if (call.queue != &queue && whole.conflicts_with(call.use)) {
-            call.ended = call.ended ? call.ended : make_ref<Node>(Node::Kind::internal, "a blocking call");
+            call.ended = call.ended ? call.ended : make_ref<Node>(Node::Kind::host_event, "a blocking call");
             calls.push_back({.on = call.ended});
         }
     }

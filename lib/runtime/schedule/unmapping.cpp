@@ -4,6 +4,7 @@
 #include "runtime/schedule/completion.hpp"
 #include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/tracker.hpp"
 #include "runtime/schedule/wait.hpp"
 
 #include <algorithm>
@@ -47,6 +48,19 @@ void unmap_early(Operation& unmap, const QueueCore& queue) {
     }
     if (map.unmap_event) {
         resolve(*map.unmap_event, nullptr);
+    }
+}
+
+void forget_map(LiveMap& map) noexcept {
+    {
+        const Locked lock(graph_mutex);
+        map.range.tracker->remove_map(map);
+        map.live = false;
+    }
+    if (map.unmap_event) {
+        resolve(*map.unmap_event, make_failure(CL_INVALID_OPERATION, {}, [] {
+            return "a map was dropped, and its unmap was refused";
+        }));
     }
 }
 

@@ -20,6 +20,10 @@ struct UseIndex::Group {
         return use.begin < earliest_end && latest_begin < use.end && !(node && node->failed());
     }
 
+    [[nodiscard]] bool may_have_member_within(const ByteUse& use) const noexcept {
+        return use.begin <= latest_begin && earliest_end <= use.end;
+    }
+
     UseIndex members;
     std::size_t latest_begin = 0;
     std::size_t earliest_end = SIZE_MAX;
@@ -34,7 +38,7 @@ UseIndex::~UseIndex() = default;
 // NOLINTBEGIN(misc-no-recursion): the depth of groups grows with the logarithm of the number of uses
 
 template <class Visit>
-void UseIndex::visit_overlapping(const ByteUse& use, Visit visit) {
+bool UseIndex::visit_overlapping(const ByteUse& use, Visit visit) {
     for (auto at = records_.begin(); at != records_.end();) {
         const unsigned width = at->first.first;
         const std::size_t longest =
@@ -42,16 +46,26 @@ void UseIndex::visit_overlapping(const ByteUse& use, Visit visit) {
         for (at = records_.lower_bound({width, use.begin - std::min(use.begin, longest)});
              at != records_.end() && at->first < std::pair(width, use.end);) {
             const Record& record = at->second;
-            const bool goes = record.position.is_known_done() || (record.use.overlaps(use) && visit(at));
-            at = goes ? records_.erase(at) : std::next(at);
+            Next next = Next::erase;
+            if (!record.position.is_known_done()) {
+                next = record.use.overlaps(use) ? visit(at) : Next::keep;
+            }
+            if (next == Next::stop) {
+                return false;
+            }
+            at = next == Next::erase ? records_.erase(at) : std::next(at);
         }
         at = records_.lower_bound({width + 1, 0});
     }
+    return true;
+}
+
+UseIndex::Records::key_type UseIndex::key_of(const ByteUse& use) noexcept {
+    return {static_cast<unsigned>(std::bit_width(use.end - use.begin)), use.begin};
 }
 
 void UseIndex::insert(Record record) {
-    const std::pair key{static_cast<unsigned>(std::bit_width(record.use.end - record.use.begin)),
-                        record.use.begin};
+    const Records::key_type key = key_of(record.use);
     records_.emplace(key, std::move(record));
 }
 
@@ -59,19 +73,37 @@ void UseIndex::add(const NewUse& added) {
     insert({added.use, {Ref<QueueCore>(&added.queue), added.position}, nullptr});
 }
 
-void UseIndex::erase_superseded(const NewUse& added) noexcept {
+bool UseIndex::erase_superseded(const NewUse& added) noexcept {
+    const auto is_superseded = [&](const Record& old) {
+        const bool is_own = old.position.queue.get() == &added.queue && old.position.index == added.position;
+        return !is_own && added.supersedes(old.use, old.position);
+    };
+    if (!added.use.writes) {
+        // It may overlap any number of reads that must stay. So it looks only for its own last repeat.
+        auto at = records_.upper_bound(key_of(added.use));
+        for (int looks = 0; looks < 4 && at != records_.begin(); ++looks) {
+            if (is_superseded((--at)->second)) {
+                records_.erase(at);
+                return true;
+            }
+        }
+        return false;
+    }
+    bool has_erased = false;
     visit_overlapping(added.use, [&](Records::iterator at) {
         const Record& old = at->second;
-        const bool is_own = old.position.queue.get() == &added.queue && old.position.index == added.position;
-        if (!is_own && added.supersedes(old.use, old.position)) {
-            return true;
+        if (!is_superseded(old)) {
+            if (!old.group || !old.group->may_have_member_within(added.use) ||
+                !old.group->members.erase_superseded(added)) {
+                return Next::keep;
+            }
+            // The group's node would go on passing the failure of the member that has gone.
+            records_.merge(old.group->members.records_);
         }
-        // A read supersedes nothing that it conflicts with, and only reads of its own queue otherwise.
-        if (old.group && added.use.writes) {
-            old.group->members.erase_superseded(added);
-        }
-        return old.group && old.group->members.empty();
+        has_erased = true;
+        return Next::erase;
     });
+    return has_erased;
 }
 
 void UseIndex::erase_finished() noexcept {
@@ -79,15 +111,15 @@ void UseIndex::erase_finished() noexcept {
 }
 
 bool UseIndex::is_followed_by(const QueueCore& queue, const ByteUse& use) noexcept {
-    bool followed = true;
-    visit_overlapping(use, [&](Records::iterator at) {
+    // With more to look at, the command is left to the graph, which gathers them into groups.
+    std::size_t looks = 4 * group_size;
+    return visit_overlapping(use, [&](Records::iterator at) {
         queue.mutex.assert_locked();
         const Record& old = at->second;
-        followed = followed &&
-                   (!use.conflicts_with(old.use) || queue.follows(*old.position.queue, old.position.index));
-        return false;
+        const bool is_followed =
+            !use.conflicts_with(old.use) || queue.follows(*old.position.queue, old.position.index);
+        return is_followed && looks-- != 0 ? Next::keep : Next::stop;
     });
-    return followed;
 }
 
 void UseIndex::find_conflicts(const ByteUse& use, std::vector<Conflict>& found, Consequences& then) {
@@ -96,7 +128,7 @@ void UseIndex::find_conflicts(const ByteUse& use, std::vector<Conflict>& found, 
         graph_mutex.assert_locked();
         const Record& old = at->second;
         if (!use.conflicts_with(old.use)) {
-            return false;
+            return Next::keep;
         }
         if (old.group && !old.group->serves(use)) {
             old.group->members.find_conflicts(use, found, then);
@@ -105,7 +137,7 @@ void UseIndex::find_conflicts(const ByteUse& use, std::vector<Conflict>& found, 
                 {old.position, use.is_fed_by(old.use), old.group ? old.group->node : Ref<Node>()});
             met.push_back(at);
         }
-        return false;
+        return Next::keep;
     });
     // So the members of a group, which are never more, form no further one.
     if (met.size() > group_size) {

@@ -69,7 +69,8 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return records_.size(); }
 
     void add(const NewUse& added);
-    void erase_superseded(const NewUse& added) noexcept;
+    /// Gives whether there was any.
+    bool erase_superseded(const NewUse& added) noexcept;
     void erase_finished() noexcept;
 
     /// Whether `queue`'s own order puts its next command behind all that conflict with `use`.
@@ -90,9 +91,12 @@ private:
     /// By the bit width of their length, and then by their start.
     using Records = std::multimap<std::pair<unsigned, std::size_t>, Record>;
 
-    /// Calls `visit` for the unfinished records that overlap `use`, and erases those for which it gives true.
+    enum class Next : std::uint8_t { keep, erase, stop };
+
+    /// Calls `visit` for the unfinished records that overlap `use`. False if that has said to stop.
     template <class Visit>
-    void visit_overlapping(const ByteUse& use, Visit visit);
+    bool visit_overlapping(const ByteUse& use, Visit visit);
+    static Records::key_type key_of(const ByteUse& use) noexcept;
     void insert(Record record);
     void form_groups(std::vector<Records::iterator> records, Consequences& then) OCLPP_REQUIRES(graph_mutex);
     void form_group(std::span<const Records::iterator> members, Consequences& then)
