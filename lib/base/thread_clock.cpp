@@ -26,7 +26,7 @@ std::chrono::nanoseconds ThreadClock::elapsed() const noexcept {
     }
 #ifdef __linux__
     timespec time{};
-    clock_gettime(static_cast<clockid_t>(*id_), &time);
+    (void)clock_gettime(static_cast<clockid_t>(*id_), &time);
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 #elif defined(_WIN32)
     FILETIME unused{};

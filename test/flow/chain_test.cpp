@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(OnQueue,
                             .then(add.cmd().args(data, 1).for_each(100))
                             .then(data.read(out));
     for (int round = 1; round <= 12; ++round) {
-        in = iota(static_cast<std::size_t>(8 * round), round);
+        in = iota(8 * static_cast<std::size_t>(round), round);
         out = Ints(in.size());
         if (round % 4 == 0) {
             data.fill(-1).queue(other).enq();

@@ -23,30 +23,38 @@ LaunchReplay::~LaunchReplay() {
 }
 
 bool LaunchReplay::renew(DirectSender& sender) noexcept {
-    return (is_ready_ && generation_ == sender.generation() && version_ == kernel_.version) ||
+    return (step_ != Step::renew && generation_ == sender.generation() && version_ == kernel_.version) ||
            renew_slowly(sender);
 }
 
 OCLPP_NOINLINE bool LaunchReplay::renew_slowly(DirectSender& sender) noexcept {
     const Locked lock(kernel_.mutex);
-    is_ready_ = false;
+    step_ = Step::renew;
     if (!validate_and_admit(sender)) {
         return false;
     }
     want_own_driver_kernel();
-    is_ready_ = own_ && (*loaded_ == this || set_all());
+    if (own_ && (*loaded_ == this || set_all())) {
+        const Step single = binds_objects_ ? Step::launch_under_lock : Step::launch;
+        step_ = first_.has_more ? Step::launch_with_tails : single;
+    }
     return true;
 }
 
 bool LaunchReplay::send(DirectSender& sender) {
-    return is_ready_ && !binds_objects_ ? launch(sender.queue()) : send_under_lock(sender);
+    if (step_ == Step::launch_under_lock) {
+        return send_under_lock(sender);
+    }
+    return step_ == Step::launch ? send_at_once(sender) : send_slowly(sender);
+}
+
+OCLPP_NOINLINE bool LaunchReplay::send_at_once(const DirectSender& sender) const noexcept {
+    return launch_first(sender.queue());
 }
 
 OCLPP_NOINLINE bool LaunchReplay::send_under_lock(DirectSender& sender) {
-    if (is_ready_) {
-        if (const Locked lock(kernel_.mutex); version_ == kernel_.version) {
-            return launch(sender.queue());
-        }
+    if (const Locked lock(kernel_.mutex); version_ == kernel_.version) [[likely]] {
+        return launch_first(sender.queue());
     }
     return send_slowly(sender);
 }
@@ -128,22 +136,12 @@ bool LaunchReplay::validate(const QueueCore& queue) {
     if (queue.context != kernel_.program->context || (is_new && !lay_out())) {
         return false;
     }
-    bool replans = is_new || (changed & LaunchSettings::resized) != 0 || device_index_ != queue.device_index;
-    for (std::size_t index = 0; index < args_.size(); ++index) {
-        const bool has_changed = (changed & LaunchSettings::bit_of(index)) != 0;
-        if (is_new || (slots_[index].size == 0 && (has_changed || driver_args_are_old_))) {
-            if (!check_argument(index)) {
-                return false;
-            }
-            const ArgKind kind = args_[index]->type->kind;
-            replans = replans || kind == ArgKind::local;
-            generation_ = is_new || holds_object(kind) ? UINT64_MAX : generation_;
-        }
-        if (has_changed && (slots_[index].size == 0 || (from_bound_ & LaunchSettings::bit_of(index)) != 0)) {
-            unload();
-        }
+    const auto is_local = [](const Arg* arg) { return arg->type->kind == ArgKind::local; };
+    if (!check_arguments(is_new, changed)) {
+        return false;
     }
-    if (replans) {
+    if (is_new || (changed != 0 && std::ranges::any_of(args_, is_local)) ||
+        (changed & LaunchSettings::resized) != 0 || device_index_ != queue.device_index) {
         plan(queue.device_index);
     }
     if (ranges_.empty()) {
@@ -177,6 +175,22 @@ bool LaunchReplay::lay_out() {
     unload();
     if (kernel_.exposed) {
         give_back_driver_kernel();
+    }
+    return true;
+}
+
+bool LaunchReplay::check_arguments(bool all, std::uint64_t changed) {
+    for (std::size_t index = 0; index < args_.size(); ++index) {
+        const bool has_changed = (changed & LaunchSettings::bit_of(index)) != 0;
+        if (all || (slots_[index].size == 0 && (has_changed || driver_args_are_old_))) {
+            if (!check_argument(index)) {
+                return false;
+            }
+            generation_ = all || holds_object(args_[index]->type->kind) ? UINT64_MAX : generation_;
+        }
+        if (has_changed && (slots_[index].size == 0 || (from_bound_ & LaunchSettings::bit_of(index)) != 0)) {
+            unload();
+        }
     }
     return true;
 }

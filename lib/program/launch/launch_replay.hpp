@@ -86,10 +86,13 @@ private:
         return true;
     }
 
-    OCLPP_INLINE bool launch(const QueueCore& queue) const {
-        const cl_int status = clEnqueueNDRangeKernel(queue.handle.get(), raw_, first_.rank, first_.offset,
-                                                     first_.global, first_.local, 0, nullptr, nullptr);
-        if (status != CL_SUCCESS) [[unlikely]] {
+    [[nodiscard]] OCLPP_INLINE bool launch_first(const QueueCore& queue) const noexcept {
+        return clEnqueueNDRangeKernel(queue.handle.get(), raw_, first_.rank, first_.offset, first_.global,
+                                      first_.local, 0, nullptr, nullptr) == CL_SUCCESS;
+    }
+
+    [[nodiscard]] OCLPP_INLINE bool launch(const QueueCore& queue) const {
+        if (!launch_first(queue)) [[unlikely]] {
             return false;
         }
         if (first_.has_more) [[unlikely]] {
@@ -104,6 +107,7 @@ private:
     void launch_rest(const QueueCore& queue) const;
     bool renew_slowly(DirectSender& sender) noexcept;
     bool renew_and_send_on_own(DirectSender& sender);
+    [[nodiscard]] bool send_at_once(const DirectSender& sender) const noexcept;
     bool send_under_lock(DirectSender& sender);
     bool send_slowly(DirectSender& sender);
     bool validate_and_launch(DirectSender& sender) OCLPP_REQUIRES(kernel_.mutex);
@@ -112,6 +116,7 @@ private:
     bool validate_and_admit(DirectSender& sender) noexcept OCLPP_REQUIRES(kernel_.mutex);
     bool validate(const QueueCore& queue) OCLPP_REQUIRES(kernel_.mutex);
     bool lay_out() OCLPP_REQUIRES(kernel_.mutex);
+    bool check_arguments(bool all, std::uint64_t changed);
     bool check_argument(std::size_t index);
     void plan(std::size_t device_index) OCLPP_REQUIRES(kernel_.mutex);
     bool admit(DirectSender& sender);
@@ -157,9 +162,13 @@ private:
     Handle<cl_kernel> own_;
     const void* own_loaded_ = nullptr;
     unsigned times_wanted_ = 0;
-    /// For a step of a chain: as long as the generation and the version stay, there is nothing to do but
-    /// launch.
-    bool is_ready_ = false;
+    /// What is left to do for a step of a chain, as long as the generation and the version stay.
+    enum class Step : std::uint8_t {
+        renew,
+        launch,
+        launch_under_lock,
+        launch_with_tails
+    } step_ = Step::renew;
 };
 
 } // namespace oclpp::detail

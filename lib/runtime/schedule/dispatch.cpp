@@ -81,6 +81,7 @@ void work_on_host(CommandNode& node, Operation& run) {
 }
 
 /// The command stays held until this returns.
+// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode mode, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
     issue.marker();
@@ -124,15 +125,33 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
     transfer.append(job);
 }
 
+void give_to_driver(CommandNode& node, bool goes_ahead, Issue& issue, JobList& transfer) {
+    Operation& run = *node.shipment.operation;
+    if (goes_ahead) {
+        check_awaited_maps(node);
+        node.on_host ? send_placeholder(node, issue, transfer) : run.issue(issue);
+    } else if (run.plan.closes != nullptr || run.plan.handover != nullptr) {
+        // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
+        run.issue(issue);
+    }
+}
+
 /// Later commands are ordered through this one, so the driver must have something in its place, or else all
-/// that it follows must be over.
-void keep_place(Issue& issue) {
-    if (!issue.called()) {
+/// that it follows must be over. If neither can be had, this fails the node and gives false.
+bool keep_place(CommandNode& node, Issue& issue, std::exception_ptr& error, Consequences& then) noexcept {
+    try {
         try {
-            issue.marker();
+            if (!issue.called()) {
+                issue.marker();
+            }
         } catch (const std::exception&) {
             issue.wait_instead();
         }
+        return true;
+    } catch (...) {
+        const std::exception_ptr own = fail_with_current_exception(node, then);
+        error = error ? error : own;
+        return false;
     }
 }
 
@@ -185,6 +204,7 @@ bool is_quick_to_dispatch(const CommandNode& node) noexcept {
                              !node.queue->device().quirks.serves_one_thread_at_a_time);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
                             DeferredActions& then) noexcept {
     OCLPP_ASSERT(node.stage == Stage::held && node.queue.get() == &queue && !then.spent);
@@ -201,16 +221,11 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     const TraceEntry traced;
     JobList transfer;
     std::exception_ptr error;
-    bool is_place_kept = false;
     try {
         if (runs_here) {
             run_host_work(node, queue, issue, mode, then);
-        } else if (run != nullptr && goes_ahead) {
-            check_awaited_maps(node);
-            node.on_host ? send_placeholder(node, issue, transfer) : run->issue(issue);
-        } else if (run != nullptr && (run->plan.closes != nullptr || run->plan.handover != nullptr)) {
-            // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
-            run->issue(issue);
+        } else if (run != nullptr) {
+            give_to_driver(node, goes_ahead, issue, transfer);
         }
     } catch (...) {
         if (issue.called() && run->plan.host != Plan::Host::none) {
@@ -219,13 +234,7 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
         }
         error = fail_with_current_exception(node, then);
     }
-    try {
-        keep_place(issue);
-        is_place_kept = true;
-    } catch (...) {
-        const std::exception_ptr second = fail_with_current_exception(node, then);
-        error = error ? error : second;
-    }
+    const bool is_place_kept = keep_place(node, issue, error, then);
     issue.move_events_to(node.events.first, node.events.last);
     if (run != nullptr && traced) {
         traced.record(Ref<Node>(&node), *run);
@@ -246,7 +255,7 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     return error;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::run
+// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void dispatch_marker(CommandNode& node) noexcept {
     QueueCore& queue = *node.queue;
     DeferredActions then;

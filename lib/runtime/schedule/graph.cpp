@@ -60,7 +60,7 @@ void stop_waiting_for_events(Node& node, Consequences& then) OCLPP_REQUIRES(grap
         node.failure.skipped && node.is_command() && as_command(node).fence == Plan::Fence::barrier;
     for (const Dependency& dependency : node.links.dependencies) {
         keeps_waiting =
-            keeps_waiting && !(dependency.kind == DependencyKind::event && dependency.on->failed());
+            keeps_waiting && (dependency.kind != DependencyKind::event || !dependency.on->failed());
     }
     for (Dependency& dependency : node.links.dependencies) {
         if (dependency.kind == DependencyKind::event) {

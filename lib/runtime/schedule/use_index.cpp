@@ -168,7 +168,7 @@ void UseIndex::form_group(std::span<const Records::iterator> members, Consequenc
     Record whole{members.front()->second.use, {}, std::make_unique<Group>()};
     Group& group = *whole.group;
     std::vector<Conflict> parts;
-    for (const Records::iterator at : members) {
+    for (const auto at : members) {
         const Record& member = at->second;
         whole.use.begin = std::min(whole.use.begin, member.use.begin);
         whole.use.end = std::max(whole.use.end, member.use.end);
@@ -184,7 +184,7 @@ void UseIndex::form_group(std::span<const Records::iterator> members, Consequenc
     whole.position = std::move(joined.position);
     group.node = std::move(joined.group);
     insert(std::move(whole));
-    for (const Records::iterator at : members) {
+    for (const auto at : members) {
         group.members.records_.insert(records_.extract(at));
     }
 }

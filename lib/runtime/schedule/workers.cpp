@@ -233,7 +233,7 @@ WaitingForHost::~WaitingForHost() {
 
 bool workers_are_idle() noexcept {
     // A job of one pool may hand its work to the other just as this looks.
-    Pools& pools = immortal<Pools>();
+    auto& pools = immortal<Pools>();
     return pools.user.is_idle() && pools.service.is_idle() && pools.user.is_idle();
 }
 
