@@ -30,6 +30,9 @@ public:
             lock_contended();
         }
     }
+    OCLPP_INLINE bool try_lock() noexcept OCLPP_LOCK_RULE(try_acquire_capability(true)) {
+        return (state_.fetch_or(locked, std::memory_order_acquire) & locked) == 0;
+    }
     OCLPP_INLINE void unlock() noexcept OCLPP_RELEASES() {
         if (state_.fetch_sub(locked) != locked) [[unlikely]] {
             wake_one(state_);

@@ -56,8 +56,7 @@ Ref<KernelState> wrap_foreign(Handle<cl_kernel> handle) {
 
 /// False unless the argument is bound to a value of this type, which fits whatever it is.
 OCLPP_INLINE bool replace_plain_word(KernelState& kernel, std::size_t index, const ArgType& type,
-                                     std::uint64_t word) noexcept {
-    const Locked lock(kernel.mutex);
+                                     std::uint64_t word) noexcept OCLPP_REQUIRES(kernel.mutex) {
     if (index >= LaunchSettings::counted_args || (kernel.bound_plain & LaunchSettings::bit_of(index)) == 0 ||
         kernel.bound[index].type != &type) [[unlikely]] {
         return false;
@@ -132,21 +131,27 @@ void Kernel::bind(const ParamKey& key, Arg arg, Site site) const {
     });
 }
 
-void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
+bool Kernel::replace_word(std::size_t index, const ArgType& type, std::uint64_t word) const noexcept {
+    // It doesn't wait for the lock, since a call on the way would make it save registers.
     auto* const kernel = static_cast<KernelState*>(state_.get());
-    if (kernel == nullptr || key.by_name() || !replace_plain_word(*kernel, key.index(), type, word))
-        [[unlikely]] {
-        bind_word_slowly(key, type, word, site);
+    if (kernel == nullptr || !kernel->mutex.try_lock()) [[unlikely]] {
+        return false;
     }
+    if (!replace_plain_word(*kernel, index, type, word)) [[unlikely]] {
+        kernel->mutex.unlock();
+        return false;
+    }
+    kernel->mutex.unlock();
+    return true;
 }
 
-OCLPP_NOINLINE void Kernel::bind_word_slowly(const ParamKey& key, const ArgType& type, std::uint64_t word,
-                                             Site site) const {
+void Kernel::bind_word(const ParamKey& key, const ArgType& type, std::uint64_t word, Site site) const {
     if (auto* const kernel = static_cast<KernelState*>(state_.get());
-        kernel != nullptr && !kernel->substitute &&
-        replace_plain_word(*kernel, located(site, [&] { return param_index(kernel->signature, key); }), type,
-                           word)) {
-        return;
+        kernel != nullptr && !kernel->substitute) {
+        const std::size_t index = located(site, [&] { return param_index(kernel->signature, key); });
+        if (const Locked lock(kernel->mutex); replace_plain_word(*kernel, index, type, word)) {
+            return;
+        }
     }
     Arg arg;
     arg.type = &type;

@@ -104,7 +104,8 @@ private:
         }
         switch (below(4)) {
         case 0: any_queue().finish(); break;
-        case 1: range.buffer.map().queue(any_queue()).enq()[0] = range.model[0] = 5; break;
+        // From element 1, since Oclgrind takes the element before a map for a part of it.
+        case 1: range.buffer.map().offset(1).queue(any_queue()).enq()[0] = range.model[1] = 5; break;
         case 2: range.buffer.write(std::span(range.model)).queue(any_queue()).enq(); break;
         default: REQUIRE(std::ranges::equal(range.buffer.read_vec(any_queue()), range.model));
         }

@@ -55,7 +55,7 @@ class Consumers(Consumer):
         graphics = [f"-L{built / 'lib/interop'}", "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"]
         bundled = [file for name in ["first", "second"] for file in (BUILD / f"test/offload/lib{name}.a.p").glob("*.o")]
         for suite in (BUILD / "test").rglob("*_test.p"):
-            if suite.name not in ["allocation_test.p", "data_test.p", "quirks_test.p"]:
+            if suite.name not in ["allocation_test.p", "data_test.p", "quirks_test.p", "schedule_test.p"]:
                 self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(bundled if suite.name == "offload_test.p" else []),
                                   *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{built / 'lib'}",
                                   *(graphics if suite.name == "gl_test.p" else []), f"-L{built / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))

@@ -56,7 +56,7 @@ concept ClVector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && size
 
 /// `std::complex` of `float` or `double`. It is known by its shape, since <complex> is slow to compile.
 template <class T>
-concept Complex =
+concept ComplexNumber =
     std::floating_point<typename T::value_type> && sizeof(T) == 2 * sizeof(typename T::value_type) &&
     sizeof(T) <= 2 * sizeof(double) && requires(T number) { number.imag(number.real()); };
 
@@ -96,7 +96,7 @@ constexpr ElementType element_type() {
     } else if constexpr (detail::ClVector<T>) {
         using Parts = decltype(T::s);
         return {detail::scalar_of<std::remove_extent_t<Parts>>(), std::extent_v<Parts>, sizeof(T)};
-    } else if constexpr (detail::Complex<T>) {
+    } else if constexpr (detail::ComplexNumber<T>) {
         return {detail::scalar_of<typename T::value_type>(), 2, sizeof(T)};
     } else {
         return {detail::scalar_of<T>(), 1, sizeof(T)};

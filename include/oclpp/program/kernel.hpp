@@ -45,7 +45,10 @@ public:
         using Traits = detail::ArgTraits<T>;
         if constexpr (Traits::type.kind == detail::ArgKind::value &&
                       Traits::type.element.size <= sizeof(std::uint64_t)) {
-            bind_word(key, Traits::type, detail::to_word(value), site);
+            const std::uint64_t word = detail::to_word(value);
+            if (key.by_name() || !replace_word(key.index(), Traits::type, word)) {
+                bind_word(key, Traits::type, word, site);
+            }
         } else {
             bind(key, detail::make_arg(value), site);
         }
@@ -113,8 +116,8 @@ private:
     void bind(const ParamKey& key, detail::Arg arg, Site site) const;
     const Kernel& set_default_size(Dims Settings::* field, const Dims& size, unsigned bit) const;
     void bind_reached(std::vector<detail::Arg> targets) const;
-    void bind_word_slowly(const ParamKey& key, const detail::ArgType& type, std::uint64_t word,
-                          Site site) const;
+    /// The quick way for a value whose predecessor had the same type. False if it did nothing.
+    bool replace_word(std::size_t index, const detail::ArgType& type, std::uint64_t word) const noexcept;
     void bind_word(const ParamKey& key, const detail::ArgType& type, std::uint64_t word, Site site) const;
 
     detail::Ref<detail::KernelHead> state_;

@@ -4,6 +4,8 @@
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 
+#include <algorithm>
+
 namespace oclpp::detail {
 namespace {
 
@@ -18,18 +20,25 @@ OCLPP_COLD void forget_rare_options(KernelOp& operation) noexcept {
 }
 
 /// Several threads, or several stored commands, have had one at once.
-OCLPP_COLD void keep_surplus(KernelState& kernel, KernelOp* operation) noexcept {
-    for (std::atomic<KernelOp*>& slot : kernel.more_spare_commands) {
-        if (KernelOp* empty = nullptr; slot.load(std::memory_order_relaxed) == nullptr &&
-                                       slot.compare_exchange_strong(empty, operation)) {
-            return;
-        }
+OCLPP_COLD void keep_surplus_and_drop(KernelState& kernel, KernelOp* operation) noexcept {
+    const auto keeps = [&](std::atomic<KernelOp*>& slot) {
+        KernelOp* empty = nullptr;
+        return slot.load(std::memory_order_relaxed) == nullptr &&
+               slot.compare_exchange_strong(empty, operation);
+    };
+    if (std::ranges::none_of(kernel.more_spare_commands, keeps)) {
+        delete operation;
     }
-    delete operation;
+    kernel.drop_ref();
 }
 
 OCLPP_COLD LaunchReplay* new_replay(const KernelOp& command) {
     return new LaunchReplay(command);
+}
+
+/// By reference, the site stays out of the registers that a launch has to save.
+OCLPP_COLD void locate(Error& error, const Site& site) {
+    error.locate(site);
 }
 
 } // namespace
@@ -84,9 +93,10 @@ void KernelOp::dispose() noexcept {
     KernelHead* const owner = kernel;
     if (KernelOp* const surplus = owner->spare_command.exchange(this, std::memory_order_acq_rel))
         [[unlikely]] {
-        keep_surplus(static_cast<KernelState&>(*owner), surplus);
+        keep_surplus_and_drop(static_cast<KernelState&>(*owner), surplus);
+    } else {
+        owner->drop_ref();
     }
-    owner->drop_ref();
 }
 
 void KernelOp::append(const Arg& arg) {
@@ -139,7 +149,7 @@ bool KernelOp::repeat(Site site) const {
         }
         return replay_->renew_and_send(sender, settings);
     } catch (Error& error) {
-        error.locate(site);
+        locate(error, site);
         throw;
     }
 }
