@@ -103,12 +103,14 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
 void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
     const auto done = create("clCreateUserEvent", clCreateUserEvent, node.queue->context->handle.get());
     issue.marker();
+    // The job can't do this: a driver may keep the queue locked during a raw call that waits for the job.
+    check(clFlush(node.queue->handle.get()), "clFlush");
     JobList job;
     job.push([owner = Ref<CommandNode>(&node), &run = *node.shipment.operation, begun = issue.last(), done] {
         DeferredActions then;
         try {
             // Until `done` is complete the node isn't, and so it keeps the operation.
-            wait_for_driver(owner->queue->handle.get(), begun.get(), WaitMode::sleep);
+            check(final_status(begun.get(), WaitMode::sleep), "a command on the device");
             work_on_host(*owner, run);
         } catch (...) {
             (void)fail_with_current_exception(*owner, then);
