@@ -30,7 +30,7 @@ constexpr std::array<Target, 18> targets{{
     {"transpose", Target::ratio_at_least, 0.85},
     {"for_each", Target::ratio_at_least, 0.95},
     {"launch", Target::ratio_at_most, 1.03},
-    {"vector write", Target::ratio_at_least, 0.75},
+    {"vector write", Target::ratio_at_least, 0.80},
     {"vector read", Target::ratio_at_least, 0.60},
     {"pinned", Target::ratio_at_least, 0.97},
     {"enq_async", Target::value_at_most, 1},

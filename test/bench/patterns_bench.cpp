@@ -137,7 +137,7 @@ void single_launches(const Contest& compare, const Lane& lane, const std::string
 
 void round_trips(const Contest& compare, const Lane& lane) {
     const std::vector<float> in(len, 1.0F);
-    std::vector<float> out(len);
+    std::vector<float> out(len); // NOLINT(misc-const-correctness): the chain reads into it
     const Chain trip =
         Chain(lane.queue).then(lane.x.write(in)).then(lane.command(lane.a, 1, len)).then(lane.y.read(out));
     const auto trip_in_c = [&](unsigned) {
@@ -193,10 +193,12 @@ void round_trips(const Contest& compare, const Lane& lane) {
     compare("continuation", 2, trips, times(trips, [&](unsigned) { launched().then([] {}).get(); }),
             finish_each);
     const auto awaiting = [&]() -> Future<void> {
+        // NOLINTBEGIN(misc-const-correctness): the check doesn't see into a coroutine
         for (unsigned turn = 0; turn < trips; ++turn) {
             Future<void> done = launched();
             co_await done;
         }
+        // NOLINTEND(misc-const-correctness)
     };
     compare("coroutine", 0, trips, [&] { awaiting().get(); }, finish_each);
 }
