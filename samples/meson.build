@@ -1,3 +1,8 @@
+# For the programs that call Vulkan themselves. They leave many fields of its structures zero.
+vulkan_loader = dependency('vulkan', method: 'pkg-config', required: false)
+has_vulkan_loader = 'vulkan' in module_deps and vulkan_loader.found()
+vulkan_loader_dep = declare_dependency(compile_args: '-Wno-missing-field-initializers', dependencies: vulkan_loader)
+
 samples = {}
 if features['samples'].allowed()
   foreach name : [

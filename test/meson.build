@@ -28,6 +28,7 @@ test_env = {
   'TSAN_OPTIONS': 'halt_on_error=1 ignore_noninstrumented_modules=1',
   'LSAN_OPTIONS': 'print_suppressions=0 suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1 print_stacktrace=1',
+  'OCLPP_TEST_SANITIZER': get_option('b_sanitize') == 'none' ? '' : get_option('b_sanitize'),
 }
 
 suites = {
@@ -246,6 +247,7 @@ foreach need, is_met : {
   'loader layers': has_layers,
   'CLHPP': has_clhpp,
   'the OpenGL module': 'gl' in module_deps,
+  'the Vulkan module': has_vulkan_loader,
   'GLX and xvfb-run': has_glx,
   'the command': is_variable('oclpp_command'),
   'the samples': samples.keys().length() > 0,

@@ -15,7 +15,7 @@ namespace oclpp::detail {
 inline constexpr cl_int status_after_fork = INT32_MIN;
 
 [[noreturn]] OCLPP_API void throw_driver_error(cl_int status, std::string_view call);
-[[noreturn]] void throw_empty(cl_int status, std::string_view type);
+[[noreturn]] OCLPP_API void throw_empty(cl_int status, std::string_view type);
 
 inline void check(cl_int status, std::string_view call) {
     if (status != CL_SUCCESS) [[unlikely]] {

@@ -52,5 +52,12 @@ cl_kernel CL_API_CALL clCloneKernel(cl_kernel, cl_int*);
 
 #ifndef CL_VERSION_3_0
 #define CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT 0x1065
+
+extern "C" {
+cl_mem CL_API_CALL clCreateBufferWithProperties(cl_context, const cl_ulong*, cl_mem_flags, size_t, void*,
+                                                cl_int*);
+cl_mem CL_API_CALL clCreateImageWithProperties(cl_context, const cl_ulong*, cl_mem_flags,
+                                               const cl_image_format*, const cl_image_desc*, void*, cl_int*);
+}
 #endif
 // NOLINTEND(modernize-macro-to-enum)

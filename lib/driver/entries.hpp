@@ -44,7 +44,7 @@
 #define OCLPP_NEWER_ENTRIES(X) \
     X(clCloneKernel) X(clCreateProgramWithIL) X(clEnqueueSVMMap) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) \
     X(clEnqueueSVMMigrateMem) X(clEnqueueSVMUnmap) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) \
-    X(clSVMAlloc) X(clSVMFree)
+    X(clSVMAlloc) X(clSVMFree) X(clCreateBufferWithProperties) X(clCreateImageWithProperties)
 // clang-format on
 
 namespace oclpp {

@@ -43,6 +43,11 @@ void add_nvidia(Quirks& table) {
     table.reach_of_image_copies = UINT32_MAX;
     table.copies_only_first_1d_layer = true;
     table.fills_3d_images_slowly = true;
+    table.shares_with_glx_unlisted = true;
+    table.gl_sharing_is_slow = true;
+    table.shared_buffers_have_no_parts = true;
+    table.garbles_shared_2d_arrays = true;
+    table.sharing_freezes_textures = true;
     table.arg_info_needs_parameters = true;
     table.understates_kernel_work_group_size = true;
     table.kernels_must_outlive_launches = true;

@@ -66,6 +66,19 @@ struct Quirks : DeviceTraits {
     /// It frees an image over a buffer when that is released, though a launch has yet to use it.
     bool frees_buffer_images_in_use = false;
 
+    // Sharing with OpenGL through cl_khr_gl_sharing.
+
+    /// It has the extension under GLX, whether or not it lists it.
+    bool shares_with_glx_unlisted = false;
+    /// Sharing an object takes longer than copying it on the device.
+    bool gl_sharing_is_slow = false;
+    /// It crashes on a sub-buffer of a shared buffer.
+    bool shared_buffers_have_no_parts = false;
+    /// It gives wrong pixels for a shared 2D array texture.
+    bool garbles_shared_2d_arrays = false;
+    /// OpenGL refuses to resize a texture while it is shared.
+    bool sharing_freezes_textures = false;
+
     // Programs.
 
     /// The device reports a linker, but the library in between can't compile apart or link.
@@ -102,7 +115,7 @@ struct Quirks : DeviceTraits {
 Backend backend_of(std::string_view platform_name);
 
 /// Asks the driver who it is, and fills in the table. A context keeps the table of each of its devices.
-Quirks quirks_of(cl_device_id device);
+OCLPP_API Quirks quirks_of(cl_device_id device);
 
 /// For tests: has `change` edit every table that is filled from now on. An empty one ends that.
 void override_quirks(Callback<void(Quirks&)> change);

@@ -19,6 +19,8 @@ if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (De
         'gl/gl_buffer.cpp',
         'gl/gl_context.cpp',
         'gl/gl_format.cpp',
+        'gl/gl_import.cpp',
+        'gl/gl_names.cpp',
         'gl/gl_object.cpp',
         'gl/gl_renderbuffer.cpp',
         'gl/gl_state.cpp',
@@ -27,6 +29,12 @@ if get_option('gl').require(has_gl, error_message: 'OpenGL or EGL is missing (De
       gl_deps,
     ],
   }
+endif
+
+# It finds Vulkan's functions at run time, and so links nothing.
+has_vulkan = not on_windows and cpp.has_header('vulkan/vulkan_core.h')
+if get_option('vulkan').require(has_vulkan, error_message: 'the Vulkan headers are missing (Debian and Ubuntu: libvulkan-dev), or this is Windows').allowed()
+  modules += {'vulkan': [files('vulkan/vulkan_commands.cpp', 'vulkan/vulkan_connection.cpp', 'vulkan/vulkan_object.cpp'), []]}
 endif
 
 d3d11_option = get_option('d3d11').require(on_windows, error_message: 'Direct3D 11 is for Windows')

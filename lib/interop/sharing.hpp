@@ -26,6 +26,22 @@ struct SharingOffer {
     ContextProperties properties;
 };
 
+/// The first device for which the first of `tests` holds that holds for any, else `Device::select()`.
+/// `OCLPP_DEVICE` overrides the choice.
+inline Device choose_device(std::initializer_list<Callback<bool(const Device&)>> tests) {
+    if (environment("OCLPP_DEVICE").empty()) {
+        const std::vector<Device> all = Device::list();
+        for (const auto& test : tests) {
+            if (const auto found = std::ranges::find_if(all, test); found != all.end()) {
+                return *found;
+            }
+        }
+    }
+    return Device::select(Site());
+}
+
+/// A context that shares, if `path` is `shared` or `automatic` and a device can. Throws Unsupported if it
+/// must and can't.
 inline Context choose_context(const SharingOffer& offer, InteropPath path) {
     const auto shares = [&](const Device& device) {
         try {
@@ -35,21 +51,15 @@ inline Context choose_context(const SharingOffer& offer, InteropPath path) {
             return false;
         }
     };
-    Device device = Device::select(Site());
-    if (environment("OCLPP_DEVICE").empty()) {
-        const std::vector<Device> all = Device::list();
-        auto found = std::ranges::find_if(all, shares);
-        found = found != all.end() ? found : std::ranges::find_if(all, offer.resembles);
-        device = found != all.end() ? *found : device;
-    }
-    if (path != InteropPath::staged && shares(device)) {
+    const Device device = choose_device({shares, offer.resembles});
+    if ((path == InteropPath::automatic || path == InteropPath::shared) && shares(device)) {
         return create_context({device}, offer.properties);
     }
     if (path == InteropPath::shared) {
         throw Unsupported(
             cat("device '", device.name(), "' cannot share memory with ", offer.subject, ": ",
                 offer.has_extension(device) ? "it does not drive that" : cat("it has no ", offer.extension),
-                "; InteropPath::automatic copies instead"));
+                "; InteropPath::automatic takes another path"));
     }
     return create_context({device});
 }
@@ -65,25 +75,13 @@ inline cl_context_properties property_of(const Context& context, cl_context_prop
     return 0;
 }
 
-/// Whether an object takes the shared path. `obstacle` is empty if it can. Throws Unsupported if it must and
-/// can't.
-inline bool takes_shared_path(const ExternalRequest& request, const External& object,
-                              const std::string& obstacle) {
-    if (request.path == InteropPath::shared && !obstacle.empty()) {
-        throw Unsupported(
-            cat(object.name, " cannot be shared: ", obstacle, "; InteropPath::automatic copies instead"));
-    }
-    return request.path != InteropPath::staged && obstacle.empty();
-}
-
 /// A function of an extension that the platform's device reports. Throws Unsupported if the driver lacks it
 /// even so.
 template <class Function>
 Function extension_function(const Platform& platform, const std::string& name) {
     void* const address = clGetExtensionFunctionAddressForPlatform(platform.handle(), name.c_str());
     if (address == nullptr) {
-        throw Unsupported(
-            cat("platform '", platform.name(), "' reports a sharing extension, but has no ", name));
+        throw Unsupported(cat("platform '", platform.name(), "' reports an extension, but has no ", name));
     }
     return reinterpret_cast<Function>(address);
 }

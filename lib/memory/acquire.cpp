@@ -21,12 +21,12 @@ struct ObjectsHandover final : Handover {
     void begin() override {
         std::size_t opened = 0;
         try {
-            for (; opened < objects.size(); ++opened) {
+            while (opened < objects.size()) {
                 MemoryState& memory = *objects[opened];
-                if (memory.external->shared) {
-                    memory.external->synchronise();
-                } else {
-                    memory.staging = memory.external->open(fetches(memory));
+                memory.staging = memory.external->open(fetches(memory));
+                ++opened;
+                if (memory.external->driver.needs_calling_thread) {
+                    hand_over_now(memory, true);
                 }
             }
         } catch (...) {
@@ -40,18 +40,30 @@ struct ObjectsHandover final : Handover {
         // One object's failure must not cost the others their contents.
         std::exception_ptr failure = why_spoiled;
         for (const Ref<MemoryState>& memory : objects) {
+            Ownership& ownership = *memory->tracker->ownership;
             try {
-                if (!memory->external->shared) {
-                    memory->external->close(keep && stores(*memory) &&
-                                            std::ranges::count(spoiled, memory.get()) == 0);
+                // An acquire ends only if it has failed, and then the driver must not keep a part of it.
+                if (ownership.with_driver && (acquires || memory->external->driver.needs_calling_thread)) {
+                    hand_over_now(*memory, false);
+                }
+                // If the driver has refused to release it, the release can be tried again.
+                if (!ownership.with_driver) {
+                    memory->external->close(keep && gives_back(*memory));
                 }
             } catch (const Error&) {
                 failure = failure ? failure : std::current_exception();
             }
+            ownership.acquired = ownership.with_driver.load();
         }
         if (failure) {
             std::rethrow_exception(failure);
         }
+    }
+
+    /// Whether a release is to copy the contents to their owner, on a path that copies.
+    [[nodiscard]] bool gives_back(const MemoryState& memory) const {
+        return stores(memory) && !discards && memory.tracker->ownership->is_loaded &&
+               std::ranges::count(spoiled, &memory) == 0;
     }
 
     std::vector<Ref<MemoryState>> objects;
@@ -60,72 +72,112 @@ struct ObjectsHandover final : Handover {
     std::exception_ptr why_spoiled;
 };
 
-void transfer(Issue& issue, const MemoryState& memory, Direction direction) {
+/// Copies between ordinary memory and where its owner can reach the contents. Other memory needs no copy.
+void copy_contents(Issue& issue, MemoryState& memory, bool inwards) {
+    const Direction direction = inwards ? Direction::to_device : Direction::to_host;
     const HostView& host = memory.staging;
-    if (!memory.image) {
-        transfer_bytes(issue, direction, memory.handle.get(), 0, {host.data, memory.bytes});
+    cl_mem transit = memory.transit.get();
+    if (memory.bytes == 0 || (transit == nullptr && memory.external->path != InteropPath::staged)) {
         return;
     }
-    transfer_pixels(issue, direction, memory, {.size = memory.image->extent.padded(1)},
-                    {memory.image->pixel_bytes, host.row_pitch, host.slice_pitch}, host.data);
+    if (memory.image) {
+        const ImageRef image{memory, *memory.image};
+        const PixelBox all{.size = memory.image->extent.padded(1)};
+        if (transit == nullptr) {
+            transfer_pixels(issue, direction, memory, all,
+                            {memory.image->pixel_bytes, host.row_pitch, host.slice_pitch}, host.data);
+        } else {
+            inwards ? image.copy_in(issue, all, transit) : image.copy_out(issue, all, transit);
+        }
+    } else if (cl_mem own = memory.handle.get(); transit == nullptr) {
+        transfer_bytes(issue, direction, own, 0, {host.data, memory.bytes});
+    } else {
+        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, inwards ? transit : own,
+                   inwards ? own : transit, 0U, 0U, memory.bytes);
+    }
 }
 
 struct HandoverOp final : Cloneable<HandoverOp> {
     void check_handles() const override { memory_of(objects.front()); }
 
     void prepare(QueueState& target) override {
-        const bool gl = api == GraphicsApi::gl;
-        plan.name = std::array{"d3d11_release", "d3d11_acquire", "gl_release", "gl_acquire"}.at(
-            (gl ? 2U : 0U) + (acquires ? 1U : 0U));
+        const ApiNames& names = api_names(api);
+        plan.name = acquires ? names.acquire : names.release;
         handover = make_ref<ObjectsHandover>();
         handover->acquires = acquires;
         for (const Ref<MemoryHead>& head : objects) {
             MemoryState& memory = memory_on(head, target, "the memory");
-            if (!memory.external || memory.external->api != api) {
-                refuse(CL_INVALID_MEM_OBJECT, plan.name, " is for memory that came from ",
-                       gl ? "OpenGL" : "Direct3D 11",
-                       memory.parent && memory.parent->external ? ", and for the whole of it" : "; this is ",
-                       memory.parent && memory.parent->external ? "" : owner_of(memory));
-            }
+            const External& object = external_of(Internals::make<Memory>(head, Queue()), api, plan.name);
             if (std::ranges::count(objects, head) > 1) {
-                refuse(CL_INVALID_OPERATION, memory.external->name,
-                       " is given twice, and cannot be acquired twice");
+                refuse(CL_INVALID_OPERATION, object.name, " is given twice, and cannot be acquired twice");
             }
             check_object(memory);
             handover->objects.emplace_back(&memory);
             plan.uses.push_back(memory.use_all(!acquires, true));
-            plan.bytes += !memory.external->shared && moves(memory) ? memory.bytes : 0;
+            const bool copies = memory.transit || object.path == InteropPath::staged;
+            plan.bytes += copies && (acquires ? fetches(memory) : stores(memory)) ? memory.bytes : 0;
         }
         plan.handover = handover.get();
         plan.host = acquires ? Plan::Host::owned : Plan::Host::borrowed;
         plan.blocks = !acquires;
     }
 
-    void issue(Issue& issue) override {
+    void issue(Issue& issue) override { acquires ? issue_acquire(issue) : issue_release(issue); }
+
+    void issue_acquire(Issue& issue) const {
         for (const Ref<MemoryState>& memory : handover->objects) {
-            if (!memory->external->shared && moves(*memory)) {
-                transfer(issue, *memory, acquires ? Direction::to_device : Direction::to_host);
+            memory->tracker->ownership->is_loaded = false;
+        }
+        for (const Ref<MemoryState>& memory : handover->objects) {
+            if (const auto& wait = memory->external->driver.wait_for_owner) {
+                issue.call(plan.name, wait);
             }
         }
-        issue_shared(issue);
+        tell_driver(issue);
+        for (const Ref<MemoryState>& memory : handover->objects) {
+            if (fetches(*memory)) {
+                copy_contents(issue, *memory, true);
+            }
+            memory->tracker->ownership->is_loaded = true;
+        }
     }
 
-    void issue_shared(Issue& issue) const {
-        std::vector<cl_mem> handles;
-        External::Transfer entry = nullptr;
+    void issue_release(Issue& issue) const {
         for (const Ref<MemoryState>& memory : handover->objects) {
-            // After an acquire that the driver refused, there is nothing for it to release.
-            if (memory->external->shared && memory->tracker->ownership->with_driver != acquires) {
-                handles.push_back(memory->handle.get());
-                entry = acquires ? memory->external->enqueue_acquire : memory->external->enqueue_release;
+            if (handover->gives_back(*memory)) {
+                copy_contents(issue, *memory, false);
             }
         }
-        if (entry == nullptr) {
-            return;
-        }
-        issue.call(plan.name, entry, static_cast<cl_uint>(handles.size()), handles.data());
-        for (const Ref<MemoryState>& memory : handover->objects) {
-            memory->tracker->ownership->with_driver = acquires && memory->external->shared;
+        tell_driver(issue);
+    }
+
+    /// Makes one call for all the objects that have the same function of the driver's.
+    void tell_driver(Issue& issue) const {
+        const auto function_of = [this](const MemoryState& memory) -> HandoverFunction {
+            const DriverAccess& driver = memory.external->driver;
+            // After an acquire that the driver refused, there is nothing for it to release.
+            if (driver.needs_calling_thread || memory.tracker->ownership->with_driver == acquires) {
+                return nullptr;
+            }
+            return acquires ? driver.acquire : driver.release;
+        };
+        for (const Ref<MemoryState>& first : handover->objects) {
+            const HandoverFunction function = function_of(*first);
+            if (function == nullptr) {
+                continue;
+            }
+            std::vector<cl_mem> handles;
+            std::vector<Ownership*> owners;
+            for (const Ref<MemoryState>& memory : handover->objects) {
+                if (function_of(*memory) == function) {
+                    handles.push_back(memory->owners_handle());
+                    owners.push_back(memory->tracker->ownership.get());
+                }
+            }
+            issue.call(plan.name, function, static_cast<cl_uint>(handles.size()), handles.data());
+            for (Ownership* const ownership : owners) {
+                ownership->with_driver = acquires;
+            }
         }
     }
 
@@ -144,13 +196,6 @@ struct HandoverOp final : Cloneable<HandoverOp> {
         if (cut_short && !fetches(memory)) {
             handover->spoiled.push_back(&memory);
         }
-    }
-
-    [[nodiscard]] bool moves(const MemoryState& memory) const {
-        return acquires ? fetches(memory) : stores(memory);
-    }
-    static std::string owner_of(const MemoryState& memory) {
-        return memory.external ? memory.external->name : "OpenCL's own";
     }
 
     GraphicsApi api = GraphicsApi::gl;

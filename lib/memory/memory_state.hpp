@@ -77,6 +77,9 @@ struct MemoryState final : MemoryHead {
         return svm ? svm->address + offset : nullptr;
     }
 
+    /// What the driver acquires and releases, for memory that has another owner.
+    [[nodiscard]] cl_mem owners_handle() const noexcept { return (transit ? transit : handle).get(); }
+
     // In this order, a sub-buffer lets go of its handle before its root can go.
     Ref<ContextState> context;
     Ref<MemoryState> parent;
@@ -84,6 +87,8 @@ struct MemoryState final : MemoryHead {
     Ref<External> external;
     /// On the staged path, while it is acquired.
     HostView staging;
+    /// The driver's buffer, for `DriverAccess::is_transit`.
+    Handle<cl_mem> transit;
     SubBufferStore::Kept kept;
     Handle<cl_mem> handle;
     MemFlags flags;
@@ -129,7 +134,8 @@ void place_on_device(ContextState& context, std::size_t device_index, cl_mem mem
                      cl_mem_migration_flags flags);
 
 /// Gives `count * element_size`. Throws Error if that is above the limit of one of the context's devices.
-std::size_t allocation_bytes(const ContextState& context, std::size_t count, std::size_t element_size);
+OCLPP_API std::size_t allocation_bytes(const ContextState& context, std::size_t count,
+                                       std::size_t element_size);
 /// Throws Error if the flags contradict each other or are not OpenCL's.
 void check_flags(MemFlags flags);
 /// With `read_write` if they have none of the flags for kernels' access.

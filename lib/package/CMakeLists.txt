@@ -92,6 +92,13 @@ if(OCLPP_GL_HEADERS AND (WIN32 OR (TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
   endif()
 endif()
 
+find_path(OCLPP_VULKAN_HEADERS vulkan/vulkan_core.h)
+if(OCLPP_VULKAN_HEADERS AND NOT WIN32)
+  _oclpp_library(vulkan oclpp-vulkan "lib/interop/vulkan/*.cpp")
+  target_include_directories(oclpp-vulkan PUBLIC "${OCLPP_VULKAN_HEADERS}")
+  target_link_libraries(oclpp-vulkan PUBLIC oclpp)
+endif()
+
 if(WIN32)
   _oclpp_library(d3d11 oclpp-d3d11 "lib/interop/d3d11/*.cpp")
   target_link_libraries(oclpp-d3d11 PUBLIC oclpp d3d11)

@@ -1,13 +1,14 @@
 // Two discs of stars collide. A kernel moves them in an OpenGL vertex buffer, and OpenGL draws that to a PNG.
-// Usage: gl_nbody [FILE.png [STEPS]]
+// Usage: gl_nbody [FILE.png [STEPS [imported|copied|shared|staged]]]
 #include "headless_gl.hpp"
+#include "save_png.hpp"
 
 #include <oclpp/gl.hpp>
 
-#include <png.h>
-
+#include <chrono>
 #include <cmath>
 #include <iostream>
+#include <map>
 #include <numbers>
 #include <random>
 
@@ -88,22 +89,10 @@ void prepare_drawing() {
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, side, side);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
     glViewport(0, 0, side, side);
+    glClearColor(0, 0, 0, 1);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
     glPointSize(2);
-}
-
-void save_picture(const char* file) {
-    std::vector<uchar> pixels(std::size_t{3} * side * side);
-    glReadPixels(0, 0, side, side, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    png_image image{};
-    image.version = PNG_IMAGE_VERSION;
-    image.width = image.height = side;
-    image.format = PNG_FORMAT_RGB;
-    if (png_image_write_to_file(&image, file, 0, pixels.data(), -3 * side, nullptr) == 0) {
-        throw std::runtime_error(std::string("cannot write ") + file + ": " +
-                                 static_cast<const char*>(image.message));
-    }
 }
 
 } // namespace
@@ -114,16 +103,19 @@ int main(int argc, char** argv) try {
     std::vector<float4> start;
     std::vector<float4> speeds;
     make_discs(start, speeds);
+    const std::map<std::string, InteropPath> paths{{"imported", InteropPath::imported},
+                                                   {"copied", InteropPath::copied},
+                                                   {"shared", InteropPath::shared},
+                                                   {"staged", InteropPath::staged}};
 
     open_headless_gl();
-    GLuint vertices = 0;
-    glGenBuffers(1, &vertices);
-    glBindBuffer(GL_ARRAY_BUFFER, vertices);
-    glBufferData(GL_ARRAY_BUFFER, stars * sizeof(float4), start.data(), GL_DYNAMIC_DRAW);
+    const Context context = gl::context_from_current(argc > 3 ? paths.at(argv[3]) : InteropPath::automatic);
+    const auto pq = ProQue::builder().context(context).src(source).dims(stars).build();
+    const auto position = gl::create_buffer<float4>(pq.queue(), stars);
+    Chain().then(position.gl_acquire()).then(position.write(start)).then(position.gl_release()).enq();
+    glBindBuffer(GL_ARRAY_BUFFER, gl::name_of(position));
     prepare_drawing();
 
-    const auto pq = ProQue::builder().context(gl::context_from_current()).src(source).dims(stars).build();
-    const auto position = Buffer<float4>::from_gl_buffer(pq.queue(), {}, vertices);
     const auto velocity = Buffer<float4>::from_slice(pq.queue(), speeds);
     constexpr float dt = 0.006F;
     Chain frame;
@@ -132,14 +124,19 @@ int main(int argc, char** argv) try {
         .then(pq.kernel_builder("move").args(position, velocity, dt).build().cmd())
         .then(position.cmd().gl_release());
 
+    const auto began = std::chrono::steady_clock::now();
     for (int step = 0; step < steps; ++step) {
         frame.enq();
         glClear(GL_COLOR_BUFFER_BIT);
         glDrawArrays(GL_POINTS, 0, stars);
     }
-    save_picture(file);
-    std::cout << "wrote " << file << " after " << steps << " steps, on the " << position.interop_path()
-              << " path\n";
+    std::vector<uchar> pixels(std::size_t{4} * side * side);
+    glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
+    save_png(file, pixels, side);
+    std::cout << "wrote " << file << " after " << steps << " steps, at "
+              << std::lround(steps / seconds.count()) << " frames a second, on the "
+              << position.interop_path() << " path\n";
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

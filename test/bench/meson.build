@@ -1,8 +1,16 @@
 # Built on demand, since Boost.Compute takes long to compile.
 benchmarks = []
-foreach name, dep : module_deps
-  if (name == 'd3d11') == on_windows
-    benchmarks += executable(name + '_bench', name + '_bench.cpp', dependencies: [measure_dep, dep], build_by_default: false)
+# Module name: what else its benchmark needs.
+graphics = on_windows ? {'d3d11': []} : {}
+if not on_windows
+  x_deps = [dependency('glx', required: false), dependency('x11', required: false)]
+  gl_window = declare_dependency(sources: files('../support/gl_window.cpp'), include_directories: '..', dependencies: x_deps)
+  graphics += x_deps[0].found() and x_deps[1].found() ? {'gl': [gl_window]} : {}
+  graphics += has_vulkan_loader ? {'vulkan': [vulkan_loader_dep]} : {}
+endif
+foreach name, deps : graphics
+  if name in module_deps
+    benchmarks += executable(name + '_bench', name + '_bench.cpp', dependencies: [measure_dep, module_deps[name]] + deps, build_by_default: false)
   endif
 endforeach
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are patterns, instructions, compile, build, start, offload, data and gl, which are measured here, and those of `oclpp bench`.
+The names are patterns, instructions, compile, build, start, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import os
@@ -162,14 +162,15 @@ def patterns():
     subprocess.run([BENCH / "patterns_bench"], check=True)
 
 
-def gl():
-    if (BENCH / "gl_bench").exists():
-        subprocess.run([BENCH / "gl_bench"], check=True)
+def graphics(name):
+    if (BENCH / f"{name}_bench").exists():
+        subprocess.run([BENCH / f"{name}_bench"], check=True)
     else:
-        report(None, "gl: not measured, since the OpenGL module was not built")
+        report(None, f"{name}: not measured, since that module was not built")
 
 
-OWN = {"patterns": patterns, "gl": gl, "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
+OWN = {"patterns": patterns, "gl": lambda: graphics("gl"), "vulkan": lambda: graphics("vulkan"),
+       "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:

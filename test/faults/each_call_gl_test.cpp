@@ -23,7 +23,7 @@ TEST_CASE_FIXTURE(OnGl, "OpenGL buffers and textures") {
 }
 
 TEST_CASE_FIXTURE(OnGl, "a release that the driver refuses can be tried again") {
-    if (skipped(path() != InteropPath::shared, "the emulation of cl_khr_gl_sharing")) {
+    if (skipped(path() != InteropPath::shared, "the emulation of a sharing extension")) {
         return;
     }
     const GLuint vertices = gl_buffer(Ints(2));
@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(OnGl, "a release that the driver refuses can be tried again") 
 }
 
 TEST_CASE_FIXTURE(OnGl, "an acquire that the driver refuses late can be made again") {
-    if (skipped(path() != InteropPath::shared, "the emulation of cl_khr_gl_sharing")) {
+    if (skipped(path() != InteropPath::shared, "the emulation of a sharing extension")) {
         return;
     }
     const auto data = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{7, 8}));

@@ -17,6 +17,8 @@ TEST_CASE_FIXTURE(OnD3d11, "the context takes the path that the device allows, a
     } else {
         CHECK(context.device().supports("cl_nv_d3d11_sharing") == (variable("OCLPP_TEST_SHARING") == "NV"));
     }
+    CHECK_FAILS_AS(Unsupported, d3d11::context_from(device, InteropPath::copied),
+                   "only the shared and the staged");
     CHECK_FAILS(d3d11::context_from(nullptr), "null pointer");
 }
 
@@ -32,6 +34,20 @@ TEST_CASE_FIXTURE(OnD3d11, "Direct3D and a chain take turns on a buffer") {
         frame.enq();
         CHECK(contents(vertices.Get()) == Ints{round + 10, -round});
     }
+}
+
+TEST_CASE_FIXTURE(OnD3d11, "an acquire and a release that wait for another thread stay on their own") {
+    const auto vertices = d3d_buffer({1});
+    const auto data = Buffer<int>::from_d3d11_buffer(queue, {}, vertices.Get());
+    const UserEvent gate(context);
+    data.d3d11_acquire().ewait(gate).enq();
+    kernel("add").cmd().args(data, 1).for_each(1).enq();
+    const Thread opener([&] {
+        std::this_thread::sleep_for(20ms);
+        gate.complete();
+    });
+    data.d3d11_release().enq();
+    CHECK(contents(vertices.Get()) == Ints{2});
 }
 
 TEST_CASE_FIXTURE(OnD3d11, "2D textures go both ways, with padded rows") {
@@ -50,7 +66,7 @@ TEST_CASE_FIXTURE(OnD3d11, "2D textures go both ways, with padded rows") {
         const auto image = Image<>::from_d3d11_texture2d(queue, {}, texture.Get(), 3);
         CHECK(image.format() == expected);
         CHECK(image.dims() == Dims(37, 5));
-        CHECK(image.interop_path() == (format == DXGI_FORMAT_B8G8R8A8_UNORM ? InteropPath::staged : path()));
+        CHECK(image.interop_path() == path());
         exchange(image, before, after);
         const Fetched fetched = fetch(texture.Get(), texture2d(format, 74, 10, 2, 2, true).Get(), 3, row, 5);
         CHECK(fetched.bytes == after);

@@ -29,22 +29,35 @@ void draw_triangles(int vertices) {
 } // namespace
 
 TEST_CASE_FIXTURE(OnGl, "the context takes the path that the device allows, and says why not the other") {
-    REQUIRE(gl::path_of(context) == path());
+    if (const InteropPath asked = path_under_test(); asked != InteropPath::automatic) {
+        REQUIRE(path() == (asked == InteropPath::imported ? InteropPath::copied : asked));
+    }
     const GLuint name = gl_buffer(Ints{1});
     CHECK(Buffer<int>::from_gl_buffer(context, {}, name).interop_path() == path());
     CHECK(Buffer<int>::from_gl_buffer(context, {}, name, InteropPath::staged).interop_path() ==
           InteropPath::staged);
+    CHECK_FAILS_AS(Unsupported, Buffer<int>::from_gl_buffer(context, {}, name, InteropPath::imported),
+                   "cannot be imported", "gl::create_buffer");
     const Context staged = gl::context_from_current(InteropPath::staged);
     CHECK(gl::path_of(staged) == InteropPath::staged);
     CHECK_FAILS_AS(Unsupported, Buffer<int>::from_gl_buffer(staged, {}, name, InteropPath::shared),
                    "does not share with OpenGL");
-    if (path() == InteropPath::shared) {
-        CHECK(gl::path_of(gl::context_from_current(InteropPath::shared)) == InteropPath::shared);
-        CHECK(context.device() == context.platform().devices().back());
+
+    InteropPath fastest = InteropPath::staged;
+    if (can_take(InteropPath::copied)) {
+        fastest = InteropPath::copied;
+    } else {
+        CHECK_FAILS_AS(Unsupported, gl::context_from_current(InteropPath::copied), context.device().name(),
+                       "has no cl_khr_external_memory_opaque_fd");
+    }
+    if (can_take(InteropPath::shared)) {
+        fastest = fastest == InteropPath::copied && on_nvidia() ? fastest : InteropPath::shared;
     } else {
         CHECK_FAILS_AS(Unsupported, gl::context_from_current(InteropPath::shared), context.device().name(),
                        "it has no cl_khr_gl_sharing");
     }
+    CHECK(gl::path_of(gl::context_from_current()) == fastest);
+    CHECK((fastest == InteropPath::staged || context.device() == context.platform().devices().back()));
     CHECK_FAILS(buffer({1}).interop_path(), "OpenCL's own");
 }
 
@@ -88,6 +101,25 @@ TEST_CASE_FIXTURE(OnGl, "OpenGL and OpenCL take turns on buffers, across queues"
             add.cmd().args(to.create_sub_buffer({}, 0, 1), 10).for_each(1).queue(make_queue()).enq();
         }
         CHECK(contents(b) == Ints{round + 10, 2});
+    }
+}
+
+TEST_CASE_FIXTURE(OnGl, "sub-buffers work, whether they are made before an acquire or after") {
+    const std::size_t half = alignment();
+    for (const auto& data : {Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints(2 * half))),
+                             gl::create_buffer<int>(queue, 2 * half)}) {
+        const auto second = data.create_sub_buffer({}, half, half);
+        for (int round = 1; round <= 3; ++round) {
+            {
+                const auto held = gl::acquire(queue, data);
+                data.create_sub_buffer({}, 0, half).fill(round).enq();
+                second.fill(round).enq();
+                kernel("add").cmd().args(second, 10).for_each(half).enq();
+            }
+            Ints expected(half, round);
+            expected.resize(2 * half, round + 10);
+            CHECK(contents(gl::name_of(data)) == expected);
+        }
     }
 }
 
@@ -208,7 +240,7 @@ TEST_CASE_FIXTURE(OnGl, "a release waits for unordered commands, and gives back 
         CHECK_FAILS(a.gl_acquire().enq(), "another OpenGL context");
         // The driver knows only the first context's names.
         const auto own = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{41, 42}));
-        CHECK(own.interop_path() == InteropPath::staged);
+        CHECK(own.interop_path() != InteropPath::shared);
         const auto acquired = gl::acquire(queue, own);
         CHECK(own.read_vec() == Ints{41, 42});
     }).join();
@@ -281,7 +313,7 @@ TEST_CASE_FIXTURE(OnGl, "what is no buffer, or not the one that was wrapped, is 
 }
 
 TEST_CASE_FIXTURE(OnGl, "the emulated driver itself refuses use without an acquire") {
-    if (skipped(path() != InteropPath::shared, "the emulation of cl_khr_gl_sharing")) {
+    if (skipped(path() == InteropPath::staged || on_nvidia(), "the emulation of a sharing extension")) {
         return;
     }
     const auto data = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{1}));

@@ -97,7 +97,7 @@ TEST_CASE_FIXTURE(OnGl, "textures of each format go both ways bit for bit") {
         const Bytes after(before.rbegin(), before.rend());
         const GLuint texture = gl_texture(GL_TEXTURE_2D);
         GL(TexImage2D)(GL_TEXTURE_2D, 0, each.internal, 37, 3, 0, each.layout, each.type, before.data());
-        const auto image = Image<>::from_gl_texture(queue, {}, texture);
+        const auto image = Image<>::from_gl_texture(queue, {}, texture, 0, path());
         CHECK(image.format() == each.format);
         exchange(queue, image, before, after);
         CHECK(texels(GL_TEXTURE_2D, 0, each.layout, each.type, bytes) == after);
@@ -110,7 +110,13 @@ TEST_CASE_FIXTURE(OnGl, "a mip level, and textures of the other kinds") {
     const auto round_trip = [&](GLenum target, GLuint texture, unsigned level, ImageKind kind,
                                 const Dims& extent) {
         CAPTURE(target);
-        const auto image = Image<Rgba8Unorm>::from_gl_texture(queue, {}, texture, level);
+        const bool is_garbled = on_nvidia() && path() == InteropPath::shared && target == GL_TEXTURE_2D_ARRAY;
+        if (is_garbled) {
+            CHECK_FAILS_AS(Unsupported, Image<>::from_gl_texture(queue, {}, texture, level, path()),
+                           "wrong pixels");
+        }
+        const auto image = Image<Rgba8Unorm>::from_gl_texture(queue, {}, texture, level,
+                                                              is_garbled ? InteropPath::automatic : path());
         CHECK(image.kind() == kind);
         CHECK(image.extent() == extent);
         exchange(queue, image, before, after);
@@ -180,15 +186,28 @@ TEST_CASE_FIXTURE(OnGl, "the user's OpenGL state neither disturbs a transfer nor
     CHECK(rendered == after);
 }
 
-TEST_CASE_FIXTURE(OnGl, "a texture that the driver won't share is staged") {
+TEST_CASE_FIXTURE(OnGl, "a texture that the driver won't share takes another path") {
     const GLuint texture = gl_texture(GL_TEXTURE_2D);
     GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_R8, 2, 2, 0, GL_RED, GL_UNSIGNED_BYTE, pattern(4).data());
-    CHECK_FAILS_AS(Unsupported, Image<>::from_gl_texture(queue, {}, texture, 0, InteropPath::shared),
-                   "cannot be shared");
+    // NVIDIA shares even an incomplete texture when it is asked to.
+    if (!on_nvidia()) {
+        CHECK_FAILS_AS(Unsupported, Image<>::from_gl_texture(queue, {}, texture, 0, InteropPath::shared),
+                       "cannot be shared");
+    }
     const auto image = Image<>::from_gl_texture(queue, {}, texture);
-    CHECK(image.interop_path() == InteropPath::staged);
+    CHECK(image.interop_path() != InteropPath::shared);
     exchange(queue, image, pattern(4), pattern(4, 1));
+}
+
+TEST_CASE_FIXTURE(OnGl, "a texture is not shared if that would keep OpenGL from resizing it") {
+    const GLuint resizable = gl_texture(GL_TEXTURE_2D);
+    GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_R8, 2, 2, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    const GLuint fixed = gl_texture(GL_TEXTURE_2D);
+    GL(TexStorage2D)(GL_TEXTURE_2D, 1, GL_R8, 2, 2);
+    CHECK(Image<>::from_gl_texture(queue, {}, fixed).interop_path() == path());
+    CHECK((Image<>::from_gl_texture(queue, {}, resizable).interop_path() != path()) ==
+          (on_nvidia() && path() == InteropPath::shared));
 }
 
 TEST_CASE_FIXTURE(OnGl, "what is no usable texture or renderbuffer is refused") {

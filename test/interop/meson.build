@@ -20,65 +20,114 @@ else
   xvfb_run = find_program('xvfb-run', required: false, disabler: true)
   has_glx = not is_disabler(window_deps[0]) and not is_disabler(window_deps[1]) and not is_disabler(xvfb_run)
 endif
-if 'gl' in module_deps
-  gl_test = executable(
-    'gl_test',
-    'gl_buffer_test.cpp',
-    'gl_image_test.cpp',
-    '../support/gl_context.cpp',
-    dependencies: [support_dep, module_deps['gl'], window_deps],
-    override_options: test_options,
-  )
-  test(on_windows ? 'gl_wgl' : 'gl_egl', gl_test, env: test_env + system_opencl, timeout: 600, suite: 'graphics')
-  if not on_windows
-    # Mesa then offers none of the newer functions that the module prefers.
-    test('gl_3_3', gl_test, env: test_env + {'MESA_GL_VERSION_OVERRIDE': '3.3'}, timeout: 600, suite: 'graphics')
-    test(
-      'gl_glx',
-      xvfb_run,
-      args: ['--auto-servernum', gl_test],
-      env: test_env + {'OCLPP_TEST_GL': 'glx'},
-      timeout: 600,
-      suite: 'graphics',
-    )
-    if has_layers
-      each_call_gl = executable(
-        'each_call_gl',
-        '../faults/each_call_gl_test.cpp',
-        '../support/gl_context.cpp',
-        link_with: fault_layer,
-        dependencies: [support_dep, module_deps['gl'], window_deps],
-        override_options: test_options,
-      )
-      layer = shared_module(
-        'gl_sharing_layer',
-        '../support/gl_sharing_layer.cpp',
+# The emulations of extensions. In a list of layers, the last is the first to be called.
+layers = {}
+if not on_windows and has_layers
+  layers += {'faults': fault_layer, 'nvidia': nvidia_faults_layer}
+  emulations = {}
+  emulations += 'gl' in module_deps and has_glx ? {'gl_sharing': gl_deps + window_deps} : {}
+  emulations += has_vulkan_loader ? {'importing': [vulkan_loader_dep]} : {}
+  foreach name, deps : emulations
+    layers += {
+      name: shared_module(
+        name + '_layer',
+        '../support' / name + '_layer.cpp',
         '../support/sharing_emulation.cpp',
-        dependencies: [layer_dep] + gl_deps,
+        dependencies: [layer_dep] + deps,
         override_options: test_options,
-      )
-      test(
-        'gl_shared',
-        gl_test,
-        env: test_env + {'OCLPP_DEVICE': '', 'OPENCL_LAYERS': layer.full_path(), 'OCLPP_TEST_PATH': 'shared'},
-        depends: layer,
-        timeout: 600,
-        suite: 'graphics',
-      )
-      # The last layer is the first to be called.
-      foreach path, layers : {'staged': [fault_layer.full_path()], 'shared': [layer.full_path(), fault_layer.full_path()]}
-        test(
-          'each_call_gl_' + path,
-          each_call_gl,
-          env: test_env + {'OCLPP_DEVICE': '', 'OPENCL_LAYERS': ':'.join(layers), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_PATH': path},
-          depends: layer,
-          timeout: 600,
-          suite: 'faults',
-        )
+      ),
+    }
+  endforeach
+endif
+
+# Name: the program, its layers, and its environment.
+runs = {}
+if 'gl' in module_deps
+  gl_support_dep = declare_dependency(
+    link_with: static_library(
+      'gl_support',
+      '../support/gl_context.cpp',
+      '../support/gl_window.cpp',
+      dependencies: [support_dep.partial_dependency(compile_args: true, includes: true), window_deps],
+      override_options: test_options,
+    ),
+    dependencies: [support_dep, module_deps['gl'], window_deps],
+  )
+  gl_test = executable('gl_test', 'gl_buffer_test.cpp', 'gl_created_test.cpp', 'gl_image_test.cpp', dependencies: gl_support_dep, override_options: test_options)
+  runs += {on_windows ? 'gl_wgl' : 'gl_egl': [gl_test, [], system_opencl]}
+  if not on_windows
+    under_glx = {'OCLPP_TEST_GL': 'glx'}
+    like_nvidia = {'OCLPP_TEST_SHARING': 'NVIDIA'}
+    runs += {
+      # Mesa then offers none of the newer functions that the module prefers.
+      'gl_3_3': [gl_test, [], {'MESA_GL_VERSION_OVERRIDE': '3.3'}],
+      'gl_glx': [gl_test, [], under_glx],
+      'gl_shared': [gl_test, ['gl_sharing'], {'OCLPP_TEST_PATH': 'shared'}],
+      'gl_imported': [gl_test, ['nvidia', 'importing', 'gl_sharing'], like_nvidia + {'OCLPP_TEST_PATH': 'imported'}],
+      'gl_shared_unlisted': [gl_test, ['nvidia', 'importing', 'gl_sharing'], like_nvidia + under_glx + {'OCLPP_TEST_PATH': 'shared'}],
+    }
+    if has_layers
+      each_call_gl = executable('each_call_gl', '../faults/each_call_gl_test.cpp', link_with: fault_layer, dependencies: gl_support_dep, override_options: test_options)
+      foreach path, below : {'staged': [], 'shared': ['gl_sharing'], 'copied': ['importing']}
+        runs += {'each_call_gl_' + path: [each_call_gl, below + 'faults', {'POCL_DEVICES': 'pthread', 'OCLPP_TEST_PATH': path}]}
       endforeach
     endif
   endif
 endif
+
+if has_vulkan_loader
+  vulkan_test = executable(
+    'vulkan_test',
+    'vulkan_test.cpp',
+    '../support/vulkan_semaphores.cpp',
+    dependencies: [support_dep, module_deps['vulkan'], vulkan_loader_dep],
+    override_options: test_options,
+  )
+  validated = {}
+  if cpp.find_library('VkLayer_khronos_validation', required: false).found()
+    validated = {'VK_INSTANCE_LAYERS': 'VK_LAYER_KHRONOS_validation', 'VK_LAYER_ENABLES': 'VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT'}
+  endif
+  runs += {
+    'vulkan': [vulkan_test, [], validated],
+    'vulkan_imported': [vulkan_test, ['importing'], validated + {'OCLPP_TEST_PATH': 'imported', 'OCLPP_TEST_SEMAPHORES': 'emulated'}],
+    'vulkan_copied': [vulkan_test, ['importing'], validated + {'OCLPP_TEST_PATH': 'copied'}],
+  }
+  if has_layers
+    each_call_vulkan = executable(
+      'each_call_vulkan',
+      '../faults/each_call_vulkan_test.cpp',
+      '../support/vulkan_semaphores.cpp',
+      link_with: fault_layer,
+      dependencies: [support_dep, module_deps['vulkan'], vulkan_loader_dep],
+      override_options: test_options,
+    )
+    runs += {'each_call_vulkan': [each_call_vulkan, ['importing', 'faults'], validated + {'POCL_DEVICES': 'pthread', 'OCLPP_TEST_SEMAPHORES': 'emulated'}]}
+  endif
+endif
+
+foreach name, run : runs
+  needed = []
+  paths = []
+  foreach layer : run[1]
+    needed += layer in layers ? [layers[layer]] : []
+    paths += layer in layers ? [layers[layer].full_path()] : []
+  endforeach
+  # What this build lacks is counted among the tests that are left out.
+  if needed.length() < run[1].length()
+    continue
+  endif
+  env = test_env + run[2] + (paths.length() > 0 ? {'OCLPP_DEVICE': '', 'OPENCL_LAYERS': ':'.join(paths)} : {})
+  in_x = 'OCLPP_TEST_GL' in run[2]
+  test(
+    name,
+    in_x ? xvfb_run : run[0],
+    args: in_x ? ['--auto-servernum', run[0]] : [],
+    env: env,
+    depends: needed,
+    timeout: 600,
+    suite: name.startswith('each_call') ? 'faults' : 'graphics',
+  )
+endforeach
 
 if 'd3d11' in module_deps
   d3d11_test = executable('d3d11_test', 'd3d11_test.cpp', dependencies: [support_dep, module_deps['d3d11']], override_options: test_options)
@@ -133,7 +182,7 @@ if 'd3d11' in module_deps
   endif
 endif
 
-foreach name : ['gl_nbody', 'd3d11_filter']
+foreach name : ['gl_nbody', 'vulkan_julia', 'd3d11_filter']
   if name in samples
     test(
       name,

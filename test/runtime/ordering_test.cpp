@@ -104,8 +104,13 @@ private:
         }
         switch (below(4)) {
         case 0: any_queue().finish(); break;
-        // From element 1, since Oclgrind takes the element before a map for a part of it.
-        case 1: range.buffer.map().offset(1).queue(any_queue()).enq()[0] = range.model[1] = 5; break;
+        case 1: {
+            // Oclgrind takes the element before a mapped sub-buffer for a part of the map.
+            const Range mapped =
+                context.platform().backend() == Backend::oclgrind ? any_range(blocks) : range;
+            mapped.buffer.map().queue(any_queue()).enq()[0] = mapped.model[0] = 5;
+            break;
+        }
         case 2: range.buffer.write(std::span(range.model)).queue(any_queue()).enq(); break;
         default: REQUIRE(std::ranges::equal(range.buffer.read_vec(any_queue()), range.model));
         }

@@ -1,4 +1,5 @@
 """The graphics samples draw what they should. The arguments are the command that runs one of them."""
+import pathlib
 import sys
 import unittest
 
@@ -9,8 +10,8 @@ COMMAND = sys.argv[1:]
 
 
 def lit_pixels(file):
-    """The columns of the pixels that are not black, in an 8-bit RGB PNG."""
-    return [x for row in decode(file.read_bytes()) for x, pixel in enumerate(row) if any(pixel)]
+    """The columns of the pixels that are not black, in an 8-bit PNG."""
+    return [x for row in decode(file.read_bytes()) for x, pixel in enumerate(row) if any(pixel[:3])]
 
 
 class GraphicsSamples(Case):
@@ -25,6 +26,15 @@ class GraphicsSamples(Case):
         self.assertEqual(middle[0], 0)
         self.assertGreater(middle[1], 1000)
 
+    def test_vulkan_julia(self):
+        """The set is the same when turned by half, and bright only near its middle."""
+        self.assertIn("path", self.succeeds(run(*COMMAND, self.folder / "out.png")))
+        green = [pixel[1] for row in decode((self.folder / "out.png").read_bytes()) for pixel in row]
+        self.assertEqual(len(green), 512 * 512)
+        self.assertLess(sum(abs(a - b) > 8 for a, b in zip(green, reversed(green))), 3000)
+        self.assertLess(max(green[:512 * 100]), 30)
+        self.assertGreater(sum(value > 200 for value in green), 10000)
+
     def test_d3d11_filter(self):
         def inside(x, y):
             return x * x + 9 * y * y < 256
@@ -34,4 +44,4 @@ class GraphicsSamples(Case):
         self.assertEqual(self.succeeds(run(*COMMAND)).splitlines()[:-1], edges)
 
 
-unittest.main(argv=[sys.argv[0], "-k", "gl_nbody" if "gl_nbody" in COMMAND[-1] else "d3d11_filter"])
+unittest.main(argv=[sys.argv[0], "-k", pathlib.Path(COMMAND[-1]).stem])

@@ -95,6 +95,7 @@ cl_mem wrap(cl_context context, cl_mem_flags flags, Resource* resource, UINT sub
         {DXGI_FORMAT_R8_UNORM, {CL_R, CL_UNORM_INT8}},
         {DXGI_FORMAT_R32_FLOAT, {CL_R, CL_FLOAT}},
         {DXGI_FORMAT_R8G8B8A8_UNORM, {CL_RGBA, CL_UNORM_INT8}},
+        {DXGI_FORMAT_B8G8R8A8_UNORM, {CL_BGRA, CL_UNORM_INT8}},
         {DXGI_FORMAT_R16G16B16A16_SINT, {CL_RGBA, CL_SIGNED_INT16}}};
     if (!formats.contains(format)) {
         return fail(status, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
@@ -178,6 +179,18 @@ void* find(const std::string& name, const std::string& suffix) {
     return all.contains(name) ? all.at(name) : nullptr;
 }
 
+/// The tests use Direct3D on the thread that loads this library, and an immediate context is not thread-safe.
+const DWORD main_thread = GetCurrentThreadId();
+
+template <auto HandOver>
+cl_int on_main_thread(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
+                      const cl_event* waits, cl_event* event) {
+    if (GetCurrentThreadId() != main_thread) {
+        end_process("emulation: an acquire or a release came from another thread than Direct3D's");
+    }
+    return HandOver(queue, count, objects, wait_count, waits, event);
+}
+
 void emulate(const std::string& suffix) {
     emulation::install(table, {.extension = suffix == "NV" ? "cl_nv_d3d11_sharing" : "cl_khr_d3d11_sharing",
                                .properties = {CL_CONTEXT_D3D11_DEVICE_KHR},
@@ -189,8 +202,8 @@ void emulate(const std::string& suffix) {
     table.clCreateFromD3D11BufferKHR = from_buffer;
     table.clCreateFromD3D11Texture2DKHR = from_texture2d;
     table.clCreateFromD3D11Texture3DKHR = from_texture3d;
-    table.clEnqueueAcquireD3D11ObjectsKHR = emulation::acquire;
-    table.clEnqueueReleaseD3D11ObjectsKHR = emulation::release;
+    table.clEnqueueAcquireD3D11ObjectsKHR = on_main_thread<emulation::acquire>;
+    table.clEnqueueReleaseD3D11ObjectsKHR = on_main_thread<emulation::release>;
 }
 
 void start() {

@@ -148,6 +148,31 @@ Result call(std::string_view name, Result (*entry)(Args...), Args... args) {
     }
 }
 
+/// Puts this layer in front of a function that an extension gives by name. `Name` is a function that gives
+/// the name.
+template <class Function, class Name>
+void intercept(void*& found, std::string_view asked, Name /*name*/) {
+    static Function original = nullptr;
+    if (found != nullptr && asked == Name()()) {
+        original = reinterpret_cast<Function>(found);
+        found =
+            reinterpret_cast<void*>(Function([](auto... args) { return call(Name()(), original, args...); }));
+    }
+}
+
+void* extension_function(cl_platform_id platform, const char* name) {
+    using Handover =
+        cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
+    using Wait = cl_int (*)(cl_command_queue, cl_uint, const cl_semaphore_khr*, const cl_ulong*, cl_uint,
+                            const cl_event*, cl_event*);
+    void* found = call("clGetExtensionFunctionAddressForPlatform",
+                       below.clGetExtensionFunctionAddressForPlatform, platform, name);
+    intercept<Handover>(found, name, [] { return "clEnqueueAcquireExternalMemObjectsKHR"; });
+    intercept<Handover>(found, name, [] { return "clEnqueueReleaseExternalMemObjectsKHR"; });
+    intercept<Wait>(found, name, [] { return "clEnqueueWaitSemaphoresKHR"; });
+    return found;
+}
+
 } // namespace
 
 void install_layer(cl_icd_dispatch& table) {
@@ -163,6 +188,7 @@ void install_layer(cl_icd_dispatch& table) {
     ENTRY(clEnqueueReleaseD3D11ObjectsKHR)
 #endif
 #undef ENTRY
+    table.clGetExtensionFunctionAddressForPlatform = extension_function;
 }
 
 void fault_layer::fail(std::string_view function, long spared) {

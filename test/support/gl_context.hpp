@@ -1,44 +1,25 @@
 #pragma once
 
-#include "support/images.hpp"
+#include "support/gl_window.hpp"
+#include "support/interop.hpp"
 
 #include <oclpp/gl.hpp>
 
-#define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
-
 namespace oclpp::test {
 
-/// A context with no visible window, one for the process. It is made through WGL on Windows, and
-/// elsewhere through EGL, or GLX if OCLPP_TEST_GL says so.
-void make_gl_current(bool current = true);
-void* gl_function(const char* name);
-
-/// A second context, current while this lives. Only one thread may ever use it, since its window goes with
-/// that.
-class OtherGlContext {
-public:
-    OtherGlContext();
-    OtherGlContext(const OtherGlContext&) = delete;
-    OtherGlContext& operator=(const OtherGlContext&) = delete;
-    ~OtherGlContext() { make_current_(false); }
-
-private:
-    Callback<void(bool)> make_current_;
-};
-
-/// `GL(Finish)()` calls glFinish.
-#define GL(name) reinterpret_cast<decltype(&gl##name)>(::oclpp::test::gl_function("gl" #name))
-
-/// A fixture with that context current, and a queue that goes with it. A test must leave no OpenGL error.
+/// A fixture with an OpenGL context current, and a queue that goes with it. A test must leave no OpenGL
+/// error.
 struct OnGl : OnQueue {
     OnGl();
     OnGl(const OnGl&) = delete;
     OnGl& operator=(const OnGl&) = delete;
     ~OnGl();
 
-    /// The path that this run is to test: OCLPP_TEST_PATH's, by default the staged one.
-    static InteropPath path();
+    /// The path that the application's objects take in this run.
+    [[nodiscard]] InteropPath path() const;
+    /// Whether a context can be made for that path.
+    static bool can_take(InteropPath path);
+    [[nodiscard]] bool on_nvidia() const { return context.platform().backend() == Backend::nvidia; }
 
     template <class T>
     static GLuint gl_buffer(const std::vector<T>& values) {

@@ -1,12 +1,17 @@
-// A loader layer that emulates cl_khr_gl_sharing over any driver, for EGL. Like a real driver it reaches the
-// objects through an OpenGL context of its own, so it sees only the work that the program has had finished,
-// and a release is over only when its event is.
+// A loader layer that emulates cl_khr_gl_sharing over any driver, for EGL and GLX. Like a real driver it
+// reaches the objects through an OpenGL context of its own, so it sees only the work that the program has had
+// finished, and a release is over only when its event is. With OCLPP_TEST_SHARING=NVIDIA it does as that
+// driver: it doesn't list the extension, has it only under GLX, crashes on a sub-buffer of a shared buffer,
+// and garbles 2D arrays.
 #include "support/layer.hpp"
 #include "support/sharing_emulation.hpp"
 
 #include <EGL/egl.h>
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+// Keeps the old header, whose declarations clash with the core profile's, out of GLX's.
+#define __gl_h_
+#include <GL/glx.h>
 
 #include <algorithm>
 #include <array>
@@ -21,28 +26,63 @@ using emulation::fail;
 using emulation::Object;
 using emulation::real;
 
+bool is_like_nvidia() {
+    const char* const driver = std::getenv("OCLPP_TEST_SHARING");
+    return driver != nullptr && std::string(driver) == "NVIDIA";
+}
+
+/// Makes a context that shares with `users` current, or with a null one, none.
+bool make_current_in_egl(EGLDisplay display, EGLContext users) {
+    static auto& own = *new std::map<EGLContext, EGLContext>;
+    if (users == nullptr) {
+        return eglReleaseThread() != 0;
+    }
+    eglBindAPI(EGL_OPENGL_API);
+    if (!own.contains(users)) {
+        const std::array version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
+        own[users] = eglCreateContext(display, nullptr, users, version.data());
+    }
+    return eglMakeCurrent(display, nullptr, nullptr, own[users]) != 0;
+}
+
+bool make_current_in_glx(Display* display, GLXContext users) {
+    static auto& own = *new std::map<GLXContext, GLXContext>{{nullptr, nullptr}};
+    if (!own.contains(users)) {
+        const std::array wanted{GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, 0};
+        int count = 0;
+        GLXFBConfig* const configs = glXChooseFBConfig(display, 0, wanted.data(), &count);
+        const std::array version{GLX_CONTEXT_MAJOR_VERSION_ARB, 4, GLX_CONTEXT_MINOR_VERSION_ARB, 5, 0};
+        const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
+            glXGetProcAddress(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
+        own[users] = create(display, *configs, users, 1, version.data());
+        XFree(static_cast<void*>(configs));
+    }
+    return glXMakeContextCurrent(display, 0, 0, own[users]) != 0;
+}
+
 /// Runs `body` on a thread of its own, in an OpenGL context that shares with that of `context`.
 void with_gl(cl_context context, const std::function<void()>& body) {
     static auto& mutex = *new std::mutex;
-    static auto& own = *new std::map<EGLContext, EGLContext>;
-    // NOLINTBEGIN(performance-no-int-to-ptr): properties hold handles
-    auto* const display = reinterpret_cast<EGLDisplay>(emulation::property(context, CL_EGL_DISPLAY_KHR));
-    auto* const users = reinterpret_cast<EGLContext>(emulation::property(context, CL_GL_CONTEXT_KHR));
-    // NOLINTEND(performance-no-int-to-ptr)
+    const auto handle = [&](cl_context_properties name) {
+        return reinterpret_cast<void*>(
+            emulation::property(context, name)); // NOLINT(performance-no-int-to-ptr)
+    };
+    const auto make_current = [egl = handle(CL_EGL_DISPLAY_KHR),
+                               glx = handle(CL_GLX_DISPLAY_KHR)](void* users) {
+        return egl != nullptr
+                   ? make_current_in_egl(egl, users)
+                   : make_current_in_glx(static_cast<Display*>(glx), static_cast<GLXContext>(users));
+    };
+    void* const users = handle(CL_GL_CONTEXT_KHR);
     const std::scoped_lock lock(mutex);
     std::thread([&] {
-        eglBindAPI(EGL_OPENGL_API);
-        if (!own.contains(users)) {
-            const std::array version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
-            own[users] = eglCreateContext(display, nullptr, users, version.data());
-        }
-        if (eglMakeCurrent(display, nullptr, nullptr, own[users]) != 0) {
+        if (make_current(users)) {
             glPixelStorei(GL_PACK_ALIGNMENT, 1);
             glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
             body();
             glFinish();
         }
-        eglReleaseThread();
+        make_current(nullptr);
     }).join();
 }
 
@@ -90,6 +130,9 @@ void transfer(const Picture& picture, const Format& format, std::span<char> to, 
     if (from.empty()) {
         glGetTextureImage(texture, picture.level, format.layout, format.type, static_cast<GLsizei>(to.size()),
                           to.data());
+        if (picture.target == GL_TEXTURE_2D_ARRAY && is_like_nvidia()) {
+            std::ranges::reverse(to);
+        }
     } else if (picture.target == GL_TEXTURE_1D) {
         glTextureSubImage1D(texture, picture.level, 0, width, format.layout, format.type, from.data());
     } else if (picture.target == GL_TEXTURE_3D || picture.target == GL_TEXTURE_2D_ARRAY) {
@@ -195,7 +238,10 @@ cl_int context_info(const cl_context_properties* properties, cl_gl_context_info 
     for (; *properties != 0; properties += 2) {
         given[properties[0]] = properties[1];
     }
-    if (given[CL_GL_CONTEXT_KHR] == 0 || given[CL_EGL_DISPLAY_KHR] == 0) {
+    if (is_like_nvidia() && given[CL_GLX_DISPLAY_KHR] == 0) {
+        end_process("emulation: the extension, which is not listed, was tried outside GLX");
+    }
+    if (given[CL_GL_CONTEXT_KHR] == 0 || (given[CL_EGL_DISPLAY_KHR] == 0 && given[CL_GLX_DISPLAY_KHR] == 0)) {
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     }
     std::array<cl_device_id, 16> devices{};
@@ -215,8 +261,8 @@ cl_int context_info(const cl_context_properties* properties, cl_gl_context_info 
 
 void install_layer(cl_icd_dispatch& table) {
     real = table;
-    emulation::install(table, {.extension = "cl_khr_gl_sharing",
-                               .properties = {CL_GL_CONTEXT_KHR, CL_EGL_DISPLAY_KHR},
+    emulation::install(table, {.extension = is_like_nvidia() ? "" : "cl_khr_gl_sharing",
+                               .properties = {CL_GL_CONTEXT_KHR, CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR},
                                .find =
                                    [](const std::string& name) {
                                        return name == "clGetGLContextInfoKHR"
@@ -226,6 +272,12 @@ void install_layer(cl_icd_dispatch& table) {
                                .already_acquired = CL_INVALID_GL_OBJECT,
                                .not_acquired = CL_INVALID_GL_OBJECT,
                                .lazily = true});
+    table.clCreateSubBuffer = [](cl_mem root, auto... rest) {
+        if (is_like_nvidia() && emulation::is_wrapped(root)) {
+            end_process("emulation: a sub-buffer was made of a shared buffer");
+        }
+        return real.clCreateSubBuffer(root, rest...);
+    };
     table.clGetGLContextInfoKHR = context_info;
     table.clCreateFromGLBuffer = from_buffer;
     table.clCreateFromGLTexture = from_texture;

@@ -20,6 +20,7 @@ struct Wrapped {
     std::size_t bytes = 0;
     int references = 1;
     bool acquired = false;
+    int releases = 0;
 };
 
 struct State {
@@ -61,8 +62,9 @@ void install_queries(cl_icd_dispatch& table) {
         const std::string all = state.settings.extension + ' ' + own.data();
         return answer_text(all.c_str(), room, to, size);
     };
-    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
-        return state.settings.find(name);
+    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+        void* const own = state.settings.find(name);
+        return own != nullptr ? own : real.clGetExtensionFunctionAddressForPlatform(platform, name);
     };
     table.clGetContextInfo = [](cl_context context, cl_uint name, std::size_t room, void* to,
                                 std::size_t* size) {
@@ -119,7 +121,8 @@ void install_guards(cl_icd_dispatch& table) {
     [&]<auto... Entries> {
         (guard<Entries>(table), ...);
     }.operator()<&Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,
-                 &Table::clEnqueueReadImage, &Table::clEnqueueWriteImage>();
+                 &Table::clEnqueueReadImage, &Table::clEnqueueWriteImage, &Table::clEnqueueFillBuffer,
+                 &Table::clEnqueueCopyBufferToImage, &Table::clEnqueueCopyImageToBuffer>();
     table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
         const std::scoped_lock lock(state.mutex);
         state.arguments[kernel][index] =
@@ -202,7 +205,8 @@ cl_int hand_over(bool acquires, cl_command_queue queue, std::span<const cl_mem> 
     auto work = [=, side = real.clCreateCommandQueue(context, device, 0, nullptr),
                  moving = std::move(moving)]() mutable {
         real.clWaitForEvents(1, &reached);
-        if (state.settings.lazily && !acquires) {
+        // Only at first, so that a test of many frames stays short.
+        if (state.settings.lazily && !acquires && ++moving.begin()->second->releases <= 8) {
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
         }
         for (const auto& [memory, wrapped] : std::exchange(moving, {})) {
@@ -238,8 +242,13 @@ cl_context_properties property(cl_context context, cl_context_properties name) {
     return found != list.end() ? found[1] : 0;
 }
 
+bool is_wrapped(cl_mem memory) {
+    const std::scoped_lock lock(state.mutex);
+    return state.objects.contains(memory);
+}
+
 cl_mem wrap(cl_context context, cl_mem_flags flags, Object object, cl_int* status) {
-    if (property(context, state.settings.properties.front()) == 0) {
+    if (!state.settings.properties.empty() && property(context, state.settings.properties.front()) == 0) {
         return fail(status, CL_INVALID_CONTEXT);
     }
     if (flags != CL_MEM_READ_WRITE && flags != CL_MEM_READ_ONLY && flags != CL_MEM_WRITE_ONLY) {

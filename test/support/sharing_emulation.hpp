@@ -1,8 +1,8 @@
 #pragma once
 
-// What the emulations of cl_khr_gl_sharing and cl_khr_d3d11_sharing have in common. They stand between a
-// program and a real driver, keep each shared object in an ordinary one, and refuse what the specifications
-// forbid.
+// What the emulations of cl_khr_gl_sharing, cl_khr_d3d11_sharing and cl_khr_external_memory have in common.
+// They stand between a program and a real driver, keep each shared object in an ordinary one, and refuse what
+// the specifications forbid.
 
 #include "support/layer.hpp"
 
@@ -17,9 +17,10 @@ namespace emulation {
 extern cl_icd_dispatch real;
 
 struct Settings {
-    /// The name that devices report.
+    /// The names that devices report.
     std::string extension;
-    /// The context properties that the extension adds. A context shares if it has the first.
+    /// The context properties that the extension adds. A context shares if it has the first, or if there are
+    /// none.
     std::vector<cl_context_properties> properties;
     /// Its functions by name; null for other names.
     std::function<void*(const std::string&)> find;
@@ -35,6 +36,9 @@ void install(cl_icd_dispatch& table, Settings settings);
 
 /// A context's property; 0 if it has none.
 cl_context_properties property(cl_context context, cl_context_properties name);
+
+/// Whether it came from `wrap`.
+bool is_wrapped(cl_mem memory);
 
 /// A graphics object. Its contents have no padding.
 struct Object {

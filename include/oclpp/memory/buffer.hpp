@@ -29,7 +29,7 @@ public:
 
     /// The whole of an OpenGL buffer; `flags` is `{}` or kernels' access. Commands can use it between
     /// `gl_acquire` and `gl_release`. Needs <oclpp/gl.hpp>. Throws Error if `name` is no buffer with storage,
-    /// or is no whole number of elements, and Unsupported if `path` is `shared` and that can't be had.
+    /// or is no whole number of elements, and Unsupported if `path` can't be had.
     [[nodiscard]] static Buffer from_gl_buffer(const QueueOrContext& where, MemFlags flags, unsigned name,
                                                InteropPath path = InteropPath::automatic,
                                                Site site = Site::current()) {

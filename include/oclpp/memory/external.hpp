@@ -1,6 +1,6 @@
 #pragma once
 
-// Memory that a graphics API owns. <oclpp/gl.hpp> and <oclpp/d3d11.hpp> make it.
+// Memory that a graphics API owns. <oclpp/gl.hpp>, <oclpp/vulkan.hpp> and <oclpp/d3d11.hpp> make it.
 
 #include <oclpp/memory/memory.hpp>
 #include <oclpp/runtime/command.hpp>
@@ -13,12 +13,16 @@ namespace oclpp {
 
 /// How the contents get from a graphics API to OpenCL and back.
 enum class InteropPath : std::uint8_t {
-    /// Only a request: shared where that can be had, else staged.
+    /// Only a request: the fastest path that can be had.
     automatic,
-    /// Through the driver's sharing extension, with no copy.
+    /// Through the driver's sharing extension for that API.
     shared,
     /// By copies through host memory, at each acquire and release.
     staged,
+    /// With no copy: OpenCL has imported the very memory that the graphics API uses.
+    imported,
+    /// By copies on the device, at each acquire and release, through memory that OpenCL has imported.
+    copied,
 };
 
 OCLPP_API std::ostream& operator<<(std::ostream& out, InteropPath path);
@@ -51,7 +55,7 @@ struct ExternalRequest {
     Site site;
 };
 
-enum class GraphicsApi : std::uint8_t { gl, d3d11 };
+enum class GraphicsApi : std::uint8_t { gl, d3d11, vulkan };
 
 // Defined in those headers.
 template <class Object>
@@ -100,8 +104,14 @@ public:
     ReleaseCmd d3d11_release() const {
         return Internals::make<ReleaseCmd>(detail::make_release(Api::d3d11, {memory()}));
     }
+    AcquireCmd vulkan_acquire() const {
+        return Internals::make<AcquireCmd>(detail::make_acquire(Api::vulkan, {memory()}));
+    }
+    ReleaseCmd vulkan_release() const {
+        return Internals::make<ReleaseCmd>(detail::make_release(Api::vulkan, {memory()}));
+    }
 
-    /// `shared` or `staged`. Throws Error for memory that is OpenCL's own.
+    /// Never `automatic`. Throws Error for memory that is OpenCL's own.
     [[nodiscard]] InteropPath interop_path() const { return detail::interop_path(memory()); }
 
 private:

@@ -14,6 +14,8 @@ namespace oclpp::detail {
 
 using Microsoft::WRL::ComPtr;
 
+inline constexpr const char* only_shared_and_staged = "Direct3D 11 has only the shared and the staged path";
+
 /// "KHR" or "NV", for the extension that a device has; empty if it has neither. They differ only in their
 /// functions' names.
 std::string sharing_suffix(const Device& device);

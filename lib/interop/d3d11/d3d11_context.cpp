@@ -55,6 +55,9 @@ Context d3d11::context_from(ID3D11Device* device, InteropPath path, Site site) {
             refuse(CL_INVALID_D3D11_DEVICE_KHR,
                    "d3d11::context_from needs a device, and was given a null pointer");
         }
+        if (path == InteropPath::imported || path == InteropPath::copied) {
+            throw Unsupported(only_shared_and_staged);
+        }
         const std::string adapter = adapter_name(device);
         return choose_context(
             {.subject = cat("this Direct3D 11 device of '", adapter, '\''),

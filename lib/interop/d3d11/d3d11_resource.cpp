@@ -22,9 +22,8 @@ public:
             cat("the Direct3D 11 ", noun, " at 0x", hexadecimal(reinterpret_cast<std::uintptr_t>(resource)));
     }
 
-    /// Chooses the path, and readies it. `obstacle` is what else keeps it from being shared.
-    void set_up(const ExternalRequest& request, D3D11_USAGE usage, std::string obstacle, MakeTwin make_twin,
-                Share share_with) {
+    /// Takes what each path will need.
+    void set_up(const ExternalRequest& request, D3D11_USAGE usage, MakeTwin make_twin, Share share_with) {
         const MemFlags flags = request.flags;
         if (usage == D3D11_USAGE_IMMUTABLE && !has_any(flags, MemFlags::read_only)) {
             refuse(CL_INVALID_D3D11_RESOURCE_KHR, name,
@@ -35,19 +34,12 @@ public:
         if (d3d11::path_of(context_) != InteropPath::shared ||
             property_of(context_, CL_CONTEXT_D3D11_DEVICE_KHR) !=
                 reinterpret_cast<cl_context_properties>(device.Get())) {
-            obstacle = "its context does not share with its Direct3D device";
+            obstacle_ = "its context does not share with its Direct3D device";
         } else if (usage == D3D11_USAGE_IMMUTABLE) {
-            obstacle = "the extension takes no immutable resource";
+            obstacle_ = "the extension takes no immutable resource";
         }
-        shared = takes_shared_path(request, *this, obstacle);
-        if (shared) {
-            share_ = std::move(share_with);
-            const std::string suffix = sharing_suffix(context_.device());
-            enqueue_acquire =
-                extension_function<Transfer>(context_.platform(), "clEnqueueAcquireD3D11Objects" + suffix);
-            enqueue_release =
-                extension_function<Transfer>(context_.platform(), "clEnqueueReleaseD3D11Objects" + suffix);
-        }
+        candidates = {InteropPath::shared};
+        share_ = std::move(share_with);
         const bool reads = !has_any(flags, MemFlags::write_only);
         const bool writes = !has_any(flags, MemFlags::read_only);
         map_type_ = static_cast<D3D11_MAP>((reads ? UINT{D3D11_MAP_READ} : 0U) |
@@ -61,10 +53,12 @@ public:
     // A resource can't change, and it is held.
     void check() const override {}
     void check_thread() const override {}
-    // The extension does that itself.
-    void synchronise() const override {}
 
     HostView open(bool fetch) override {
+        if (path == InteropPath::shared) {
+            // The extension waits for Direct3D itself.
+            return {};
+        }
         if (twin_.Get() == nullptr) {
             ComPtr<ID3D11Device> device;
             resource_->GetDevice(&device);
@@ -79,14 +73,30 @@ public:
     }
 
     void close(bool store) override {
+        if (path == InteropPath::shared) {
+            return;
+        }
         immediate_->Unmap(twin_.Get(), 0);
         if (store) {
             copy(resource_.Get(), subresource_, twin_.Get(), 0);
         }
     }
 
-    Handle<cl_mem> share(cl_context context, cl_mem_flags flags) override {
-        return share_(context_.platform(), sharing_suffix(context_.device()), context, flags);
+    Handle<cl_mem> connect(cl_mem_flags flags) override {
+        if (path == InteropPath::staged) {
+            return {};
+        }
+        if (path != InteropPath::shared || !obstacle_.empty()) {
+            throw Unsupported(path == InteropPath::shared ? obstacle_ : only_shared_and_staged);
+        }
+        const Platform platform = context_.platform();
+        const std::string suffix = sharing_suffix(context_.device());
+        driver = {.acquire =
+                      extension_function<HandoverFunction>(platform, "clEnqueueAcquireD3D11Objects" + suffix),
+                  .release =
+                      extension_function<HandoverFunction>(platform, "clEnqueueReleaseD3D11Objects" + suffix),
+                  .needs_calling_thread = true};
+        return share_(platform, suffix, context_.handle(), flags);
     }
 
 private:
@@ -103,6 +113,8 @@ private:
     Context context_;
     ComPtr<ID3D11Resource> resource_;
     UINT subresource_;
+    /// Why it can't be shared; empty if the driver may be asked.
+    std::string obstacle_;
     Share share_;
     MakeTwin make_twin_;
     UINT cpu_access_ = 0;
@@ -149,12 +161,6 @@ UINT at_level(UINT size, UINT level) {
     return std::max(1U, size >> level);
 }
 
-std::string obstacle_of(const ImageFormat& format) {
-    const bool listed = format.order == ChannelOrder::r || format.order == ChannelOrder::rg ||
-                        format.order == ChannelOrder::rgba;
-    return listed ? "" : cat("the extension does not list its format, ", format);
-}
-
 } // namespace
 
 Memory wrap_d3d11_buffer(const ExternalRequest& request, ID3D11Buffer* buffer, const ElementType& element) {
@@ -163,7 +169,7 @@ Memory wrap_d3d11_buffer(const ExternalRequest& request, ID3D11Buffer* buffer, c
         D3D11_BUFFER_DESC description{};
         buffer->GetDesc(&description);
         description.StructureByteStride = 0;
-        object->set_up(request, description.Usage, {}, twin_of(description, &ID3D11Device::CreateBuffer),
+        object->set_up(request, description.Usage, twin_of(description, &ID3D11Device::CreateBuffer),
                        shared_by<clCreateFromD3D11BufferKHR_fn>("clCreateFromD3D11Buffer", buffer));
         return external_buffer(request, object, description.ByteWidth, element);
     });
@@ -185,8 +191,7 @@ Memory wrap_d3d11_texture2d(const ExternalRequest& request, ID3D11Texture2D* tex
                                image_format(description.Format, object->name),
                                {description.Width, description.Height}};
         object->set_up(
-            request, description.Usage, obstacle_of(shape.format),
-            twin_of(description, &ID3D11Device::CreateTexture2D),
+            request, description.Usage, twin_of(description, &ID3D11Device::CreateTexture2D),
             shared_by<clCreateFromD3D11Texture2DKHR_fn>("clCreateFromD3D11Texture2D", texture, subresource));
         return external_image(request, object, shape);
     });
@@ -205,8 +210,7 @@ Memory wrap_d3d11_texture3d(const ExternalRequest& request, ID3D11Texture3D* tex
                                image_format(description.Format, object->name),
                                {description.Width, description.Height, description.Depth}};
         object->set_up(
-            request, description.Usage, obstacle_of(shape.format),
-            twin_of(description, &ID3D11Device::CreateTexture3D),
+            request, description.Usage, twin_of(description, &ID3D11Device::CreateTexture3D),
             shared_by<clCreateFromD3D11Texture3DKHR_fn>("clCreateFromD3D11Texture3D", texture, subresource));
         return external_image(request, object, shape);
     });

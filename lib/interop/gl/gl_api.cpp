@@ -34,14 +34,10 @@ constexpr std::array bindings{Binding{"libEGL.so.1", "eglGetCurrentContext", "eg
                               Binding{"libGL.so.1", "glXGetCurrentContext", "glXGetCurrentDisplay",
                                       "glXGetProcAddressARB", CL_GLX_DISPLAY_KHR}};
 
+/// The library stays loaded from then on, so its functions can be kept.
 void* symbol_in_loaded(const char* library, const char* name) {
     void* const module = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (module == nullptr) {
-        return nullptr;
-    }
-    void* const address = dlsym(module, name);
-    dlclose(module);
-    return address;
+    return module != nullptr ? dlsym(module, name) : nullptr;
 }
 #endif
 
@@ -59,6 +55,8 @@ CurrentGl::CurrentGl(std::string_view who) {
                           call_for_handle(binding, binding.current_display)};
             look_up_ =
                 reinterpret_cast<decltype(look_up_)>(symbol_in_loaded(binding.library, binding.look_up));
+            current_context_ = reinterpret_cast<decltype(current_context_)>(
+                symbol_in_loaded(binding.library, binding.current_context));
             break;
         }
     }
@@ -81,10 +79,15 @@ CurrentGl::CurrentGl(std::string_view who) {
     }
 }
 
+bool CurrentGl::is_current() const noexcept {
+    return reinterpret_cast<cl_context_properties>(current_context_()) == handle();
+}
+
 bool CurrentGl::has(int major_version, int minor_version, std::string_view extension) const {
-    if (at_least(major_version, minor_version)) {
-        return true;
-    }
+    return at_least(major_version, minor_version) || has(extension);
+}
+
+bool CurrentGl::has(std::string_view extension) const {
     const auto name_of = OCLPP_GL(*this, GetStringi);
     for (auto index = static_cast<GLuint>(integer(GL_NUM_EXTENSIONS)); index-- != 0;) {
         if (reinterpret_cast<const char*>(name_of(GL_EXTENSIONS, index)) == extension) {

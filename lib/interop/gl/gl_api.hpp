@@ -20,9 +20,13 @@ public:
     /// Those that name it to OpenCL.
     ContextProperties properties;
     std::string renderer;
+    [[nodiscard]] cl_context_properties handle() const noexcept { return properties[1]; }
+    /// Any thread may ask this, at any later time. The functions below need it to be so.
+    [[nodiscard]] bool is_current() const noexcept;
     [[nodiscard]] bool at_least(int major_version, int minor_version) const;
     /// Whether it has a feature of this version, or the extension that brings it earlier.
     [[nodiscard]] bool has(int major_version, int minor_version, std::string_view extension) const;
+    [[nodiscard]] bool has(std::string_view extension) const;
     [[nodiscard]] GLint integer(GLenum name) const;
 
     template <class Function>
@@ -34,6 +38,7 @@ private:
     [[nodiscard]] void* address_of(const char* name) const;
 
     void* (*look_up_)(const char*) = nullptr;
+    void* (*current_context_)() = nullptr;
     std::pair<int, int> version_;
 };
 

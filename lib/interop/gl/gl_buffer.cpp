@@ -1,4 +1,5 @@
 #include "interop/gl/gl_object.hpp"
+#include "memory/memory_state.hpp"
 
 namespace oclpp::detail {
 namespace {
@@ -13,28 +14,51 @@ GLint parameter(const CurrentGl& gl, GLenum name) {
     return value;
 }
 
+bool host_may_write(const CurrentGl& gl) {
+    return !gl.has(4, 4, "GL_ARB_buffer_storage") || parameter(gl, GL_BUFFER_IMMUTABLE_STORAGE) == 0 ||
+           (static_cast<GLbitfield>(parameter(gl, GL_BUFFER_STORAGE_FLAGS)) & GL_DYNAMIC_STORAGE_BIT) != 0;
+}
+
 class GlBuffer final : public GlObject {
 public:
     GlBuffer(const ExternalRequest& request, GLuint id) : GlObject(request, "buffer", id) {
-        bytes_ = size(CurrentGl(name));
-        as_wrapped_ = counted(bytes_, "byte");
+        set_size(size());
     }
 
-    [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
-
-    Handle<cl_mem> share(cl_context context, cl_mem_flags flags) override {
-        return create("clCreateFromGLBuffer", clCreateFromGLBuffer, context, flags, id_);
+    /// A new one.
+    GlBuffer(const ExternalRequest& request, std::size_t len, const ElementType& element)
+        : GlObject(request, "buffer") {
+        set_size(allocation_bytes(state_of(checked_context(request)), len, element.size));
     }
 
 private:
-    [[nodiscard]] std::size_t size(const CurrentGl& gl) const {
-        if (OCLPP_GL(gl, IsBuffer)(id_) == GL_FALSE) {
+    Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& quirks) override {
+        driver.is_transit = quirks.shared_buffers_have_no_parts;
+        return create("clCreateFromGLBuffer", clCreateFromGLBuffer, context, flags, id());
+    }
+
+    GLuint generate(OwnedNames& owned) const override {
+        const GLuint made = owned.make("glGenBuffers", "glDeleteBuffers");
+        // A name becomes a buffer when it is first bound.
+        GlScope(home()).bind_buffer(target, target, made);
+        return made;
+    }
+
+    void allocate() const override {
+        GlScope scope(home());
+        scope.bind_buffer(target, target, id());
+        OCLPP_GL(home(), BufferData)(target, static_cast<GLsizeiptr>(bytes()), nullptr, GL_DYNAMIC_COPY);
+    }
+
+    [[nodiscard]] std::size_t size() const {
+        const CurrentGl& gl = home();
+        if (OCLPP_GL(gl, IsBuffer)(id()) == GL_FALSE) {
             refuse(
-                CL_INVALID_GL_OBJECT, "the name ", id_,
+                CL_INVALID_GL_OBJECT, "the name ", id(),
                 " is not a buffer of the current OpenGL context, or has no storage since it was never bound");
         }
         GlScope scope(gl);
-        scope.bind_buffer(target, target, id_);
+        scope.bind_buffer(target, target, id());
         GLint64 size = 0;
         if (gl.at_least(3, 2)) {
             OCLPP_GL(gl, GetBufferParameteri64v)(target, GL_BUFFER_SIZE, &size);
@@ -51,30 +75,35 @@ private:
         return static_cast<std::size_t>(size);
     }
 
-    [[nodiscard]] std::string describe(const CurrentGl& gl) const override {
-        return counted(size(gl), "byte");
+    [[nodiscard]] std::string describe() const override { return counted(size(), "byte"); }
+
+    void download(Place to) const override {
+        const auto size = static_cast<GLsizeiptr>(bytes());
+        GlScope scope(home());
+        scope.bind_buffer(source, source, id());
+        if (to.buffer != 0) {
+            scope.bind_buffer(target, target, to.buffer);
+            OCLPP_GL(home(), CopyBufferSubData)(source, target, 0, 0, size);
+        } else {
+            OCLPP_GL(home(), GetBufferSubData)(source, 0, size, to.host);
+        }
     }
 
-    void download(const CurrentGl& gl, std::byte* to) const override {
+    void upload(Place from) const override {
+        const CurrentGl& gl = home();
+        const auto size = static_cast<GLsizeiptr>(bytes());
         GlScope scope(gl);
-        scope.bind_buffer(target, target, id_);
-        OCLPP_GL(gl, GetBufferSubData)(target, 0, static_cast<GLsizeiptr>(bytes_), to);
-    }
-
-    void upload(const CurrentGl& gl, const std::byte* from) const override {
-        const auto size = static_cast<GLsizeiptr>(bytes_);
-        GlScope scope(gl);
-        scope.bind_buffer(target, target, id_);
-        const bool host_may_write =
-            !gl.has(4, 4, "GL_ARB_buffer_storage") || parameter(gl, GL_BUFFER_IMMUTABLE_STORAGE) == 0 ||
-            (static_cast<GLbitfield>(parameter(gl, GL_BUFFER_STORAGE_FLAGS)) & GL_DYNAMIC_STORAGE_BIT) != 0;
-        if (host_may_write) {
-            OCLPP_GL(gl, BufferSubData)(target, 0, size, from);
+        scope.bind_buffer(target, target, id());
+        if (from.buffer != 0) {
+            scope.bind_buffer(source, source, from.buffer);
+            OCLPP_GL(gl, CopyBufferSubData)(source, target, 0, 0, size);
+        } else if (host_may_write(gl)) {
+            OCLPP_GL(gl, BufferSubData)(target, 0, size, from.host);
         } else {
             // Such storage is fixed only against the host, and a kernel on the shared path could write it
             // too.
             scope.new_buffer(source);
-            OCLPP_GL(gl, BufferData)(source, size, from, GL_STREAM_DRAW);
+            OCLPP_GL(gl, BufferData)(source, size, from.host, GL_STREAM_DRAW);
             OCLPP_GL(gl, CopyBufferSubData)(source, target, 0, 0, size);
         }
         if (parameter(gl, GL_BUFFER_MAPPED) != 0) {
@@ -89,6 +118,13 @@ private:
 Memory wrap_gl_buffer(const ExternalRequest& request, unsigned name, const ElementType& element) {
     return located(request.site, [&] {
         const auto buffer = make_ref<GlBuffer>(request, name);
+        return external_buffer(request, buffer, buffer->bytes(), element);
+    });
+}
+
+Memory create_gl_buffer(const ExternalRequest& request, std::size_t len, const ElementType& element) {
+    return located(request.site, [&] {
+        const auto buffer = make_ref<GlBuffer>(request, len, element);
         return external_buffer(request, buffer, buffer->bytes(), element);
     });
 }

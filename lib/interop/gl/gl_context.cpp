@@ -1,4 +1,6 @@
-#include "interop/gl/gl_api.hpp"
+#include "interop/gl/gl_context.hpp"
+
+#include "interop/gl/gl_import.hpp"
 
 #include <oclpp/interop/gl.hpp>
 
@@ -7,6 +9,16 @@ using namespace detail;
 namespace {
 
 constexpr const char* extension = "cl_khr_gl_sharing";
+
+/// The path that a context was made for.
+struct RequestedPath {
+    explicit RequestedPath(const ContextState& /*context*/) {}
+    InteropPath path = InteropPath::automatic;
+};
+
+bool has_sharing(const Device& device, bool under_glx) {
+    return device.supports(extension) || (under_glx && quirks_of(device.handle()).shares_with_glx_unlisted);
+}
 
 bool drives(const Device& device, ContextProperties properties) {
     const Platform platform = device.platform();
@@ -21,23 +33,59 @@ bool drives(const Device& device, ContextProperties properties) {
 
 } // namespace
 
+bool detail::shares_with_gl(const Context& context) {
+    return has_sharing(context.device(), property_of(context, CL_GLX_DISPLAY_KHR) != 0) &&
+           property_of(context, CL_GL_CONTEXT_KHR) != 0;
+}
+
+std::vector<InteropPath> detail::gl_candidates(const Context& context) {
+    ContextState& state = state_of(context);
+    std::vector paths{InteropPath::imported, InteropPath::shared, InteropPath::copied, InteropPath::staged};
+    if (state.devices.front().quirks.gl_sharing_is_slow) {
+        std::swap(paths[1], paths[2]);
+    }
+    std::ranges::stable_partition(
+        paths, [first = state.attachment<RequestedPath>().path](InteropPath path) { return path == first; });
+    return paths;
+}
+
 Context gl::context_from_current(InteropPath path, Site site) {
     return located(site, [&] {
         const CurrentGl gl("gl::context_from_current");
-        return choose_context(
+        const bool under_glx = gl.properties[2] == CL_GLX_DISPLAY_KHR;
+        Context context = choose_context(
             {.subject = cat("this OpenGL context of '", gl.renderer, '\''),
              .extension = extension,
-             .has_extension = [](const Device& device) { return device.supports(extension); },
+             .has_extension = [&](const Device& device) { return has_sharing(device, under_glx); },
              .can_share = [&](const Device& device) { return drives(device, gl.properties); },
-             .resembles = [&](const Device& device) { return contains(gl.renderer, device.name()); },
+             .resembles =
+                 [&](const Device& device) {
+                     return is_same_hardware(gl, device).value_or(contains(gl.renderer, device.name()));
+                 },
              .properties = gl.properties},
             path);
+        if (path == InteropPath::imported || path == InteropPath::copied) {
+            require_importing(gl, context);
+        }
+        state_of(context).attachment<RequestedPath>().path = path;
+        return context;
     });
 }
 
 InteropPath gl::path_of(const Context& context) {
-    const bool shares = context.device().supports(extension) && property_of(context, CL_GL_CONTEXT_KHR) != 0;
-    return shares ? InteropPath::shared : InteropPath::staged;
+    const auto works = [&](InteropPath path) {
+        if (path != InteropPath::copied) {
+            return path == InteropPath::staged || (path == InteropPath::shared && shares_with_gl(context));
+        }
+        try {
+            require_importing(CurrentGl("gl::path_of"), context);
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
+    };
+    const std::vector<InteropPath> paths = gl_candidates(context);
+    return *std::ranges::find_if(paths, works);
 }
 
 } // namespace oclpp

@@ -26,10 +26,11 @@ constexpr std::array<Family, 12> families{{
     {{GL_R32UI, GL_RG32UI, GL_RGBA32UI}, ChannelType::uint32, GL_UNSIGNED_INT, true},
 }};
 
+constexpr std::array orders{ChannelOrder::r, ChannelOrder::rg, ChannelOrder::rgba};
+
 } // namespace
 
 GlFormat gl_format(GLint internal, GLint red_bits, std::string_view object) {
-    constexpr std::array orders{ChannelOrder::r, ChannelOrder::rg, ChannelOrder::rgba};
     constexpr std::array<GLenum, 3> layouts{GL_RED, GL_RG, GL_RGBA};
     constexpr std::array<GLenum, 3> integer_layouts{GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER};
     if (internal == GL_SRGB8_ALPHA8) {
@@ -50,6 +51,21 @@ GlFormat gl_format(GLint internal, GLint red_bits, std::string_view object) {
     throw Unsupported(
         cat(object, " has the unsupported internal format 0x", hexadecimal(static_cast<GLuint>(internal)),
             "; OpenCL takes one, two or four channels of 8, 16 or 32 bits, such as GL_RGBA8 or GL_R32F"));
+}
+
+GlFormat gl_format(const ImageFormat& format) {
+    if (format == ImageFormat{ChannelOrder::srgba, ChannelType::unorm8}) {
+        return gl_format(GL_SRGB8_ALPHA8, 8, {});
+    }
+    for (const Family& family : families) {
+        for (std::size_t i = 0; i < orders.size(); ++i) {
+            if (format == ImageFormat{orders[i], family.channel}) {
+                return gl_format(family.internal[i], 0, {});
+            }
+        }
+    }
+    throw Unsupported(cat("OpenGL has no textures of the format ", format,
+                          "; it takes the channels R, RG or RGBA, with 8, 16 or 32 bits each"));
 }
 
 } // namespace oclpp::detail

@@ -15,5 +15,7 @@ struct GlFormat {
 /// Throws Unsupported, speaking of `object`, for one that OpenCL has no match for. `red_bits` tells what an
 /// unsized format came to.
 GlFormat gl_format(GLint internal, GLint red_bits, std::string_view object);
+/// Throws Unsupported for one that OpenGL has no match for.
+GlFormat gl_format(const ImageFormat& format);
 
 } // namespace oclpp::detail

@@ -1,28 +1,41 @@
 #include "interop/gl/gl_object.hpp"
 
+#include "interop/gl/gl_context.hpp"
+#include "interop/gl/gl_import.hpp"
 #include "memory/transfer/pinned_block.hpp"
 
-namespace oclpp::detail {
+namespace oclpp {
+namespace detail {
 
 GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint id)
-    : id_(id), context_(checked_context(request)) {
+    : context_(checked_context(request)),
+      home_(id != 0 ? cat("wrapping OpenGL ", noun, ' ', id) : cat("making an OpenGL ", noun)),
+      has_memory_barrier_(home_.has(4, 2, "GL_ARB_shader_image_load_store")), id_(id), noun_(noun) {
     api = GraphicsApi::gl;
     name = cat("OpenGL ", noun, ' ', id);
-    home_ = CurrentGl(cat("wrapping ", name)).properties;
-    const char* obstacle = "";
-    if (gl::path_of(context_) != InteropPath::shared) {
-        obstacle = "its context does not share with OpenGL";
-    } else if (property_of(context_, CL_GL_CONTEXT_KHR) != home_[1]) {
-        // The driver would look the name up there.
-        obstacle = "its context shares with another OpenGL context than the current one";
-    }
-    shared = takes_shared_path(request, *this, obstacle);
-    enqueue_acquire = clEnqueueAcquireGLObjects;
-    enqueue_release = clEnqueueReleaseGLObjects;
+    candidates = gl_candidates(context_);
+    OwnedNames::delete_dropped(home_);
+}
+
+GlObject::GlObject(const ExternalRequest& request, std::string_view noun) : GlObject(request, noun, 0) {
+    name = cat("a new OpenGL ", noun);
+    lacks_storage_ = true;
+}
+
+void GlObject::take_new_name() {
+    id_ = generate(owned_);
+    name = cat("OpenGL ", noun_, ' ', id_);
+}
+
+void GlObject::set_shape(const ImageShape& shape) {
+    is_image_ = true;
+    shape_ = shape;
+    bytes_ = shape.extent.len() * shape.format.pixel_bytes();
 }
 
 void GlObject::check_thread() const {
-    if (CurrentGl(cat("acquiring or releasing ", name)).properties[1] != home_[1]) {
+    if (!home_.is_current()) {
+        const CurrentGl other(cat("acquiring or releasing ", name));
         refuse(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, name,
                " was wrapped in another OpenGL context than the current one; make that current, or wrap it "
                "in this one");
@@ -30,32 +43,112 @@ void GlObject::check_thread() const {
 }
 
 void GlObject::check() const {
-    const CurrentGl gl(name);
-    if (const std::string now = describe(gl); now != as_wrapped_) {
+    if (const std::string now = bytes_ != 0 ? describe() : ""; now != as_wrapped_) {
         refuse(CL_INVALID_GL_OBJECT, name, " was resized or redefined since it was wrapped, from ",
                as_wrapped_, " to ", now, "; wrap it again");
     }
 }
 
+Handle<cl_mem> GlObject::connect(cl_mem_flags flags) {
+    if (bytes_ == 0) {
+        // It is a new one, and there is nothing to move on any path.
+        take_new_name();
+        return {};
+    }
+    Handle<cl_mem> handle;
+    if (path == InteropPath::imported) {
+        handle = import_storage();
+    } else if (lacks_storage_) {
+        take_new_name();
+        allocate();
+    }
+    lacks_storage_ = false;
+    as_wrapped_ = describe();
+    if (path == InteropPath::copied) {
+        handle = import_twin();
+    } else if (path == InteropPath::shared) {
+        handle = share_with_driver(flags);
+    }
+    return handle;
+}
+
+Handle<cl_mem> GlObject::import_storage() {
+    if (!lacks_storage_ || (is_image_ && shape_.kind != ImageKind::image2d)) {
+        throw Unsupported(
+            "only the memory of gl::create_buffer, and of gl::create_texture in two dimensions, can be");
+    }
+    require_importing(home_, context_);
+    // An import that fails leaves the name unusable, so the next path takes another.
+    take_new_name();
+    ImportedMemory imported =
+        import_into_both(home_, owned_, id_, context_, bytes_, is_image_ ? &shape_ : nullptr, driver);
+    allocation_ = imported.allocation;
+    return imported.handle;
+}
+
+Handle<cl_mem> GlObject::import_twin() {
+    require_importing(home_, context_);
+    const GLuint twin = owned_.make("glCreateBuffers", "glDeleteBuffers");
+    ImportedMemory imported = import_into_both(home_, owned_, twin, context_, bytes_, nullptr, driver);
+    allocation_ = imported.allocation;
+    twin_.buffer = twin;
+    driver.is_transit = is_image_;
+    return imported.handle;
+}
+
+Handle<cl_mem> GlObject::share_with_driver(cl_mem_flags flags) {
+    if (!shares_with_gl(context_)) {
+        throw Unsupported("its context does not share with OpenGL");
+    }
+    if (property_of(context_, CL_GL_CONTEXT_KHR) != home_.handle()) {
+        // The driver would look the name up there.
+        throw Unsupported("its context shares with another OpenGL context than the current one");
+    }
+    driver.acquire = clEnqueueAcquireGLObjects;
+    driver.release = clEnqueueReleaseGLObjects;
+    // The driver must find the storage that the object has just been given.
+    OCLPP_GL(home_, Finish)();
+    return share(context_.handle(), flags, state_of(context_).devices.front().quirks);
+}
+
 HostView GlObject::open(bool fetch) {
-    if (!staging_) {
+    OwnedNames::delete_dropped(home_);
+    if (bytes_ == 0) {
+        return {};
+    }
+    if (has_memory_barrier_) {
+        // Without it, a copy need not see what a shader has stored.
+        OCLPP_GL(home_, MemoryBarrier)(GL_ALL_BARRIER_BITS);
+    }
+    if (path == InteropPath::staged && !staging_) {
         staging_ = transfer_memory(context_, context_.device(), bytes_, 1);
-        view_.data = static_cast<std::byte*>(staging_.get());
+        twin_ = {.host = static_cast<std::byte*>(staging_.get())};
     }
-    if (fetch) {
-        download(CurrentGl(name), view_.data);
+    if (fetch && (path == InteropPath::staged || path == InteropPath::copied)) {
+        download(twin_);
     }
-    return view_;
+    if (path != InteropPath::staged) {
+        OCLPP_GL(home_, Finish)();
+        return {};
+    }
+    const std::size_t row_pitch = is_image_ ? shape_.extent[0] * shape_.format.pixel_bytes() : 0;
+    return {twin_.host, row_pitch, row_pitch * shape_.extent.padded(1)[1]};
 }
 
 void GlObject::close(bool store) {
-    if (store) {
-        upload(CurrentGl(name), view_.data);
+    if (store && bytes_ != 0 && (path == InteropPath::staged || path == InteropPath::copied)) {
+        upload(twin_);
     }
 }
 
-void GlObject::synchronise() const {
-    OCLPP_GL(CurrentGl(name), Finish)();
+} // namespace detail
+
+unsigned gl::name_of(const Memory& object, Site site) {
+    return detail::located(site, [&] {
+        return static_cast<const detail::GlObject&>(
+                   detail::external_of(object, detail::GraphicsApi::gl, "gl::name_of"))
+            .id();
+    });
 }
 
-} // namespace oclpp::detail
+} // namespace oclpp

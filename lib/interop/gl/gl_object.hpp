@@ -1,40 +1,78 @@
 #pragma once
 
+#include "interop/gl/gl_names.hpp"
 #include "interop/gl/gl_state.hpp"
 
 #include <oclpp/interop/gl.hpp>
 
 namespace oclpp::detail {
 
-/// What OpenGL's buffers, textures and renderbuffers have in common. It owns nothing of OpenGL's, since any
-/// thread may destroy it.
+/// What OpenGL's buffers, textures and renderbuffers have in common. Any thread may destroy it.
 class GlObject : public External {
 public:
     void check_thread() const final;
     void check() const final;
+    Handle<cl_mem> connect(cl_mem_flags flags) final;
     HostView open(bool fetch) final;
     void close(bool store) final;
-    void synchronise() const final;
+
+    [[nodiscard]] GLuint id() const noexcept { return id_; }
+    [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
+    /// Of a texture or a renderbuffer.
+    [[nodiscard]] const ImageShape& shape() const noexcept { return shape_; }
 
 protected:
-    /// Chooses the path. `noun` is "buffer" or the like.
+    /// For an object of the application's. `noun` is "buffer" or the like.
     GlObject(const ExternalRequest& request, std::string_view noun, GLuint id);
+    /// For one of oclpp's, which gets its name and its storage with its path.
+    GlObject(const ExternalRequest& request, std::string_view noun);
+
+    /// Where the contents are copied to or from, with no padding: an OpenGL buffer, or else host memory.
+    struct Place {
+        GLuint buffer = 0;
+        std::byte* host = nullptr;
+    };
 
     /// Its size and format now, in words. Throws Error if it is gone or has no storage.
-    [[nodiscard]] virtual std::string describe(const CurrentGl& gl) const = 0;
-    virtual void download(const CurrentGl& gl, std::byte* to) const = 0;
-    virtual void upload(const CurrentGl& gl, const std::byte* from) const = 0;
+    [[nodiscard]] virtual std::string describe() const = 0;
+    virtual void download(Place to) const = 0;
+    virtual void upload(Place from) const = 0;
+    /// Through cl_khr_gl_sharing. It may set `driver.is_transit`.
+    virtual Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& quirks) = 0;
+    /// For an object of oclpp's: the first makes it, with no storage, and the second gives it ordinary
+    /// storage.
+    virtual GLuint generate(OwnedNames& /*owned*/) const { return 0; }
+    virtual void allocate() const {}
 
-    GLuint id_;
-    /// Set by the constructor of each kind: what `describe` gave then, the bytes, and their layout.
-    std::string as_wrapped_;
-    std::size_t bytes_ = 0;
-    HostView view_;
+    /// The constructor of each kind calls one of these.
+    void set_size(std::size_t bytes) { bytes_ = bytes; }
+    void set_shape(const ImageShape& shape);
+
+    /// The OpenGL context that it was wrapped in. In another, its name may be a stranger's.
+    [[nodiscard]] const CurrentGl& home() const noexcept { return home_; }
 
 private:
+    void take_new_name();
+    Handle<cl_mem> import_storage();
+    Handle<cl_mem> import_twin();
+    Handle<cl_mem> share_with_driver(cl_mem_flags flags);
+
     Context context_;
-    /// The OpenGL context that it was wrapped in. In another, its name may be a stranger's.
-    ContextProperties home_;
+    CurrentGl home_;
+    bool has_memory_barrier_;
+    /// Vulkan's memory, which outlives the OpenGL objects in it if it can.
+    std::shared_ptr<void> allocation_;
+    OwnedNames owned_{home_};
+    GLuint id_;
+    std::string_view noun_;
+    bool lacks_storage_ = false;
+    bool is_image_ = false;
+    ImageShape shape_;
+    std::size_t bytes_ = 0;
+    /// What `describe` gave at first.
+    std::string as_wrapped_;
+    /// On the copied path a buffer in imported memory, and on the staged one `staging_`.
+    Place twin_;
     std::shared_ptr<void> staging_;
 };
 

@@ -8,28 +8,24 @@ namespace {
 class GlRenderbuffer final : public GlObject {
 public:
     GlRenderbuffer(const ExternalRequest& request, GLuint id) : GlObject(request, "renderbuffer", id) {
-        const CurrentGl gl(name);
-        std::tie(format_, shape) = measure(gl);
-        as_wrapped_ = GlRenderbuffer::describe(gl);
-        view_.row_pitch = shape.extent[0] * shape.format.pixel_bytes();
-        bytes_ = view_.row_pitch * shape.extent[1];
+        ImageShape shape;
+        std::tie(format_, shape) = measure(home());
+        set_shape(shape);
     }
-
-    Handle<cl_mem> share(cl_context context, cl_mem_flags flags) override {
-        return create("clCreateFromGLRenderbuffer", clCreateFromGLRenderbuffer, context, flags, id_);
-    }
-
-    ImageShape shape;
 
 private:
+    Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& /*quirks*/) override {
+        return create("clCreateFromGLRenderbuffer", clCreateFromGLRenderbuffer, context, flags, id());
+    }
+
     [[nodiscard]] std::pair<GlFormat, ImageShape> measure(const CurrentGl& gl) const {
-        if (OCLPP_GL(gl, IsRenderbuffer)(id_) == GL_FALSE) {
-            refuse(CL_INVALID_GL_OBJECT, "the name ", id_,
+        if (OCLPP_GL(gl, IsRenderbuffer)(id()) == GL_FALSE) {
+            refuse(CL_INVALID_GL_OBJECT, "the name ", id(),
                    " is not a renderbuffer of the current OpenGL context, or has no storage since it was "
                    "never bound");
         }
         GlScope scope(gl);
-        scope.bind_renderbuffer(id_);
+        scope.bind_renderbuffer(id());
         const auto parameter = [&](GLenum which) {
             GLint value = 0;
             OCLPP_GL(gl, GetRenderbufferParameteriv)(GL_RENDERBUFFER, which, &value);
@@ -48,29 +44,29 @@ private:
         return {format, {ImageKind::image2d, format.format, size}};
     }
 
-    [[nodiscard]] std::string describe(const CurrentGl& gl) const override {
-        const ImageShape now = measure(gl).second;
+    [[nodiscard]] std::string describe() const override {
+        const ImageShape now = measure(home()).second;
         return cat(now.extent, ' ', now.format);
     }
 
     /// Makes and binds a texture of `pixels`, or a blank one, and copies between it and the renderbuffer,
     /// which is on `own_side`.
-    void blit(const CurrentGl& gl, GlScope& scope, GLenum own_side, const std::byte* pixels) const {
-        const auto width = static_cast<GLint>(shape.extent[0]);
-        const auto height = static_cast<GLint>(shape.extent[1]);
+    void blit(GlScope& scope, GLenum own_side, const std::byte* pixels) const {
+        const CurrentGl& gl = home();
+        const auto width = static_cast<GLint>(shape().extent[0]);
+        const auto height = static_cast<GLint>(shape().extent[1]);
         const GLenum other_side = own_side == GL_READ_FRAMEBUFFER ? GL_DRAW_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
-        scope.plain_pixel_store();
         const GLuint texture = scope.new_texture_2d();
         OCLPP_GL(gl, TexImage2D)(GL_TEXTURE_2D, 0, format_.internal, width, height, 0, format_.layout,
                                  format_.type, pixels);
         scope.new_framebuffer(own_side);
         scope.new_framebuffer(other_side);
-        OCLPP_GL(gl, FramebufferRenderbuffer)(own_side, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, id_);
+        OCLPP_GL(gl, FramebufferRenderbuffer)(own_side, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, id());
         OCLPP_GL(gl, FramebufferTexture2D)(other_side, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
         for (const GLenum side : {own_side, other_side}) {
             if (OCLPP_GL(gl, CheckFramebufferStatus)(side) != GL_FRAMEBUFFER_COMPLETE) {
                 throw Unsupported(
-                    cat(name, " cannot be copied: OpenGL does not render to its format, ", shape.format));
+                    cat(name, " cannot be copied: OpenGL does not render to its format, ", shape().format));
             }
         }
         for (const GLenum capability :
@@ -81,15 +77,17 @@ private:
                                       GL_NEAREST);
     }
 
-    void download(const CurrentGl& gl, std::byte* to) const override {
-        GlScope scope(gl);
-        blit(gl, scope, GL_READ_FRAMEBUFFER, nullptr);
-        OCLPP_GL(gl, GetTexImage)(GL_TEXTURE_2D, 0, format_.layout, format_.type, to);
+    void download(Place to) const override {
+        GlScope scope(home());
+        scope.plain_pixel_store(to.buffer, 0);
+        blit(scope, GL_READ_FRAMEBUFFER, nullptr);
+        OCLPP_GL(home(), GetTexImage)(GL_TEXTURE_2D, 0, format_.layout, format_.type, to.host);
     }
 
-    void upload(const CurrentGl& gl, const std::byte* from) const override {
-        GlScope scope(gl);
-        blit(gl, scope, GL_DRAW_FRAMEBUFFER, from);
+    void upload(Place from) const override {
+        GlScope scope(home());
+        scope.plain_pixel_store(0, from.buffer);
+        blit(scope, GL_DRAW_FRAMEBUFFER, from.host);
     }
 
     GlFormat format_{};
@@ -100,7 +98,7 @@ private:
 Memory wrap_gl_renderbuffer(const ExternalRequest& request, unsigned name) {
     return located(request.site, [&] {
         const auto renderbuffer = make_ref<GlRenderbuffer>(request, name);
-        return external_image(request, renderbuffer, renderbuffer->shape);
+        return external_image(request, renderbuffer, renderbuffer->shape());
     });
 }
 

@@ -51,9 +51,9 @@ void GlScope::new_framebuffer(GLenum target) {
          make(OCLPP_GL(gl_, GenFramebuffers), OCLPP_GL(gl_, DeleteFramebuffers)));
 }
 
-void GlScope::plain_pixel_store() {
-    bind_buffer(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0);
-    bind_buffer(GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, 0);
+void GlScope::plain_pixel_store(GLuint pack, GLuint unpack) {
+    bind_buffer(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, pack);
+    bind_buffer(GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, unpack);
     constexpr std::array<GLenum, 14> names{
         GL_PACK_ALIGNMENT,    GL_UNPACK_ALIGNMENT,    GL_PACK_ROW_LENGTH,  GL_UNPACK_ROW_LENGTH,
         GL_PACK_IMAGE_HEIGHT, GL_UNPACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS,

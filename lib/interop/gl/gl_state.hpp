@@ -21,8 +21,9 @@ public:
     GLuint new_texture_2d();
     void new_framebuffer(GLenum target);
 
-    /// Has pixels go to and from host memory as they are, with no padding.
-    void plain_pixel_store();
+    /// Has pixels go as they are, with no padding: into the buffer `pack`, and out of `unpack`. 0 stands for
+    /// host memory.
+    void plain_pixel_store(GLuint pack, GLuint unpack);
     void disable(GLenum capability);
 
 private:

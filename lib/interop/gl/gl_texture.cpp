@@ -40,11 +40,16 @@ bool has_target(const CurrentGl& gl, GLuint id, const Target& target) {
     return bound;
 }
 
+bool has_immutable_textures(const CurrentGl& gl) {
+    return gl.has(4, 2, "GL_ARB_texture_storage");
+}
+
 class GlTexture final : public GlObject {
 public:
     GlTexture(const ExternalRequest& request, GLuint id, unsigned level)
         : GlObject(request, "texture", id), level_(static_cast<GLint>(std::min(level, 64U))) {
-        const CurrentGl gl(name);
+        const CurrentGl& gl = home();
+        may_freeze_ = request.path == InteropPath::shared;
         name += level != 0 ? cat(", level ", level) : "";
         require_texture(gl);
         const auto found =
@@ -55,25 +60,92 @@ public:
                 " is of an unsupported kind; OpenCL takes 1D, 2D and 3D textures, rectangles and arrays");
         }
         target_ = *found;
-        std::tie(format_, shape) = measure(gl);
-        as_wrapped_ = GlTexture::describe(gl);
-        const Triple size = shape.extent.padded(1);
-        view_.row_pitch = size[0] * shape.format.pixel_bytes();
-        view_.slice_pitch = view_.row_pitch * size[1];
-        bytes_ = view_.slice_pitch * size[2];
+        ImageShape measured;
+        std::tie(format_, measured) = measure(gl);
+        set_shape(measured);
     }
 
-    Handle<cl_mem> share(cl_context context, cl_mem_flags flags) override {
-        return create("clCreateFromGLTexture, which needs a complete texture,", clCreateFromGLTexture,
-                      context, flags, target_.name, level_, id_);
+    /// A new one.
+    GlTexture(const ExternalRequest& request, const ImageFormat& format, const Dims& dims)
+        : GlObject(request, "texture"), format_(gl_format(format)) {
+        const CurrentGl& gl = home();
+        const auto found = std::ranges::find(targets, dims.rank(), &Target::rank);
+        if (found == targets.end()) {
+            refuse(CL_INVALID_IMAGE_SIZE, "a texture needs a size of one, two or three dimensions");
+        }
+        // Of those of a rank, the plain kind comes first.
+        target_ = *found;
+        const auto largest = static_cast<std::size_t>(largest_side(gl));
+        if (std::ranges::max(dims.padded(1)) > largest) {
+            refuse(CL_INVALID_IMAGE_SIZE, "a texture of ", dims, " is above OpenGL's limit of ", largest,
+                   " pixels a side");
+        }
+        set_shape({target_.kind, format, dims});
     }
-
-    ImageShape shape;
 
 private:
+    Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& quirks) override {
+        if (quirks.garbles_shared_2d_arrays && target_.name == GL_TEXTURE_2D_ARRAY) {
+            throw Unsupported("the driver gives wrong pixels for 2D array textures");
+        }
+        if (quirks.sharing_freezes_textures && !may_freeze_ && !is_immutable()) {
+            throw Unsupported("OpenGL could no longer resize it");
+        }
+        return create("clCreateFromGLTexture, which needs a complete texture,", clCreateFromGLTexture,
+                      context, flags, target_.name, level_, id());
+    }
+
+    GLuint generate(OwnedNames& owned) const override {
+        const GLuint made = owned.make("glGenTextures", "glDeleteTextures");
+        GlScope scope(home());
+        scope.bind_texture(target_.name, target_.binding, made);
+        // With these, a texture of one level and of any format is complete.
+        OCLPP_GL(home(), TexParameteri)(target_.name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        OCLPP_GL(home(), TexParameteri)(target_.name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        return made;
+    }
+
+    void allocate() const override {
+        const CurrentGl& gl = home();
+        GlScope scope(gl);
+        scope.bind_texture(target_.name, target_.binding, id());
+        scope.plain_pixel_store(0, 0);
+        const auto internal = static_cast<GLenum>(format_.internal);
+        const bool fixed = has_immutable_textures(gl);
+        if (target_.rank == 1) {
+            fixed ? OCLPP_GL(gl, TexStorage1D)(target_.name, 1, internal, along(0))
+                  : OCLPP_GL(gl, TexImage1D)(target_.name, 0, format_.internal, along(0), 0, format_.layout,
+                                             format_.type, nullptr);
+        } else if (target_.rank == 2) {
+            fixed ? OCLPP_GL(gl, TexStorage2D)(target_.name, 1, internal, along(0), along(1))
+                  : OCLPP_GL(gl, TexImage2D)(target_.name, 0, format_.internal, along(0), along(1), 0,
+                                             format_.layout, format_.type, nullptr);
+        } else {
+            fixed ? OCLPP_GL(gl, TexStorage3D)(target_.name, 1, internal, along(0), along(1), along(2))
+                  : OCLPP_GL(gl, TexImage3D)(target_.name, 0, format_.internal, along(0), along(1), along(2),
+                                             0, format_.layout, format_.type, nullptr);
+        }
+    }
+
+    [[nodiscard]] GLsizei along(std::size_t axis) const { return static_cast<GLsizei>(shape().extent[axis]); }
+
+    [[nodiscard]] GLint largest_side(const CurrentGl& gl) const {
+        return gl.integer(target_.name == GL_TEXTURE_3D ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+    }
+
+    [[nodiscard]] bool is_immutable() const {
+        GlScope scope(home());
+        scope.bind_texture(target_.name, target_.binding, id());
+        GLint immutable = GL_FALSE;
+        if (has_immutable_textures(home())) {
+            OCLPP_GL(home(), GetTexParameteriv)(target_.name, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
+        }
+        return immutable != GL_FALSE;
+    }
+
     void require_texture(const CurrentGl& gl) const {
-        if (OCLPP_GL(gl, IsTexture)(id_) == GL_FALSE) {
-            refuse(CL_INVALID_GL_OBJECT, "the name ", id_,
+        if (OCLPP_GL(gl, IsTexture)(id()) == GL_FALSE) {
+            refuse(CL_INVALID_GL_OBJECT, "the name ", id(),
                    " is not a texture of the current OpenGL context, or has no storage since it was never "
                    "bound");
         }
@@ -81,10 +153,9 @@ private:
 
     [[nodiscard]] std::pair<GlFormat, ImageShape> measure(const CurrentGl& gl) const {
         GlScope scope(gl);
-        scope.bind_texture(target_.name, target_.binding, id_);
+        scope.bind_texture(target_.name, target_.binding, id());
         // Asking about a level that no texture of its kind can have is an OpenGL error.
-        const GLint largest =
-            gl.integer(target_.name == GL_TEXTURE_3D ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+        const GLint largest = largest_side(gl);
         const bool possible = target_.name == GL_TEXTURE_RECTANGLE
                                   ? level_ == 0
                                   : std::cmp_less(level_, std::bit_width(static_cast<unsigned>(largest)));
@@ -106,40 +177,44 @@ private:
         return {format, {target_.kind, format.format, first_of(size.padded(1), target_.rank)}};
     }
 
-    [[nodiscard]] std::string describe(const CurrentGl& gl) const override {
+    [[nodiscard]] std::string describe() const override {
+        const CurrentGl& gl = home();
         require_texture(gl);
-        if (!has_target(gl, id_, target_)) {
+        if (!has_target(gl, id(), target_)) {
             return "another kind of texture";
         }
         const ImageShape now = measure(gl).second;
         return cat(now.extent, ' ', now.format);
     }
 
-    void download(const CurrentGl& gl, std::byte* to) const override {
+    void download(Place to) const override {
+        const CurrentGl& gl = home();
         GlScope scope(gl);
-        scope.bind_texture(target_.name, target_.binding, id_);
-        scope.plain_pixel_store();
-        OCLPP_GL(gl, GetTexImage)(target_.name, level_, format_.layout, format_.type, to);
+        scope.bind_texture(target_.name, target_.binding, id());
+        scope.plain_pixel_store(to.buffer, 0);
+        OCLPP_GL(gl, GetTexImage)(target_.name, level_, format_.layout, format_.type, to.host);
     }
 
-    void upload(const CurrentGl& gl, const std::byte* from) const override {
+    void upload(Place from) const override {
+        const CurrentGl& gl = home();
         GlScope scope(gl);
-        scope.bind_texture(target_.name, target_.binding, id_);
-        scope.plain_pixel_store();
-        const auto along = [&](std::size_t axis) { return static_cast<GLsizei>(shape.extent[axis]); };
+        scope.bind_texture(target_.name, target_.binding, id());
+        scope.plain_pixel_store(0, from.buffer);
         if (target_.rank == 1) {
             OCLPP_GL(gl, TexSubImage1D)(target_.name, level_, 0, along(0), format_.layout, format_.type,
-                                        from);
+                                        from.host);
         } else if (target_.rank == 2) {
             OCLPP_GL(gl, TexSubImage2D)(target_.name, level_, 0, 0, along(0), along(1), format_.layout,
-                                        format_.type, from);
+                                        format_.type, from.host);
         } else {
             OCLPP_GL(gl, TexSubImage3D)(target_.name, level_, 0, 0, 0, along(0), along(1), along(2),
-                                        format_.layout, format_.type, from);
+                                        format_.layout, format_.type, from.host);
         }
     }
 
-    GLint level_;
+    GLint level_ = 0;
+    /// The caller has asked for the shared path, whatever it does to the texture.
+    bool may_freeze_ = false;
     Target target_{};
     GlFormat format_{};
 };
@@ -149,7 +224,14 @@ private:
 Memory wrap_gl_texture(const ExternalRequest& request, unsigned name, unsigned level) {
     return located(request.site, [&] {
         const auto texture = make_ref<GlTexture>(request, name, level);
-        return external_image(request, texture, texture->shape);
+        return external_image(request, texture, texture->shape());
+    });
+}
+
+Memory create_gl_texture(const ExternalRequest& request, const ImageFormat& format, const Dims& dims) {
+    return located(request.site, [&] {
+        const auto texture = make_ref<GlTexture>(request, format, dims);
+        return external_image(request, texture, texture->shape());
     });
 }
 

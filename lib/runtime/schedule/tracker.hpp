@@ -12,8 +12,10 @@ struct Ownership {
     bool read_only = false;
     /// From the enqueueing of an acquire to that of a release.
     std::atomic<bool> acquired = false;
-    /// On the shared path: the driver has accepted an acquire, and no release since.
+    /// The driver has accepted an acquire, and no release since.
     std::atomic<bool> with_driver = false;
+    /// The driver has accepted all the calls of the last acquire, so the owner may get the contents back.
+    std::atomic<bool> is_loaded = false;
 
     /// A thread is in the middle of an acquire or a release.
     bool changing_hands OCLPP_GUARDED_BY(graph_mutex) = false;
