@@ -214,7 +214,7 @@ scripts = {
   'headers': ['compiler', true],
   'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
   'compile_fail': ['compiler', true],
-  'docs': ['compiler', has_clhpp],
+  'docs': ['compiler', has_clhpp and 'vulkan' in module_deps],
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
   'cmake': ['compiler', get_option('b_sanitize') == 'none'],
 }

@@ -44,7 +44,8 @@ void add_nvidia(Quirks& table) {
     table.copies_only_first_1d_layer = true;
     table.fills_3d_images_slowly = true;
     table.shares_with_glx_unlisted = true;
-    table.gl_sharing_is_slow = true;
+    table.gl_copies_beat_sharing_below = std::size_t{12} << 20U;
+    table.gl_misses_writes_to_imports = true;
     table.shared_buffers_have_no_parts = true;
     table.garbles_shared_2d_arrays = true;
     table.sharing_freezes_textures = true;

@@ -66,12 +66,15 @@ struct Quirks : DeviceTraits {
     /// It frees an image over a buffer when that is released, though a launch has yet to use it.
     bool frees_buffer_images_in_use = false;
 
-    // Sharing with OpenGL through cl_khr_gl_sharing.
+    // Sharing with OpenGL.
 
-    /// It has the extension under GLX, whether or not it lists it.
+    /// It has cl_khr_gl_sharing under GLX, whether or not it lists it.
     bool shares_with_glx_unlisted = false;
-    /// Sharing an object takes longer than copying it on the device.
-    bool gl_sharing_is_slow = false;
+    /// For an object of fewer bytes, sharing takes longer than copying it on the device.
+    std::size_t gl_copies_beat_sharing_below = 0;
+    /// OpenGL may miss what OpenCL has written to imported memory, where the host reads that, and where the
+    /// driver copies it into a texture.
+    bool gl_misses_writes_to_imports = false;
     /// It crashes on a sub-buffer of a shared buffer.
     bool shared_buffers_have_no_parts = false;
     /// It gives wrong pixels for a shared 2D array texture.

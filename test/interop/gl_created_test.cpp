@@ -5,10 +5,11 @@ namespace oclpp::test {
 namespace {
 
 struct OnCreated : OnGl {
-    [[nodiscard]] InteropPath best_path() const {
-        const bool is_free =
-            path_under_test() == InteropPath::automatic || path_under_test() == InteropPath::imported;
-        return is_free && can_take(InteropPath::imported) ? InteropPath::imported : path();
+    /// The path of an object that could be imported, if `otherwise` is that of one that couldn't.
+    [[nodiscard]] InteropPath best_path(InteropPath otherwise) const {
+        const bool is_default =
+            path_under_test() == InteropPath::automatic && !on_nvidia() && can_take(InteropPath::imported);
+        return is_default || path_under_test() == InteropPath::imported ? InteropPath::imported : otherwise;
     }
 
     /// In a way that works on any storage.
@@ -33,7 +34,7 @@ struct OnCreated : OnGl {
         CAPTURE(dims);
         const Image<> image = gl::create_texture<P>(queue, dims);
         CHECK(image.dims() == dims);
-        CHECK(image.interop_path() == (dims.rank() == 2 ? best_path() : path()));
+        CHECK(image.interop_path() == (dims.rank() == 2 ? best_path(image_path()) : image_path()));
         Bytes before = pattern(image.size_bytes());
         // No float is a NaN.
         std::ranges::transform(before, before.begin(),
@@ -69,7 +70,7 @@ TEST_CASE_FIXTURE(OnCreated, "a buffer that oclpp makes is an ordinary one of Op
         CAPTURE(len);
         const auto data = gl::create_buffer<int>(queue, len);
         CHECK(data.len() == len);
-        CHECK((len == 0 || data.interop_path() == best_path()));
+        CHECK((len == 0 || data.interop_path() == best_path(path())));
         const GLuint name = gl::name_of(data);
         REQUIRE(GL(IsBuffer)(name) == GL_TRUE);
         write_through_gl(name, iota(len));
@@ -85,8 +86,17 @@ TEST_CASE_FIXTURE(OnCreated, "a buffer that oclpp makes is an ordinary one of Op
     CHECK_FAILS(gl::name_of(buffer({1})), "gl::name_of is for memory that came from OpenGL", "OpenCL's own");
     if (!can_take(InteropPath::imported)) {
         CHECK_FAILS_AS(Unsupported, gl::create_buffer<int>(queue, 1, {}, InteropPath::imported),
-                       "cannot be imported", "has no cl_khr");
+                       "cannot be imported");
     }
+}
+
+TEST_CASE_FIXTURE(OnCreated, "where both work, a small buffer is copied and a large one is shared") {
+    if (skipped(!on_nvidia() || path_under_test() != InteropPath::automatic || !can_take(InteropPath::shared),
+                "NVIDIA's choice of paths")) {
+        return;
+    }
+    CHECK(gl::create_buffer<int>(queue, 1U << 20U).interop_path() == InteropPath::copied);
+    CHECK(gl::create_buffer<int>(queue, 4U << 20U).interop_path() == InteropPath::shared);
 }
 
 TEST_CASE_FIXTURE(OnCreated, "textures that oclpp makes go both ways, in each shape and format") {

@@ -52,13 +52,15 @@ class Consumers(Consumer):
                 self.assertRegex(symbol, r"^\w+ \w (.* )?oclpp::")
                 self.assertNotRegex(symbol, r"detail::(expand_source|dispatch|QueueState::|require_)")
 
-        graphics = [f"-L{built / 'lib/interop'}", "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"]
+        modules = f"-L{built / 'lib/interop'}"
+        graphics = {"gl_test.p": [*(BUILD / "test/interop/libgl_support.a.p").glob("*.o"), modules, "-loclpp-gl", "-lEGL", "-lGLX", "-lX11"],
+                    "vulkan_test.p": [modules, "-loclpp-vulkan", "-lvulkan"]}
         bundled = [file for name in ["first", "second"] for file in (BUILD / f"test/offload/lib{name}.a.p").glob("*.o")]
         for suite in (BUILD / "test").rglob("*_test.p"):
             if suite.name not in ["allocation_test.p", "data_test.p", "quirks_test.p", "schedule_test.p"]:
                 self.succeeds(run(*shlex.split(CXX), *suite.glob("*.o"), *(bundled if suite.name == "offload_test.p" else []),
                                   *(BUILD / "test/libsupport.a.p").glob("*.o"), f"-L{built / 'lib'}",
-                                  *(graphics if suite.name == "gl_test.p" else []), f"-L{built / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
+                                  *graphics.get(suite.name, []), f"-L{built / 'kernels'}", "-loclpp-kernels", "-loclpp", "-lOpenCL", "-o", self.folder / "linked"))
 
     def test_static_subproject_from_the_archive(self):
         repository = self.repository()

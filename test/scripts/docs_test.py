@@ -11,6 +11,7 @@ PRELUDE = """
 #include <oclpp/core.hpp>
 #include <oclpp/gl.hpp>
 #include <oclpp/offload.hpp>
+#include <oclpp/vulkan.hpp>
 #include <algorithm>
 #include <iostream>
 using namespace oclpp;
@@ -23,6 +24,10 @@ extern Buffer<float> x, y;
 extern std::vector<float> host;
 extern std::size_t n;
 extern unsigned gl_name;
+extern vulkan::Handles vk;
+extern VkBuffer vk_buffer;
+extern VkBufferCreateInfo vk_buffer_info;
+extern VkDeviceMemory vk_memory;
 """
 
 

@@ -8,7 +8,8 @@ from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
 LIBRARY = sorted((ROOT / "lib").rglob("*pp"))
 LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "interop", "offload"]
-HEADERS = sorted((ROOT / "include/oclpp").glob("*/*.hpp"))
+LEFT_OUT = ["vulkan.hpp"] if check_syntax("#include <vulkan/vulkan_core.h>").returncode != 0 else []
+HEADERS = sorted(header for header in (ROOT / "include/oclpp").glob("*/*.hpp") if header.name not in LEFT_OUT)
 KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))
 # Those of Qt, Apple's AssertMacros.h, Objective-C, Windows, Xlib, curses, termios, complex.h, R and glibc.
 FOREIGN_MACROS = """slots signals emit foreach forever check(x) require(x,y) verify(x) nil Nil YES NO interface near far small hyper pascal
@@ -53,11 +54,11 @@ class Headers(Case):
 
     def test_the_core_includes_no_graphics_api(self):
         for file in [*HEADERS, *LIBRARY]:
-            if ROOT / "lib/interop" not in file.parents:
-                self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|d3d11|CL/cl_d3d)", file)
+            if ROOT / "lib/interop" not in file.parents and file.name != "vulkan.hpp":
+                self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|vulkan/|d3d11|CL/cl_d3d)", file)
 
     def test_each_compiles_alone(self):
-        headers = [*HEADERS, *KERNEL_HEADERS, *(ROOT / "include/oclpp").glob("*.hpp")]
+        headers = [*HEADERS, *KERNEL_HEADERS, *(header for header in (ROOT / "include/oclpp").glob("*.hpp") if header.name not in LEFT_OUT)]
         if check_syntax("#if !__has_include(<CL/opencl.hpp>)\n#error\n#endif").returncode != 0:
             headers = [header for header in headers if header.name not in ["clhpp.hpp", "core.hpp"]]
         sources = [self.write(f"{index}.cpp", f'#include "{header}"\n') for index, header in enumerate(headers)]
@@ -75,7 +76,8 @@ class Headers(Case):
         mingw = shutil.which("x86_64-w64-mingw32-g++-posix")
         if not mingw:
             self.skipTest("needs mingw-w64")
-        (self.folder / "CL").symlink_to("/usr/include/CL")
+        for name in ["CL", "vulkan", "vk_video"]:
+            (self.folder / name).symlink_to(f"/usr/include/{name}")
         compiler = [mingw, *(word for word in COMPILER if word.startswith(("-std", "-I"))), "-isystem", self.folder]
         self.succeeds(check_syntax("#include <windows.h>\n" + use_of_every_name(), *WARNINGS, compiler=compiler))
 

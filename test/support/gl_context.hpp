@@ -15,8 +15,10 @@ struct OnGl : OnQueue {
     OnGl& operator=(const OnGl&) = delete;
     ~OnGl();
 
-    /// The path that the application's objects take in this run.
+    /// The path that the application's buffers take in this run.
     [[nodiscard]] InteropPath path() const;
+    /// That of a texture with immutable storage, or of a renderbuffer.
+    [[nodiscard]] InteropPath image_path() const;
     /// Whether a context can be made for that path.
     static bool can_take(InteropPath path);
     [[nodiscard]] bool on_nvidia() const { return context.platform().backend() == Backend::nvidia; }

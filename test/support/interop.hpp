@@ -4,6 +4,10 @@
 
 #include <fstream>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace oclpp::test {
 
 /// The path that OCLPP_TEST_PATH names, else `automatic`.
@@ -25,6 +29,9 @@ inline void check_no_leak(std::size_t bytes, const Callback<void()>& round,
         return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
     };
     const auto used = [&] {
+#ifdef __GLIBC__
+        malloc_trim(0);
+#endif
         double pages = 0;
         std::ifstream("/proc/self/statm") >> pages >> pages;
         return (pages * 4096) + on_device();

@@ -24,11 +24,12 @@ namespace gl {
 [[nodiscard]] OCLPP_MODULE_API Context context_from_current(InteropPath path = InteropPath::automatic,
                                                             Site site = Site::current());
 
-/// The path that the application's own objects take by default in this context.
+/// The path that a small buffer of the application's takes by default in this context. Another may be faster
+/// for a large one, or necessary for a texture.
 [[nodiscard]] OCLPP_MODULE_API InteropPath path_of(const Context& context);
 
-/// A new OpenGL buffer of `len` elements with undefined contents. It takes the `imported` path where that can
-/// be had, and is otherwise like one from `Buffer::from_gl_buffer`. It is deleted after its last handle is
+/// A new OpenGL buffer of `len` elements with undefined contents. It takes the `imported` path where that
+/// works, and is otherwise like one from `Buffer::from_gl_buffer`. It is deleted after its last handle is
 /// gone. Don't map it, resize it or delete it through OpenGL.
 template <Element T>
 [[nodiscard]] Buffer<T> create_buffer(const QueueOrContext& where, std::size_t len, MemFlags flags = {},

@@ -27,7 +27,8 @@ using StoreTexture = void (*)(GLuint, GLsizei, GLenum, GLsizei, GLsizei, GLuint,
 using Identity = std::pair<Uuid, Uuid>;
 
 std::optional<Identity> identity_of(const CurrentGl& gl) {
-    if (!gl.at_least(4, 5) || !gl.has("GL_EXT_memory_object_fd") || gl.integer(device_uuid_count) != 1) {
+    if (!gl.has(4, 5, "GL_ARB_direct_state_access") || !gl.has("GL_EXT_memory_object_fd") ||
+        gl.integer(device_uuid_count) != 1) {
         return std::nullopt;
     }
     Identity identity;
@@ -102,8 +103,8 @@ const VulkanDevice& allocator_for(const CurrentGl& gl, const Context& context) {
     const Uuid of_opencl = importing_device(context);
     const std::optional<Identity> identity = identity_of(gl);
     if (!identity) {
-        throw Unsupported(
-            cat("this OpenGL context of '", gl.renderer, "' lacks version 4.5 or GL_EXT_memory_object_fd"));
+        throw Unsupported(cat("this OpenGL context of '", gl.renderer,
+                              "' lacks GL_EXT_memory_object_fd or GL_ARB_direct_state_access"));
     }
     if (identity->first != of_opencl) {
         throw Unsupported(cat("device '", context.device().name(), "' is other hardware than OpenGL's '",

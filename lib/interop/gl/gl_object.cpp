@@ -13,7 +13,6 @@ GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint
       has_memory_barrier_(home_.has(4, 2, "GL_ARB_shader_image_load_store")), id_(id), noun_(noun) {
     api = GraphicsApi::gl;
     name = cat("OpenGL ", noun, ' ', id);
-    candidates = gl_candidates(context_);
     OwnedNames::delete_dropped(home_);
 }
 
@@ -30,7 +29,12 @@ void GlObject::take_new_name() {
 void GlObject::set_shape(const ImageShape& shape) {
     is_image_ = true;
     shape_ = shape;
-    bytes_ = shape.extent.len() * shape.format.pixel_bytes();
+    set_size(shape.extent.len() * shape.format.pixel_bytes());
+}
+
+void GlObject::set_size(std::size_t bytes) {
+    bytes_ = bytes;
+    candidates = gl_candidates(context_, bytes, is_image_);
 }
 
 void GlObject::check_thread() const {
@@ -116,15 +120,15 @@ HostView GlObject::open(bool fetch) {
     if (bytes_ == 0) {
         return {};
     }
-    if (has_memory_barrier_) {
-        // Without it, a copy need not see what a shader has stored.
+    if (copies() && has_memory_barrier_) {
+        // Without it, a copy need not see what a shader has stored, or may be overwritten by that.
         OCLPP_GL(home_, MemoryBarrier)(GL_ALL_BARRIER_BITS);
     }
     if (path == InteropPath::staged && !staging_) {
         staging_ = transfer_memory(context_, context_.device(), bytes_, 1);
         twin_ = {.host = static_cast<std::byte*>(staging_.get())};
     }
-    if (fetch && (path == InteropPath::staged || path == InteropPath::copied)) {
+    if (fetch && copies()) {
         download(twin_);
     }
     if (path != InteropPath::staged) {
@@ -136,7 +140,7 @@ HostView GlObject::open(bool fetch) {
 }
 
 void GlObject::close(bool store) {
-    if (store && bytes_ != 0 && (path == InteropPath::staged || path == InteropPath::copied)) {
+    if (store && bytes_ != 0 && copies()) {
         upload(twin_);
     }
 }

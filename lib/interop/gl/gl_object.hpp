@@ -45,13 +45,16 @@ protected:
     virtual void allocate() const {}
 
     /// The constructor of each kind calls one of these.
-    void set_size(std::size_t bytes) { bytes_ = bytes; }
+    void set_size(std::size_t bytes);
     void set_shape(const ImageShape& shape);
 
     /// The OpenGL context that it was wrapped in. In another, its name may be a stranger's.
     [[nodiscard]] const CurrentGl& home() const noexcept { return home_; }
 
 private:
+    [[nodiscard]] bool copies() const noexcept {
+        return path == InteropPath::staged || path == InteropPath::copied;
+    }
     void take_new_name();
     Handle<cl_mem> import_storage();
     Handle<cl_mem> import_twin();

@@ -62,6 +62,14 @@ public:
         for (const Ref<Node>& node : writers) {
             wait_until_over(as_command(*node));
         }
+        // An acquire keeps its objects. Without this, one that is dropped now could not be wrapped again at
+        // once.
+        for (const Ref<Tracker>& tracker : trackers_) {
+            const Locked lock(graph_mutex);
+            if (const Ref<Node> acquirer = tracker->ownership->acquirer) {
+                wait_until_retired(as_command(*acquirer));
+            }
+        }
         return writers;
     }
 

@@ -224,6 +224,16 @@ void wait_until_over(CommandNode& node) {
     wait_for_end(node, WaitMode::driver, then);
 }
 
+void wait_until_retired(CommandNode& node) {
+    if (!node.kept.empty()) {
+        const Unlocked unlocked(graph_mutex);
+        destroy_kept_things(node);
+    }
+    sleep_until(node, no_deadline, [&]() OCLPP_REQUIRES(graph_mutex) {
+        return node.destroyer == nullptr || node.destroyer == this_thread_tag();
+    });
+}
+
 void receive(Node& node, WaitMode mode) {
     {
         DeferredActions then;
@@ -236,14 +246,7 @@ void receive(Node& node, WaitMode mode) {
     const Locked lock(graph_mutex);
     if (node.is_command()) {
         // What the command owned, such as a map, is gone when its caller goes on.
-        CommandNode& command = as_command(node);
-        if (!command.kept.empty()) {
-            const Unlocked unlocked(graph_mutex);
-            destroy_kept_things(command);
-        }
-        sleep_until(node, no_deadline, [&]() OCLPP_REQUIRES(graph_mutex) {
-            return command.destroyer == nullptr || command.destroyer == this_thread_tag();
-        });
+        wait_until_retired(as_command(node));
     }
     if (node.failed()) {
         node.cause().received = true;

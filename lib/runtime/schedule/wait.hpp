@@ -17,6 +17,8 @@ void poll_queue(QueueCore& queue, Consequences& then) noexcept OCLPP_EXCLUDES(gr
 void wait_until_sent(CommandNode& node) OCLPP_EXCLUDES(graph_mutex);
 /// Blocks until the driver is done with the command, even one that is known to have failed.
 void wait_until_over(CommandNode& node) OCLPP_EXCLUDES(graph_mutex);
+/// For a command that is done: destroys what it has kept, or waits for the thread that is doing so.
+void wait_until_retired(CommandNode& node) OCLPP_REQUIRES(graph_mutex);
 
 /// Has the driver start on the command's queue.
 void flush(CommandNode& node) noexcept;
