@@ -28,7 +28,7 @@ test_env = {
   'TSAN_OPTIONS': 'halt_on_error=1 ignore_noninstrumented_modules=1',
   'LSAN_OPTIONS': 'print_suppressions=0 suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1 print_stacktrace=1',
-  'OCLPP_TEST_SANITIZER': get_option('b_sanitize') == 'none' ? '' : get_option('b_sanitize'),
+  'OCLPP_TEST_SANITIZER': get_option('b_sanitize'),
 }
 
 suites = {

@@ -3,6 +3,7 @@
 #include "base/windows.hpp"
 #include "driver/query.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #ifdef __APPLE__
@@ -65,6 +66,7 @@ void add_pocl(Quirks& table, int major_version, bool is_cpu) {
     table.cannot_write_buffer_images = major_version < 7;
     table.frees_buffer_images_in_use = true;
     table.needs_sampler_t_by_name = true;
+    table.binary_compiles_all_kernels = true;
     table.binary_is_best_after_launches = environment("POCL_KERNEL_CACHE") == "0";
     table.compiles_for_each_local_size = true;
     table.group_stack_bytes = is_cpu ? default_stack_bytes() : SIZE_MAX;
@@ -84,6 +86,7 @@ void add_oclgrind(Quirks& table) {
     table.is_simulated = true;
     table.serves_one_thread_at_a_time = true;
     table.binaries_lack_source_lines = true;
+    table.quotes_lines_by_position = true;
 }
 
 /// Apple's driver gives times in ticks of the system's clock, which are nanoseconds only on Intel processors.
@@ -172,7 +175,15 @@ bool quirks::names_submitted_source(std::string_view file) {
 }
 
 bool quirks::is_log_noise(std::string_view line) {
-    return contains(line, "is a kernel, so overriding noinline attribute");
+    // Intel's runtime tells of each step, and of how it has vectorised each kernel.
+    constexpr std::array steps{
+        "Compilation started",  "Compilation done",  "Linking started", "Linking done",
+        "Device build started", "Device build done", "Done.",           "Reload Program Binary Object."};
+    constexpr std::array starts{"Options used by backend compiler:", "remark: <unknown>:"};
+    return contains(line, "is a kernel, so overriding noinline attribute") ||
+           std::ranges::count(steps, line) != 0 ||
+           std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }) ||
+           (line.starts_with("Kernel ") && contains(line, " vectorized"));
 }
 
 } // namespace oclpp::detail

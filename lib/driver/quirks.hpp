@@ -92,6 +92,11 @@ struct Quirks : DeviceTraits {
     bool needs_sampler_t_by_name = false;
     /// Its binaries leave out what it needs to report errors by source line.
     bool binaries_lack_source_lines = false;
+    /// When a kernel goes wrong, it quotes the line that has that number in the text as a whole, whatever
+    /// #line says.
+    bool quotes_lines_by_position = false;
+    /// It compiles a kernel at its first launch, and all the others too when the binary is fetched.
+    bool binary_compiles_all_kernels = false;
     /// Its binary holds machine code only for the launches made before it was first fetched, and no cache of
     /// its own has the rest.
     bool binary_is_best_after_launches = false;
@@ -160,7 +165,7 @@ inline constexpr std::array build_variables{"POCL_EXTRA_BUILD_FLAGS", "POCL_WORK
 /// it in spite of #line.
 bool names_submitted_source(std::string_view file);
 
-/// Whether a driver adds this line to every log, whatever the source.
+/// Whether a line of a log is a driver's chatter, which says nothing about the source.
 bool is_log_noise(std::string_view line);
 
 } // namespace quirks

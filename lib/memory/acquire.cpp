@@ -130,7 +130,7 @@ struct HandoverOp final : Cloneable<HandoverOp> {
         }
         for (const Ref<MemoryState>& memory : handover->objects) {
             if (const auto& wait = memory->external->driver.wait_for_owner) {
-                issue.call(plan.name, wait);
+                issue.call(plan.name, [&](auto... rest) { return wait(rest...); });
             }
         }
         tell_driver(issue);

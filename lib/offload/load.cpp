@@ -59,7 +59,7 @@ Loaded load_bundled(ContextState& context, const BundledProgram& bundled, bool s
     std::vector<std::string> refusals;
     for (const std::string& binary : bundled.binaries) {
         try {
-            const Ref<ProgramState> program = load_program(context, binary);
+            const Ref<ProgramState> program = load_program(context, read_saved(binary));
             program->recipe.units = {source};
             return {program, offload::Form::binary};
         } catch (const Error& error) {

@@ -14,6 +14,8 @@ lib_common_args += on_windows ? ['-DNOMINMAX'] : []
 if meson.is_subproject()
   library_options += 'werror=false'
   lib_common_args += cpp.get_supported_arguments('-fexceptions', '-frtti', '-w')
+  # A debug build keeps the library's line numbers, and does without its variables, which take a fifth of the time.
+  lib_common_args += get_option('debug') and cpp.get_argument_syntax() == 'gcc' ? ['-g1'] : []
 endif
 
 # A subproject builds only what its parent links, and installs only what that needs to run. So its modules are

@@ -1,8 +1,7 @@
 #include "program/compile.hpp"
 
 #include "driver/quirks.hpp"
-#include "program/arguments/probe.hpp"
-#include "program/source/definitions.hpp"
+#include "program/arguments/type_probe.hpp"
 #include "program/source/options.hpp"
 #include "program/source/spirv.hpp"
 #include "runtime/device_query.hpp"
@@ -59,29 +58,38 @@ void borrow_signatures(const ContextState& context, const Recipe& recipe, std::v
 }
 
 /// Adds what the driver doesn't say of a kernel, from the code and the options.
-void add_details(const Recipe& recipe, std::vector<Signature>& kernels) {
-    // A kernel may call a function of any unit.
-    Source all;
+void add_details(const Recipe& recipe, const Code& code, std::vector<Signature>& kernels) {
     std::uint64_t private_bytes_of_modules = 0;
     bool non_uniform = true;
     for (const Unit& unit : recipe.units) {
-        all.text += unit.source->text;
-        all.options += cat(unit.source->options, ' ');
-        all.opaque = all.opaque || unit.source->opaque;
         private_bytes_of_modules += unit.spirv ? private_bytes_of_spirv(*unit.spirv) : 0;
         non_uniform = non_uniform && allows_non_uniform_groups(unit.source->options, unit.spirv != nullptr);
     }
     const bool has_spirv =
         std::ranges::any_of(recipe.units, [](const Unit& unit) { return unit.spirv != nullptr; });
-    const Definitions definitions(all);
     for (Signature& kernel : kernels) {
-        kernel.can_split = can_be_split(definitions, kernel.name);
-        kernel.private_bytes = private_bytes_of_modules + estimate_private_bytes(definitions, kernel.name);
+        kernel.can_split = can_be_split(code, kernel.name);
+        kernel.private_bytes = private_bytes_of_modules + estimate_private_bytes(code, kernel.name);
         kernel.allows_non_uniform_groups = non_uniform;
-        kernel.lacks_signs = has_spirv && std::ranges::none_of(recipe.units, [&](const Unit& unit) {
-                                 return defines(unit, kernel.name);
-                             });
+        kernel.lacks_signs =
+            has_spirv && std::ranges::none_of(code.kernels(), [&](const KernelHeading& heading) {
+                return heading.name == kernel.name;
+            });
     }
+}
+
+/// Makes the program, with argument information unless that breaks the driver. Gives whether it has that.
+bool make(const ContextState& context, Recipe& recipe, std::string_view after, Attempt& attempt) {
+    attempt = recipe.links() ? recipe.link(context)
+                             : recipe.make(context, {.after = after, .options = arg_info_option});
+    if (!broken_by_arg_info(attempt, context)) {
+        return true;
+    }
+    for (Unit& unit : std::span(recipe.units).first(recipe.links() ? recipe.units.size() : 0)) {
+        unit.object = compile_unit(context, unit, {}).program;
+    }
+    attempt = recipe.links() ? recipe.link(context) : recipe.make(context, {.after = after});
+    return false;
 }
 
 } // namespace
@@ -89,29 +97,31 @@ void add_details(const Recipe& recipe, std::vector<Signature>& kernels) {
 Ref<ProgramState> build(ContextState& context, Recipe recipe) {
     const Source of_link{.options = recipe.link_options};
     const Source& source = recipe.links() ? of_link : *recipe.units.front().source;
-    Attempt attempt =
-        recipe.links() ? recipe.link(context) : recipe.make(context, {.options = arg_info_option});
-    const bool without_arg_info = broken_by_arg_info(attempt, context);
-    if (without_arg_info && recipe.links()) {
-        for (Unit& unit : recipe.units) {
-            unit.object = compile_unit(context, unit, {}).program;
-        }
-        attempt = recipe.link(context);
-    } else if (without_arg_info) {
-        attempt = recipe.make(context, {});
+    const Code code(recipe.sources());
+    TypeProbe types(context, recipe, code);
+    recipe.appended = types.text();
+    Attempt attempt;
+    bool has_arg_info = make(context, recipe, recipe.appended, attempt);
+    if (!attempt && !recipe.appended.empty()) {
+        // The probe may be at fault, and must not be in the log.
+        recipe.appended.clear();
+        has_arg_info = make(context, recipe, {}, attempt);
     }
     if (!attempt) {
         throw_build_error(attempt, context, source, recipe.links() ? "link" : "build");
     }
 
-    ProgramFacts facts{.options = cat(source.options, without_arg_info ? "" : arg_info_option),
+    ProgramFacts facts{.options = cat(source.options, has_arg_info ? arg_info_option : ""),
                        .log = log_of(attempt, context, source),
                        .kernels = read_signatures(attempt.program.get())};
-    if (without_arg_info) {
+    if (!has_arg_info) {
         borrow_signatures(context, recipe, facts.kernels);
     }
-    resolve_type_names(context, recipe, facts.kernels);
-    add_details(recipe, facts.kernels);
+    if (!recipe.appended.empty()) {
+        types.read(attempt.program.get());
+    }
+    types.resolve(facts.kernels);
+    add_details(recipe, code, facts.kernels);
     return make_program(std::move(attempt.program), context, std::move(facts), std::move(recipe));
 }
 

@@ -13,8 +13,4 @@ Ref<ObjectState> compile(ContextState& context, Unit unit);
 /// What the driver says of a built program's kernels. Only built-in types are resolved.
 std::vector<Signature> read_signatures(cl_program program);
 
-/// Asks the compiler what the other type names in `kernels` are, by building the source again with a probe.
-/// Names that it can't tell about stay as they are.
-void resolve_type_names(ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels);
-
 } // namespace oclpp::detail

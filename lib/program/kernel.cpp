@@ -4,6 +4,7 @@
 #include "driver/quirks.hpp"
 #include "program/arguments/arg_check.hpp"
 #include "program/kernel_state.hpp"
+#include "program/source/code.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/schedule/completion.hpp"
 
@@ -71,6 +72,7 @@ OCLPP_INLINE bool replace_plain_word(KernelState& kernel, std::size_t index, con
 KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known)
     : handle(std::move(raw)), program(&of), signature(known), lasting_name(lasting(known.name)),
       bound(known.params.size()), set_outside(known.params.size()) {
+    ++of.kernels_made;
     for (const DeviceFacts& device : of.context->devices) {
         limits.push_back(of.built_for->has(device.device) ? limits_on(handle.get(), device)
                                                           : KernelLimits{.is_built = false});
@@ -202,6 +204,24 @@ std::vector<Param> Kernel::params() const {
 
 std::string Kernel::signature() const {
     return to_string(kernel_of(state_).signature);
+}
+
+std::size_t Kernel::dimensions_used() const {
+    const KernelState& kernel = kernel_of(state_);
+    const Recipe& recipe = kernel.program->recipe;
+    return recipe.units.empty()
+               ? 0
+               : detail::dimensions_used(Code(recipe.sources()), kernel.signature.name).value_or(0);
+}
+
+std::vector<std::string> Kernel::image_functions(const ParamKey& key, Site site) const {
+    return located(site, [&] {
+        const KernelState& kernel = kernel_of(state_);
+        const std::set<std::string> found =
+            detail::image_functions(Code(kernel.program->recipe.sources()), kernel.signature.name,
+                                    param_index(kernel.signature, key));
+        return std::vector(found.begin(), found.end());
+    });
 }
 
 Program Kernel::program() const {

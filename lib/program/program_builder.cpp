@@ -59,7 +59,7 @@ Unit unit_of(const ContextState& context, const ProgramSpec& spec) {
 Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) {
     check_one_kind_of_code(spec);
     if (spec.binary) {
-        return load_program(context, *spec.binary);
+        return load_program(context, read_saved(*spec.binary));
     }
     const Unit unit = unit_of(context, spec);
     return spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
@@ -99,11 +99,13 @@ ProgramBuilder& ProgramBuilder::header(std::string_view name, std::string_view t
 ProgramBuilder& ProgramBuilder::define_as(std::string_view name, std::string text) {
     // Comments go and lines are joined, as in a definition in source, so that neither can reach past it.
     std::vector<std::string> lines;
+    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at)) {
+        text.replace(at, text.compare(at, 2, "\r\n") == 0 ? 2 : 1, "\n");
+    }
     for (LogicalLine& line : logical_lines(text)) {
         lines.push_back(std::move(line.code));
     }
     text = join(lines, " ");
-    std::ranges::replace(text, '\r', ' ');
     std::erase_if(edit(state_).defines,
                   [&](const auto& old) { return leading_word(old.first) == leading_word(name); });
     edit(state_).defines.emplace_back(name, std::move(text));

@@ -52,6 +52,8 @@ struct ProgramState final : Shared {
     ProgramFacts facts;
     Recipe recipe;
     bool from_cache = false;
+    /// How many Kernels have been made of it.
+    std::atomic<std::size_t> kernels_made = 0;
 };
 
 struct ObjectState final : Shared {

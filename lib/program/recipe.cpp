@@ -26,7 +26,10 @@ Handle<cl_program> create_program(const ContextState& context, const Unit& unit,
     if (unit.spirv) {
         return create_with_il(context, *unit.spirv);
     }
-    const std::string text = cat(variation.before, unit.source->text, variation.after);
+    const bool renumbers = context.devices.front().quirks.quotes_lines_by_position;
+    const std::string text =
+        cat(variation.before, renumbers ? numbered_by_position(*unit.source) : unit.source->text,
+            variation.after);
     const char* start = text.c_str();
     const std::size_t length = text.size();
     return create("clCreateProgramWithSource", clCreateProgramWithSource, context.handle.get(), 1U, &start,
@@ -58,6 +61,13 @@ Attempt compile_unit(const ContextState& context, const Unit& unit, const Variat
                                       cat(unit.source->options, variation.options).c_str(), 0, nullptr,
                                       nullptr, nullptr, nullptr);
     return attempt;
+}
+
+std::vector<const Source*> Recipe::sources() const {
+    std::vector<const Source*> all;
+    std::ranges::transform(units, std::back_inserter(all),
+                           [](const Unit& unit) { return unit.source.get(); });
+    return all;
 }
 
 Attempt Recipe::make(const ContextState& context, const Variation& variation,

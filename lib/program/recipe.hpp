@@ -36,6 +36,8 @@ inline constexpr std::string_view arg_info_option = " -cl-kernel-arg-info";
 struct Recipe {
     [[nodiscard]] bool links() const noexcept { return static_cast<bool>(units.front().object); }
 
+    [[nodiscard]] std::vector<const Source*> sources() const;
+
     /// Makes the program. With `only`, just that unit is varied and, if it has an object, compiled anew.
     [[nodiscard]] Attempt make(const ContextState& context, const Variation& variation,
                                std::optional<std::size_t> only = {}) const;
@@ -45,6 +47,8 @@ struct Recipe {
     /// Empty for a program that the library was handed built.
     std::vector<Unit> units;
     std::string link_options = {};
+    /// What the driver got after the source of a program of one unit.
+    std::string appended = {};
 };
 
 Attempt compile_unit(const ContextState& context, const Unit& unit, const Variation& variation);

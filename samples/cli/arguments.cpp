@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "kernel_text.hpp"
+#include "describe.hpp"
 #include "numbers.hpp"
 #include "sampler_argument.hpp"
 
@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 // The types are known only at run time, so values and buffers go as unchecked bytes, made to the signature's
 // measure.
@@ -38,6 +39,16 @@ ImageKind kind_of(const Param& param) {
     }
     throw UsageError(
         fmt::format("--arg {}: a {} cannot be given on the command line", param.name, param.type_name));
+}
+
+/// What the kernel's `read_image` and `write_image` calls see in an image.
+std::set<Sampled> image_uses(const Kernel& kernel, const Param& param) {
+    std::set<Sampled> uses;
+    for (const std::string& function : kernel.image_functions(param.name, {})) {
+        const Sampled integers = function.ends_with("ui") ? Sampled::uints : Sampled::ints;
+        uses.insert(function.ends_with('i') ? integers : Sampled::floats);
+    }
+    return uses;
 }
 
 bool is_array(const Param& param) {
@@ -161,7 +172,7 @@ private:
 
     [[nodiscard]] DeviceArray describe_as_image(const Param& param, const Source& source,
                                                 const DeviceArray* model) const {
-        const std::set<Sampled> uses = KernelText(options_.target, kernel_.name()).image_uses(param.name);
+        const std::set<Sampled> uses = image_uses(kernel_, param);
         const auto suits = [&](const ImageFormat& format) {
             return uses.empty() || uses.contains(sampled_of(format));
         };

@@ -1,6 +1,6 @@
-#include "base/text.hpp"
 #include "data/convert.hpp"
 #include "data/scalars.hpp"
+#include "data/text.hpp"
 #include "describe.hpp"
 
 #include <fmt/core.h>
@@ -114,7 +114,7 @@ DeviceArray describe_image(std::string name, ImageKind kind, const Source& sourc
 ImageFormat parse_format(std::string_view text) {
     for (const ChannelOrder order : orders) {
         for (const Channel& channel : channels) {
-            if (detail::lowered(to_string(ImageFormat{order, channel.type})) == detail::lowered(text)) {
+            if (data::lowered(to_string(ImageFormat{order, channel.type})) == data::lowered(text)) {
                 return {order, channel.type};
             }
         }

@@ -1,8 +1,7 @@
-#include "base/text.hpp"
 #include "commands.hpp"
 #include "sample_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace oclpp::cli {
 namespace {
@@ -20,7 +19,7 @@ void describe(const measure::Sample& sample) {
     for (const measure::Setting& setting : sample.settings) {
         line(fmt::format("--arg {}={}", setting.name, setting.usual), setting.meaning);
     }
-    line("--out NAME=PATH", detail::join(output_names(sample), ", "));
+    line("--out NAME=PATH", fmt::format("{}", fmt::join(output_names(sample), ", ")));
 }
 
 } // namespace

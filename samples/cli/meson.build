@@ -24,7 +24,6 @@ oclpp_command = executable(
   'device_array.cpp',
   'generate.cpp',
   'info.cpp',
-  'kernel_text.cpp',
   'list.cpp',
   'main.cpp',
   'numbers.cpp',

@@ -2,6 +2,7 @@
 
 #include "data/from_chars.hpp"
 #include "data/scalars.hpp"
+#include "data/text.hpp"
 #include "options.hpp"
 
 #include <fmt/core.h>
@@ -14,15 +15,6 @@ namespace oclpp::cli {
 namespace {
 
 using data::Plain;
-
-std::vector<std::string_view> split_at(std::string_view text, char separator) {
-    std::vector<std::string_view> parts;
-    for (std::size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
-        parts.push_back(std::exchange(text, text.substr(at + 1)).substr(0, at));
-    }
-    parts.push_back(text);
-    return parts;
-}
 
 template <class T>
 T parse_number(std::string_view text, std::string_view what) {
@@ -65,7 +57,7 @@ std::size_t parse_count(std::string_view text, std::string_view what) {
 
 Dims parse_dims(std::string_view text, std::string_view what) {
     const std::vector<std::string_view> parts =
-        split_at(text, text.starts_with("0x") || text.find(',') != std::string_view::npos ? ',' : 'x');
+        data::split(text, text.starts_with("0x") || data::contains(text, ",") ? "," : "x");
     const auto at = [&](std::size_t axis) { return parse_count(parts[axis], what); };
     switch (parts.size()) {
     case 1: return at(0);
@@ -76,7 +68,7 @@ Dims parse_dims(std::string_view text, std::string_view what) {
 }
 
 std::vector<std::byte> parse_value(std::string_view text, const ElementType& type, std::string_view what) {
-    const std::vector<std::string_view> parts = split_at(text, ',');
+    const std::vector<std::string_view> parts = data::split(text, ",");
     if (parts.size() != 1 && parts.size() != type.width) {
         throw UsageError(fmt::format("{}: '{}' has {} numbers, but {} has {}; the decimal mark is a point",
                                      what, text, parts.size(), type.name(), type.width));

@@ -1,6 +1,5 @@
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "kernel_text.hpp"
 #include "numbers.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
@@ -50,7 +49,7 @@ std::string choose_kernel(const Options& options, const Program& program) {
 
 /// The extent that all the images share or, without any, the length that all the buffers share. Any other
 /// guess could run a kernel out of bounds.
-Dims common_size(const DeviceArrays& arrays, const KernelText& text) {
+Dims common_size(const DeviceArrays& arrays, const Kernel& kernel) {
     std::vector<Dims> extents;
     std::vector<Dims> lens;
     for (const auto& [name, array] : arrays) {
@@ -66,7 +65,7 @@ Dims common_size(const DeviceArrays& arrays, const KernelText& text) {
             fmt::format("give the work size with --for-each N or --global X,Y; the {} to take it from",
                         extents.empty() ? "buffers have no one length" : "images have no one size"));
     }
-    if (extents.empty() && text.has_several_dimensions()) {
+    if (extents.empty() && kernel.dimensions_used() != 1) {
         throw UsageError(
             "give the work size with --for-each X,Y or --global X,Y; the kernel has several dimensions");
     }
@@ -77,8 +76,7 @@ Dims work_size(const Kernel& kernel, const Options& options, const DeviceArrays&
     if (!options.for_each.empty()) {
         return parse_dims(options.for_each, "--for-each");
     }
-    return options.global.empty() ? common_size(arrays, KernelText(options.target, kernel.name()))
-                                  : parse_dims(options.global, "--global");
+    return options.global.empty() ? common_size(arrays, kernel) : parse_dims(options.global, "--global");
 }
 
 bool is_for_each(const Options& options) {

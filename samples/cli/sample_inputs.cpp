@@ -1,11 +1,10 @@
 #include "sample_inputs.hpp"
 
-#include "base/text.hpp"
 #include "data/scalars.hpp"
 #include "describe.hpp"
 #include "sample_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +29,7 @@ std::optional<Scalar> asked_type(const measure::Input& input, const Options& opt
         }
     }
     throw UsageError(
-        fmt::format("--type: {} takes {}; not '{}'", input.name, detail::join(names, ", "), *asked));
+        fmt::format("--type: {} takes {}; not '{}'", input.name, fmt::join(names, ", "), *asked));
 }
 
 /// For an input that has no doubles. A float would round large integers, so it is the last choice.

@@ -1,20 +1,21 @@
 #include "sample_words.hpp"
 
-#include "base/text.hpp"
 #include "data/file.hpp"
 #include "numbers.hpp"
 #include "options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace oclpp::cli {
 namespace {
 
 /// A path such as "./a=b.csv" has none.
 bool has_name(std::string_view word) {
-    const auto end = std::ranges::find_if_not(word, detail::is_word_character);
+    const auto end =
+        std::ranges::find_if(word, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
     return end != word.begin() && end != word.end() && *end == '=';
 }
 
@@ -36,7 +37,7 @@ std::vector<std::string> output_names(const measure::Sample& sample) {
 
 Assignments assigned(const std::vector<std::string>& words, const std::vector<std::string>& names,
                      std::string_view option) {
-    const std::string known = names.empty() ? "none" : detail::join(names, ", ");
+    const std::string known = names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
     Assignments all;
     std::vector<std::string> free = names;
     for (const std::string& word : words) {

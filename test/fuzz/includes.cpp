@@ -1,7 +1,7 @@
 // The input is a source and up to three headers, a.h to c.h, with a form feed between them.
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "program/source/definitions.hpp"
+#include "program/source/code.hpp"
 
 #include <algorithm>
 
@@ -32,10 +32,11 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     expect(std::ranges::all_of(source.origins,
                                [&](Source::Origin origin) { return origin.file < source.files.size(); }),
            "each origin names a file");
-    const Definitions definitions(source);
-    expect(estimate_private_bytes(definitions, "k") <= UINT32_MAX,
-           "the estimate of private memory is bounded");
-    const bool splits = can_be_split(definitions, "k");
+    const Code code({&source});
+    expect(dimensions_used(code, "k").value_or(1) <= 3, "a kernel has up to three dimensions");
+    (void)image_functions(code, "k", 0);
+    expect(estimate_private_bytes(code, "k") <= UINT32_MAX, "the estimate of private memory is bounded");
+    const bool splits = can_be_split(code, "k");
     expect(!(splits && source.opaque), "a kernel that may have unseen code is not split");
     return 0;
 }

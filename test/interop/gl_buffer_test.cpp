@@ -47,8 +47,8 @@ TEST_CASE_FIXTURE(OnGl, "the context takes the path that the device allows, and 
     if (can_take(InteropPath::copied)) {
         fastest = InteropPath::copied;
     } else {
-        CHECK_FAILS_AS(Unsupported, gl::context_from_current(InteropPath::copied), context.device().name(),
-                       "has no cl_khr_external_memory_opaque_fd");
+        CHECK_FAILS_AS(Unsupported, gl::context_from_current(InteropPath::copied),
+                       on_windows ? "built for Windows" : "has no cl_khr_external_memory_opaque_fd");
     }
     if (can_take(InteropPath::shared)) {
         fastest = fastest == InteropPath::copied && on_nvidia() ? fastest : InteropPath::shared;

@@ -113,7 +113,7 @@ TEST_CASE_FIXTURE(OnQueue, "typedefs and structs are asked of the compiler") {
     CHECK(params[4].checked() == Checked::kind);
 }
 
-TEST_CASE_FIXTURE(OnQueue, "enumerations, and types behind macros, are known by size") {
+TEST_CASE_FIXTURE(OnQueue, "enumerations are known by size, and a macro does not hide a type") {
     const Kernel k = kernel_of(R"(typedef enum { A, B } Mode; typedef uint count_t; typedef int delta_t;
         #define short long
         typedef short wide;
@@ -121,7 +121,9 @@ TEST_CASE_FIXTURE(OnQueue, "enumerations, and types behind macros, are known by 
     const auto out = buffer({0});
     k.cmd().args(out, 1, buffer<std::int64_t>({0}), 0, 0).for_each(1).enq();
     CHECK(out.read_vec() == Ints{1});
-    CHECK_FAILS_AS(ArgError, k.set_arg("w", buffer<short>({0})), "(8 bytes)");
+    CHECK_FAILS_AS(ArgError, k.set_arg("w", buffer<short>({0})), "(long)");
+    CHECK(k.params()[1].is_enum);
+    CHECK_FALSE(k.params()[3].is_enum);
     CHECK(k.params()[3].type == element_type<uint>());
     CHECK(k.params()[4].type == element_type<int>());
 }

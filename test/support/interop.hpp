@@ -49,7 +49,8 @@ inline void check_no_leak(std::size_t bytes, const Callback<void()>& round,
     // What the last round dropped may still be on its way out.
     CHECK(descriptors() - descriptors_before < rounds / 2);
     // A sanitizer holds freed memory back, and looks for leaks itself.
-    if (variable("OCLPP_TEST_SANITIZER").empty()) {
+    if (const std::string sanitizer = variable("OCLPP_TEST_SANITIZER");
+        sanitizer.empty() || sanitizer == "none") {
         CHECK((used() - used_before) / static_cast<double>(bytes) < rounds / 2.0);
     }
 }

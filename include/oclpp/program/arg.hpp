@@ -27,7 +27,8 @@ struct Unchecked {
     T value;
 };
 
-/// Passes `argument` as it is, with no comparison to the kernel's signature.
+/// Passes `argument` as it is, with no comparison to the kernel's signature. A `std::span<const std::byte>`
+/// is a value of that many bytes.
 template <class T>
     requires(!detail::is_svm_vector<T>)
 [[nodiscard]] Unchecked<T> unchecked(T argument) {
@@ -174,6 +175,16 @@ struct ArgTraits<Unchecked<T>> {
         .kind = ArgTraits<T>::type.kind, .element = ArgTraits<T>::type.element, .unchecked = true};
     OCLPP_INLINE static bool store(Arg& arg, const Unchecked<T>& wrapped) {
         return ArgTraits<T>::store(arg, wrapped.value);
+    }
+};
+
+template <>
+struct ArgTraits<Unchecked<std::span<const std::byte>>> {
+    /// The size says that the value is in `Arg::bytes`.
+    static constexpr ArgType type{.element = {.size = std::dynamic_extent}, .unchecked = true};
+    static bool store(Arg& arg, const Unchecked<std::span<const std::byte>>& wrapped) {
+        arg.set_bytes(wrapped.value);
+        return true;
     }
 };
 

@@ -16,6 +16,7 @@ constexpr bool kinds_match(ParamKind param, ArgKind given) noexcept {
     case ParamKind::local: return given == ArgKind::local;
     case ParamKind::image: return given == ArgKind::image;
     case ParamKind::sampler: return given == ArgKind::sampler;
+    case ParamKind::pipe: break;
     }
     return false;
 }

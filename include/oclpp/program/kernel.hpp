@@ -93,6 +93,16 @@ public:
     [[nodiscard]] std::vector<Param> params() const;
     /// "saxpy(global float* y, global const float* x, float a)"
     [[nodiscard]] std::string signature() const;
+    // These two read the program's source, with its headers, macros and helper functions. Where the compiler
+    // decides a condition, both branches count.
+
+    /// In how many dimensions it asks for the id of a work-item or of a work-group; at least 1. It is 0 if
+    /// that can't be told, as when the dimension is a variable or there is no source.
+    [[nodiscard]] std::size_t dimensions_used() const;
+    /// The `read_image` and `write_image` functions that it gives a parameter to, such as "read_imagef".
+    [[nodiscard]] std::vector<std::string> image_functions(const ParamKey& key,
+                                                           Site site = Site::current()) const;
+
     [[nodiscard]] Program program() const;
     /// On `device`; by default on the default queue's, else the program's first.
     [[nodiscard]] WorkGroupInfo work_group_info(const Device& device = {}, Site site = Site::current()) const;

@@ -15,6 +15,8 @@ enum class ParamKind : std::uint8_t {
     local,
     image,
     sampler,
+    /// oclpp makes no pipes. Set one through the kernel's handle, or pass its `cl_mem` as an unchecked value.
+    pipe,
 };
 
 /// How much of an argument the library can check.
@@ -39,8 +41,13 @@ struct OCLPP_API Param {
     bool is_const = false;
     /// The type of the value, or of the elements, with typedefs resolved where the compiler could tell.
     ElementType type;
-    /// An image that the kernel cannot read.
+    /// An image or a pipe that the kernel cannot read.
     bool is_write_only = false;
+    /// `type` is an enumeration.
+    bool is_enum = false;
+    /// If `type` is an array, as in `global float m[][4]`, the type of its elements; else its size is 0.
+    /// Memory of either fits.
+    ElementType array_element = {};
 
     [[nodiscard]] bool is_pointer() const noexcept {
         return kind == ParamKind::global || kind == ParamKind::constant || kind == ParamKind::local;

@@ -30,7 +30,8 @@ enum class EventStatus : std::uint8_t {
     failed,
 };
 
-/// A command's times on the device's clock.
+/// A command's times on the device's clock. If it takes several calls of the driver, as a `for_each` may,
+/// `started` is later by the pauses between them.
 struct EventTimes {
     std::chrono::nanoseconds queued;
     std::chrono::nanoseconds submitted;

@@ -84,7 +84,7 @@ Handle<cl_mem> GlObject::import_storage() {
     require_importing(home_, context_);
     // An import that fails leaves the name unusable, so the next path takes another.
     take_new_name();
-    ImportedMemory imported =
+    const ImportedMemory imported =
         import_into_both(home_, owned_, id_, context_, bytes_, is_image_ ? &shape_ : nullptr, driver);
     allocation_ = imported.allocation;
     return imported.handle;
@@ -93,7 +93,7 @@ Handle<cl_mem> GlObject::import_storage() {
 Handle<cl_mem> GlObject::import_twin() {
     require_importing(home_, context_);
     const GLuint twin = owned_.make("glCreateBuffers", "glDeleteBuffers");
-    ImportedMemory imported = import_into_both(home_, owned_, twin, context_, bytes_, nullptr, driver);
+    const ImportedMemory imported = import_into_both(home_, owned_, twin, context_, bytes_, nullptr, driver);
     allocation_ = imported.allocation;
     twin_.buffer = twin;
     driver.is_transit = is_image_;

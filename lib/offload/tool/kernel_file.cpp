@@ -2,6 +2,7 @@
 
 #include "base/check.hpp"
 #include "base/files.hpp"
+#include "program/source/code.hpp"
 #include "program/source/source_file.hpp"
 
 #include <oclpp/offload/instance.hpp>
@@ -11,8 +12,6 @@
 namespace oclpp::detail {
 namespace {
 
-using Tokens = std::vector<std::string_view>;
-
 /// From the tokens of "oclpp generic(T, TILE)". Empty if they are anything else.
 std::vector<std::string> parameters_in(const Tokens& tokens) {
     if (tokens.size() < 5 || tokens.size() % 2 == 0 || tokens[1] != "generic" || tokens.back() != ")") {
@@ -20,11 +19,11 @@ std::vector<std::string> parameters_in(const Tokens& tokens) {
     }
     std::vector<std::string> names;
     for (std::size_t i = 3; i < tokens.size(); i += 2) {
-        if (tokens[i - 1] != (i == 3 ? "(" : ",") || !is_identifier(tokens[i]) ||
-            std::ranges::count(names, tokens[i]) != 0) {
+        if (tokens[i - 1] != (i == 3 ? "(" : ",") || !is_identifier(tokens[i].text) ||
+            std::ranges::count(names, tokens[i].text) != 0) {
             return {};
         }
-        names.emplace_back(tokens[i]);
+        names.emplace_back(tokens[i].text);
     }
     return names;
 }
@@ -51,28 +50,13 @@ std::vector<std::string> declared_parameters(const SourceFile& file) {
     return parameters;
 }
 
-/// The function whose declaration goes on at `at`: the last word before a parenthesis that a body follows.
-std::string_view function_defined_at(const Tokens& tokens, std::size_t at) {
-    std::string_view name;
-    for (int depth = 0; at < tokens.size() && tokens[at] != ";"; ++at) {
-        if (tokens[at] == "{") {
-            return name;
-        }
-        if (tokens[at] == "(" && depth++ == 0 && !tokens[at - 1].starts_with("__attribute")) {
-            name = tokens[at - 1];
-        }
-        depth -= tokens[at] == ")" ? 1 : 0;
-    }
-    return {};
-}
-
 } // namespace
 
 void require_whole(const Source& source, const std::string& path, std::string_view use) {
     if (source.opaque) {
         refuse(CL_INVALID_VALUE, '\'', path, "' cannot be ", use,
-               ", since only a compiler can tell which files it reads; name each file in "
-               "its #include, or by a macro with one definition, and give no -include option");
+               ", since only a compiler can tell which files it reads; give no option that reads a file, and "
+               "give a macro that uses __has_include one definition");
     }
 }
 
@@ -88,18 +72,13 @@ KernelFile::KernelFile(std::string file, ProgramSpec common)
     require_whole(whole, path, "bundled");
     inputs = whole.inputs;
 
-    std::string code;
     for (const LogicalLine& line : logical_lines(whole.text)) {
-        code += line.is_directive ? "" : line.code + '\n';
-    }
-    const Tokens tokens = tokens_of(code);
-    words = {tokens.begin(), tokens.end()};
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (tokens[at] == "kernel" || tokens[at] == "__kernel") {
-            if (const std::string_view name = function_defined_at(tokens, at + 1); is_identifier(name)) {
-                kernels.emplace(name);
-            }
+        for (const Token& token : tokens_of(line.is_directive ? "" : std::string_view(line.code))) {
+            words.emplace(token.text);
         }
+    }
+    for (const Code code({&whole}, parameters); const KernelHeading& kernel : code.kernels()) {
+        kernels.emplace(kernel.name.text);
     }
 }
 

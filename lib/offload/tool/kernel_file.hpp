@@ -24,7 +24,7 @@ public:
     std::string path;
     /// Empty for a plain file.
     std::vector<std::string> parameters;
-    /// The kernels that it and its includes spell out, in whatever conditional branch. Macros may make more.
+    /// The kernels that it and its includes may have, but for those whose names depend on a parameter.
     std::set<std::string> kernels;
     /// All the words in its code.
     std::set<std::string, std::less<>> words;

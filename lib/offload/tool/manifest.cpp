@@ -1,7 +1,8 @@
 #include "offload/tool/manifest.hpp"
 
 #include "base/check.hpp"
-#include "base/unicode.hpp"
+
+#include <oclpp/base/encoding.hpp>
 
 #include <algorithm>
 

@@ -35,7 +35,8 @@ public:
           wanted_(kernel.lacks_signs ? with_sign_of(type_.element, param_.type) : param_.type) {}
 
     DriverArg run(const ContextState& context) const {
-        if (!arg_fits(param_.kind, wanted_, type_)) {
+        if (!arg_fits(param_.kind, wanted_, type_) &&
+            (param_.array_element.size == 0 || !arg_fits(param_.kind, param_.array_element, type_))) {
             mismatch();
         }
         if (needs_conversion(wanted_, type_)) {
@@ -93,11 +94,11 @@ private:
 
     [[nodiscard]] DriverArg value() const {
         const bool small = type_.element.size <= sizeof arg_.word;
-        return {.size = type_.element.size,
+        return {.size = small ? type_.element.size : arg_.bytes.size(),
                 .in_word = small,
                 .word = arg_.word,
                 .elsewhere = arg_.bytes.data(),
-                .takes_any_value = true,
+                .takes_any_value = type_.element.size != std::dynamic_extent,
                 .use = {}};
     }
 

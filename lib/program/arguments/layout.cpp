@@ -46,19 +46,22 @@ void compare(const ProgramState& program, const HostLayout& whole, const std::ve
     }
     const std::string declarations = cat(
         "typedef ", whole.name, " oclpp_type;\nstruct oclpp_padded { char oclpp_c; oclpp_type oclpp_t; };");
+    const Probe probe(declarations, questions(members), false);
     std::vector<std::string> logs;
     bool found = false;
     for (std::size_t index = 0; index < units.size(); ++index) {
         if (units[index].spirv) {
             continue;
         }
-        const Probe probe(context, program.recipe, index, declarations, questions(members));
-        if (!probe.built()) {
-            logs.push_back(log_of(probe.built(), context, *units[index].source));
+        const Attempt built = probe.build(context, program.recipe, index);
+        if (!built) {
+            logs.push_back(log_of(built, context, *units[index].source));
             continue;
         }
         for (std::size_t device = 0; device < context.devices.size(); ++device) {
-            if (const std::string list = differences(whole, members, probe.values(device)); !list.empty()) {
+            if (const std::string list =
+                    differences(whole, members, probe.values(context, built.program.get(), device));
+                !list.empty()) {
                 refuse(CL_INVALID_VALUE, "the layout of '", whole.name, "' on device '",
                        context.devices[device].name, "' differs from the host's, in bytes:", list,
                        "\nuse types of the same size and alignment on both sides, such as oclpp's float3 and "

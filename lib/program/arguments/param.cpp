@@ -10,7 +10,7 @@ Checked Param::checked() const noexcept {
     if (kind == ParamKind::unknown) {
         return Checked::nothing;
     }
-    if (type.size == 0) {
+    if (type.size == 0 || kind == ParamKind::pipe) {
         return Checked::kind;
     }
     return type.scalar == Scalar::other ? Checked::size : Checked::type;
@@ -25,6 +25,7 @@ std::string Param::declared_type() const {
     case ParamKind::image:
         return detail::cat(is_const ? "read_only " : "", is_write_only ? "write_only " : "",
                            is_const || is_write_only ? "" : "read_write ", type_name);
+    case ParamKind::pipe: return detail::cat(is_write_only ? "write_only" : "read_only", " pipe ", type_name);
     default: return type_name;
     }
 }

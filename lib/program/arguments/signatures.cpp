@@ -1,5 +1,6 @@
 #include "driver/query.hpp"
 #include "driver/quirks.hpp"
+#include "program/arguments/probe.hpp"
 #include "program/compile.hpp"
 
 #include <algorithm>
@@ -9,6 +10,10 @@ namespace {
 
 /// Drivers differ in how they spell the integer types.
 std::string usual_spelling(std::string_view name) {
+    // They put an array's qualifiers before its elements.
+    for (const std::string_view word : {"const ", "volatile ", "__global ", "__constant ", "__local "}) {
+        name.remove_prefix(name.starts_with(word) ? word.size() : 0);
+    }
     if (name == "signed char") {
         return "char";
     }
@@ -44,13 +49,16 @@ Param read_param(cl_kernel kernel, cl_uint index) {
 
     Param param;
     param.name = query<std::string>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
-    param.kind = kind_of(spelled, address_space, access);
+    // CL_KERNEL_ARG_TYPE_PIPE, which older headers lack.
+    constexpr cl_kernel_arg_type_qualifier is_pipe = 1U << 3U;
+    param.kind = (qualifiers & is_pipe) != 0 ? ParamKind::pipe : kind_of(spelled, address_space, access);
     param.type_name = usual_spelling(
         trimmed(std::string_view(spelled).substr(0, spelled.size() - (spelled.ends_with('*') ? 1 : 0))));
+    const bool has_access = param.kind == ParamKind::image || param.kind == ParamKind::pipe;
     param.is_const = param.kind == ParamKind::constant ||
                      (param.is_pointer() && (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0) ||
-                     (param.kind == ParamKind::image && access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
-    param.is_write_only = param.kind == ParamKind::image && access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+                     (has_access && access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
+    param.is_write_only = has_access && access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     param.type = ElementType::named(param.type_name).value_or(ElementType{});
     return param;
 }
@@ -76,6 +84,9 @@ std::vector<Signature> read_signatures(cl_program program) {
     }
     for (const std::string& name :
          split(query<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), ";")) {
+        if (name == probe_kernel) {
+            continue;
+        }
         Signature& signature = kernels.emplace_back();
         signature.name = quirks::name_in_source(name);
         // A driver may refuse one kernel, as when it needs more than the device has. The others still work.

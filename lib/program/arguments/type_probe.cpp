@@ -1,191 +1,277 @@
-#include "program/arguments/probe.hpp"
-#include "program/compile.hpp"
-#include "program/source/lexer.hpp"
+#include "program/arguments/type_probe.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace oclpp::detail {
 namespace {
 
-using Names = std::vector<std::string>;
+/// A type that a name is compared with. A probe answers with a position among these, counted from 1.
+struct Candidate {
+    enum class Kind : std::uint8_t { same, array, enumeration };
 
-/// The built-in types that a name is compared with; a probe answers with a position here, counted from 1. A
-/// device may lack half and double, and then merely naming one is an error. So those count only if the source
-/// has the word, and since that may be a variable's name, each further list does with fewer of them.
-std::vector<Names> candidates(const Source& source) {
-    std::set<std::string, std::less<>> mentioned;
-    for (const LogicalLine& line : logical_lines(source.text + source.options)) {
-        for (const std::string_view token : tokens_of(line.code)) {
-            if (ElementType::named(token)) {
-                mentioned.emplace(token);
-            }
-        }
-    }
-    std::vector<Names> lists(3, {"void", "sampler_t"});
+    std::string spelling;
+    /// The built-in type's name.
+    std::string name;
+    Kind kind = Kind::same;
+    /// A device may lack it, and then merely naming it is an error.
+    std::string_view extension = {};
+};
+
+std::vector<Candidate> candidates() {
+    std::vector<Candidate> all{{"void", "void"}, {"sampler_t", "sampler_t"}, {"half", "half"}};
     for (unsigned scalar = 0; scalar < static_cast<unsigned>(Scalar::other); ++scalar) {
         for (const std::uint8_t width : std::array<std::uint8_t, 6>{1, 2, 3, 4, 8, 16}) {
             const ElementType type{static_cast<Scalar>(scalar), width};
-            const bool is_half = type.scalar == Scalar::f16;
-            const bool optional = is_half || type.scalar == Scalar::f64;
-            if (!optional || mentioned.contains(type.name())) {
-                const std::size_t in_lists = 3 - std::size_t{optional} - std::size_t{is_half};
-                for (std::size_t list = 0; list < in_lists; ++list) {
-                    lists[list].push_back(type.name());
-                }
-            }
+            const std::string name = type.name();
+            std::string_view extension = type.scalar == Scalar::f64 ? "cl_khr_fp64" : "";
+            extension = type.scalar == Scalar::f16 ? "cl_khr_fp16" : extension;
+            // An enumeration is compatible with its integer type but with no other enumeration, which tells
+            // them apart.
+            all.push_back({name == "int" || name == "uint" ? "enum oclpp_" + name : name, name,
+                           Candidate::Kind::same, extension});
+            all.push_back({name + "[]", name, Candidate::Kind::array, extension});
         }
     }
-    lists.erase(std::ranges::unique(lists).begin(), lists.end());
-    return lists;
+    all.insert(all.end(), {{"int", "int", Candidate::Kind::enumeration},
+                           {"uint", "uint", Candidate::Kind::enumeration}});
+    return all;
 }
 
-// An enumeration is compatible with its integer type but with no other enumeration, which tells them apart.
-constexpr std::string_view enumerations =
-    "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };";
-
-/// For each type, its size, its position among those `known`, and its alignment.
-std::vector<std::string> questions(const std::vector<std::string>& types,
-                                   const std::vector<std::string>& known) {
-    std::vector<std::string> expressions;
-    for (const std::string& type : types) {
-        std::string which = "\n#ifdef __clang__\n";
-        for (std::size_t k = 0; k < known.size(); ++k) {
-            which += cat("__builtin_types_compatible_p(", type, ", ",
-                         known[k] == "int" || known[k] == "uint" ? "enum oclpp_" : "", known[k], ") ? ",
-                         k + 1, " :\n");
-        }
-        expressions.push_back(cat("sizeof(", type, ')'));
-        expressions.push_back(which + "#endif\n0");
-        expressions.push_back(cat("\n#ifdef __clang__\n__alignof__(", type, ") +\n#endif\n0"));
+/// Defines OCLPP_WHICH(T), which gives the position.
+std::string comparisons() {
+    std::map<std::string_view, std::string> by_extension;
+    std::size_t position = 0;
+    for (const Candidate& candidate : candidates()) {
+        by_extension[candidate.extension] +=
+            cat(" __builtin_types_compatible_p(T, ", candidate.spelling, ") ? ", ++position, " :");
     }
-    return expressions;
-}
-
-/// A unit of a program.
-struct Subject {
-    ContextState& context;
-    const Recipe& recipe;
-    std::size_t unit;
-};
-
-struct Answer {
-    ElementType type;
-    bool is_sampler = false;
-    std::size_t alignment = 0;
-};
-
-/// Adds what the compiler says of `types` to `found`. False if the probe doesn't build.
-bool probe(const Subject& subject, const std::vector<std::string>& types,
-           const std::vector<std::string>& known, std::map<std::string, Answer>& found) {
-    const Probe asked(subject.context, subject.recipe, subject.unit, enumerations, questions(types, known));
-    if (!asked.built()) {
-        return false;
+    std::string text = "enum oclpp_int { oclpp_minus = -1 };\nenum oclpp_uint { oclpp_plus = 1 };\n";
+    for (const std::string_view extension : {"cl_khr_fp16", "cl_khr_fp64"}) {
+        text += cat("#ifdef ", extension, "\n#pragma OPENCL EXTENSION ", extension,
+                    " : enable\n#define OCLPP_WITH_", extension, "(T)", by_extension[extension],
+                    "\n#else\n#define OCLPP_WITH_", extension, "(T)\n#endif\n");
     }
-    const std::vector<cl_ulong> answers = asked.values();
-    for (std::size_t i = 0; i < types.size(); ++i) {
-        const cl_ulong position = answers[(3 * i) + 1];
-        const std::string name = position != 0 && position <= known.size() ? known[position - 1] : "";
-        const ElementType named = ElementType::named(name).value_or(ElementType{});
-        // The sizes differ if the source has a macro with a type's name.
-        const bool sizeless = name == "void" || name == "sampler_t";
-        found[types[i]] = {sizeless || named.size == answers[3 * i] ? named
-                                                                    : ElementType{.size = answers[3 * i]},
-                           name == "sampler_t", answers[(3 * i) + 2]};
-    }
-    return true;
+    return cat(text, "#define OCLPP_WHICH(T) (OCLPP_WITH_cl_khr_fp16(T) OCLPP_WITH_cl_khr_fp64(T)",
+               by_extension[""], " 0)\n");
 }
 
 bool is_image_typedef(const Param& param) {
     return param.kind == ParamKind::image && !is_image_type_name(param.type_name);
 }
 
-bool needs_probe(const Param& param) {
-    return is_image_typedef(param) || ((param.kind == ParamKind::value || param.is_pointer()) &&
-                                       param.type.size == 0 && param.type_name != "void");
+/// The name to ask about: that of the type, or of an array's elements. Empty if nothing needs to be asked.
+std::string name_in_question(const Param& param) {
+    const bool is_open = (param.kind == ParamKind::value || param.is_pointer()) && param.type.size == 0 &&
+                         param.type_name != "void";
+    return is_open
+               ? std::string(trimmed(std::string_view(param.type_name).substr(0, param.type_name.find('['))))
+               : "";
+}
+
+/// The type that a parameter names, as a driver will spell it, if a declaration of the program's gives it a
+/// size.
+std::string type_declared_for(TokenSpan parameter,
+                              const std::map<std::string_view, TokenSpan>& declarations) {
+    std::string_view tag;
+    while (!parameter.empty()) {
+        const Token& token = parameter[0];
+        take_group(parameter);
+        const auto found = declarations.find(token.text);
+        if (is_one_of(token, {"struct", "union", "enum"})) {
+            tag = token.text;
+        } else if (token == "pipe" || token == "*" || ElementType::named(token.text)) {
+            break;
+        } else if (found != declarations.end() && !parameter.empty()) {
+            const bool has_size = std::ranges::none_of(found->second, [](const Token& word) {
+                return word == "void" || word == "pipe" || is_image_type_name(word.text);
+            });
+            const bool is_there = !token.is_conditional || !found->second[0].is_conditional;
+            return has_size && is_there && !token.is_ambiguous ? cat(tag, tag.empty() ? "" : " ", token.text)
+                                                               : "";
+        }
+    }
+    return "";
+}
+
+/// The typedefs and the tags of a program, each with the last declaration that gives it.
+std::map<std::string_view, TokenSpan> declared_types(const Code& code) {
+    std::map<std::string_view, TokenSpan> found;
+    for (const Definition& declaration : code.declarations()) {
+        const bool is_typedef = !declaration.tokens.empty() && declaration.tokens[0] == "typedef";
+        for (TokenSpan rest = declaration.tokens; !rest.empty();) {
+            const Token& token = rest[0];
+            take_group(rest);
+            const bool ends_declarator =
+                !rest.empty() && is_one_of(rest[0], {";", ",", "[", "__attribute__"});
+            if (token.is_name() && ((is_typedef && ends_declarator) || (!rest.empty() && rest[0] == "{"))) {
+                found[token.text] = declaration.tokens;
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+TypeProbe::TypeProbe(ContextState& context, const Recipe& recipe, const Code& code)
+    : context_(context), recipe_(recipe), code_(code) {
+    // Linked objects are compiled already, and C++ can't compare types in this way.
+    if (recipe.links() || contains(recipe.units.front().source->options, "++")) {
+        return;
+    }
+    const auto declarations = declared_types(code);
+    std::set<std::string> types;
+    for (const KernelHeading& kernel : code.kernels()) {
+        for (const TokenSpan parameter : comma_separated(kernel.parameters)) {
+            types.insert(type_declared_for(parameter, declarations));
+        }
+    }
+    types.erase("");
+    early_types_.assign(types.begin(), types.end());
+    if (!types.empty()) {
+        early_ = probe_for(early_types_, true);
+    }
+}
+
+/// A driver names a type as it was after the preprocessor. A macro of that name came later, and must not
+/// count.
+std::string TypeProbe::without_macros(const Names& types) const {
+    std::string words = join(types, " ") + " unsigned long char sizeof enum";
+    for (const Candidate& candidate : candidates()) {
+        words += candidate.kind == Candidate::Kind::same ? ' ' + candidate.name : "";
+    }
+    std::string text;
+    for (const std::string& word : split(words, " ")) {
+        text += code_.has_macro(word) ? cat("#undef ", word, '\n') : "";
+    }
+    return text;
+}
+
+/// For each type, its size, its position among the candidates, and its alignment.
+Probe TypeProbe::probe_for(const Names& types, bool compares) const {
+    Names expressions;
+    for (const std::string& type : types) {
+        expressions.insert(expressions.end(), {cat("sizeof(", type, ')'), cat("OCLPP_WHICH(", type, ')'),
+                                               cat("OCLPP_ALIGNMENT(", type, ')')});
+    }
+    return {cat(without_macros(types), "#ifdef __clang__\n#define OCLPP_ALIGNMENT(T) __alignof__(T)\n",
+                compares ? comparisons() : "#define OCLPP_WHICH(T) 0\n",
+                "#else\n#define OCLPP_ALIGNMENT(T) 0\n#define OCLPP_WHICH(T) 0\n#endif"),
+            expressions, true};
+}
+
+void TypeProbe::take_answers(std::size_t unit, const Names& types, const std::vector<cl_ulong>& values) {
+    const std::vector<Candidate> known = candidates();
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        const cl_ulong position = values[(3 * i) + 1];
+        const Candidate match = position != 0 && position <= known.size() ? known[position - 1] : Candidate{};
+        const ElementType named = ElementType::named(match.name).value_or(ElementType{});
+        const bool is_same = position != 0 && match.kind == Candidate::Kind::same;
+        answers_[{unit, types[i]}] = {.type = is_same ? named : ElementType{.size = values[3 * i]},
+                                      .array_element =
+                                          match.kind == Candidate::Kind::array ? named : ElementType{},
+                                      .is_sampler = match.name == "sampler_t",
+                                      .is_enum = match.kind == Candidate::Kind::enumeration,
+                                      .alignment = values[(3 * i) + 2]};
+    }
+}
+
+void TypeProbe::read(cl_program program) {
+    if (early_) {
+        take_answers(0, early_types_, early_->values(context_, program));
+    }
+}
+
+/// False if the probe doesn't build.
+bool TypeProbe::ask(std::size_t unit, const Names& types, bool compares) {
+    const Probe probe = probe_for(types, compares);
+    const Attempt built = probe.build(context_, recipe_, unit);
+    if (built) {
+        take_answers(unit, types, probe.values(context_, built.program.get()));
+    }
+    return static_cast<bool>(built);
 }
 
 /// Puts the built-in type's name in place of the typedef's.
-void resolve_image(const Subject& subject, Param& param) {
+void TypeProbe::resolve_image(std::size_t unit, Param& param) const {
     constexpr std::array names{"image1d_t", "image1d_buffer_t", "image1d_array_t",
                                "image2d_t", "image2d_array_t",  "image3d_t"};
-    std::vector<std::string> expressions;
+    Names expressions;
     for (const char* name : names) {
         Param built_in = param;
         built_in.type_name = name;
         expressions.push_back(
             cat("__builtin_types_compatible_p(", param.type_name, ", ", built_in.declared_type(), ')'));
     }
-    if (const Probe asked(subject.context, subject.recipe, subject.unit, {}, expressions); asked.built()) {
-        const std::vector<cl_ulong> answers = asked.values();
+    const Probe probe(without_macros({param.type_name}), expressions, true);
+    if (const Attempt built = probe.build(context_, recipe_, unit)) {
+        const std::vector<cl_ulong> answers = probe.values(context_, built.program.get());
         if (const auto found = std::ranges::find(answers, 1U); found != answers.end()) {
             param.type_name = names.at(static_cast<std::size_t>(found - answers.begin()));
         }
     }
 }
 
-/// A parameter whose type is in question, and the place for that type's alignment.
-using Question = std::pair<Param*, std::size_t*>;
-
-void resolve(const Subject& subject, const std::vector<Question>& params) {
-    std::vector<std::string> types;
-    for (const auto& [param, alignment] : params) {
-        if (std::ranges::find(types, param->type_name) == types.end()) {
-            types.push_back(param->type_name);
-        }
-    }
-    std::map<std::string, Answer> found;
-    const std::vector<Names> lists = candidates(*subject.recipe.units[subject.unit].source);
-    const auto ask = [&](const Names& some) {
-        return std::ranges::any_of(lists,
-                                   [&](const Names& known) { return probe(subject, some, known, found); });
-    };
-    if (!ask(types)) {
-        // One name that has no size, such as an incomplete struct, must not cost the others their checks.
-        for (const std::string& type : types) {
-            if (types.size() == 1 || !ask({type})) {
-                probe(subject, {type}, {}, found);
-            }
-        }
-    }
-    for (const auto& [param, alignment] : params) {
-        *alignment = found[param->type_name].alignment;
-        param->type = found[param->type_name].type;
-        param->kind = found[param->type_name].is_sampler ? ParamKind::sampler : param->kind;
-    }
-}
-
 /// The unit whose type names a kernel's are, if just one source can be.
-std::optional<std::size_t> home_of(const Signature& kernel, const std::vector<Unit>& units) {
-    std::vector<std::size_t> homes;
-    for (std::size_t index = 0; index < units.size(); ++index) {
-        if (units.size() == 1 || defines(units[index], kernel.name)) {
-            homes.push_back(index);
+std::optional<std::size_t> TypeProbe::home_of(const Signature& kernel) const {
+    std::set<std::size_t> homes;
+    for (const KernelHeading& heading : code_.kernels()) {
+        if (heading.name == kernel.name) {
+            homes.insert(heading.source);
         }
     }
-    return homes.size() == 1 && !units[homes.front()].spirv ? std::optional(homes.front()) : std::nullopt;
+    if (recipe_.units.size() == 1 && !recipe_.units.front().spirv) {
+        return 0;
+    }
+    return homes.size() == 1 ? std::optional(*homes.begin()) : std::nullopt;
 }
 
-} // namespace
-
-void resolve_type_names(ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
-    std::map<std::size_t, std::vector<Question>> by_unit;
+void TypeProbe::resolve(std::vector<Signature>& kernels) {
+    std::map<std::size_t, std::set<std::string>> open;
     for (Signature& kernel : kernels) {
-        const auto home =
-            std::ranges::any_of(kernel.params, needs_probe) ? home_of(kernel, recipe.units) : std::nullopt;
-        kernel.alignments.resize(home ? kernel.params.size() : 0);
-        for (std::size_t index = 0; index < kernel.params.size(); ++index) {
-            Param& param = kernel.params[index];
+        const std::optional<std::size_t> home = home_of(kernel);
+        for (Param& param : kernel.params) {
+            const std::string name = name_in_question(param);
             if (home && is_image_typedef(param)) {
-                resolve_image({context, recipe, *home}, param);
-            } else if (home && needs_probe(param)) {
-                by_unit[*home].emplace_back(&param, &kernel.alignments[index]);
+                resolve_image(*home, param);
+            } else if (const auto built_in = ElementType::named(name)) {
+                answers_[{home.value_or(recipe_.units.size()), name}] = {.type = *built_in,
+                                                                         .alignment = built_in->size};
+            } else if (home && !name.empty() && !answers_.contains({*home, name})) {
+                open[*home].insert(name);
             }
         }
     }
-    for (const auto& [unit, params] : by_unit) {
-        resolve({context, recipe, unit}, params);
+    for (const auto& [unit, types] : open) {
+        // One name that has no size, such as an incomplete struct, must not cost the others their checks.
+        for (const std::string& type :
+             ask(unit, {types.begin(), types.end()}, true) ? std::set<std::string>() : types) {
+            (void)((types.size() > 1 && ask(unit, {type}, true)) || ask(unit, {type}, false));
+        }
+    }
+    for (Signature& kernel : kernels) {
+        const std::size_t home = home_of(kernel).value_or(recipe_.units.size());
+        for (std::size_t index = 0; index < kernel.params.size(); ++index) {
+            if (const auto found = answers_.find({home, name_in_question(kernel.params[index])});
+                found != answers_.end()) {
+                kernel.alignments.resize(kernel.params.size());
+                kernel.alignments[index] = found->second.alignment;
+                apply(found->second, kernel.params[index]);
+            }
+        }
+    }
+}
+
+void TypeProbe::apply(const Answer& answer, Param& param) {
+    param.type = answer.type;
+    param.array_element = answer.array_element;
+    param.is_enum = answer.is_enum;
+    param.kind = answer.is_sampler ? ParamKind::sampler : param.kind;
+    for (const std::string& length : split(param.type_name, "[")) {
+        if (is_digit(length.front())) {
+            param.array_element = param.array_element.size != 0 ? param.array_element : answer.type;
+            param.type = {.size = param.type.size * leading_number<std::size_t>(length)};
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "driver/quirks.hpp"
 #include "program/cache/cache_store.hpp"
+#include "program/cache/saved_format.hpp"
 #include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
 #include "runtime/shutdown.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 std::string cache_key(const ContextState& context, const Unit& unit) {
     std::string key =
-        cat("oclpp ", version(), ", with details of kernels\noptions ", unit.source->options, '\n');
+        cat("oclpp ", version(), ", with details of parameters\noptions ", unit.source->options, '\n');
     for (const DeviceFacts& facts : context.devices) {
         key += cat(device_identity(facts.device), ", ", facts.device.version(), ", ",
                    facts.device.platform().version(), '\n');
@@ -25,11 +26,52 @@ std::string cache_key(const ContextState& context, const Unit& unit) {
     return key + (unit.spirv ? *unit.spirv : unit.source->text);
 }
 
+/// Stands for the device in an entry that has no binary. Its bytes are what was appended to the source.
+constexpr std::string_view from_source = "the source";
+
+/// Where fetching the binary compiles every kernel, that pays only if no cache of the driver's has the
+/// machine code, and the program's kernels are mostly used.
+bool is_binary_worth_it(const ProgramState& program) {
+    const Quirks& quirks = program.built_for->devices.front().quirks;
+    return !quirks.binary_compiles_all_kernels ||
+           (quirks.binary_is_best_after_launches &&
+            program.facts.kernels.size() <= 2 * (program.kernels_made + 1));
+}
+
 void store(const ProgramState& program, const std::string& key) noexcept {
     try {
-        write_cache_entry(key, save_program(program, key));
+        if (is_binary_worth_it(program)) {
+            write_cache_entry(key, save_program(program, key));
+        } else if (!program.from_cache) {
+            write_cache_entry(
+                key,
+                write_saved({key, program.facts, {{std::string(from_source), program.recipe.appended}}}));
+        }
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the program is good without an entry
     }
+}
+
+/// Gives the program, and whether the entry had its binary. Without one, the driver gets the very text that
+/// it has had before. Throws Error if the entry is of no use.
+std::pair<Ref<ProgramState>, bool> load_entry(ContextState& context, const Unit& unit, std::string_view bytes,
+                                              const std::string& key) {
+    SavedProgram saved = read_saved(bytes);
+    if (saved.key != key) {
+        refuse(CL_INVALID_BINARY, "the cache entry is another program's");
+    }
+    Recipe recipe{{unit}};
+    if (saved.binaries.empty() || saved.binaries.front().device != from_source) {
+        const Ref<ProgramState> program = load_program(context, std::move(saved));
+        program->recipe = std::move(recipe);
+        return {program, true};
+    }
+    recipe.appended = saved.binaries.front().bytes;
+    Attempt attempt = recipe.make(
+        context, {.after = recipe.appended,
+                  .options = saved.facts.options.ends_with(arg_info_option) ? arg_info_option : ""});
+    check(attempt.status, "clBuildProgram");
+    return {make_program(std::move(attempt.program), context, std::move(saved.facts), std::move(recipe)),
+            false};
 }
 
 /// Programs that are stored as late as can be, with their keys. One that is being destroyed waits for the
@@ -70,16 +112,19 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     }
     const std::string key = cache_key(context, unit);
     store_deferred([&](const ProgramState*, const std::string& its_key) { return its_key == key; });
+    Ref<ProgramState> program;
     if (const std::optional<std::string> entry = read_cache_entry(key)) {
         try {
-            Ref<ProgramState> program = load_program(context, *entry, key);
+            bool had_binary = false;
+            std::tie(program, had_binary) = load_entry(context, unit, *entry, key);
             program->from_cache = true;
-            program->recipe.units = {unit};
-            return program;
+            if (had_binary) {
+                return program;
+            }
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
         }
     }
-    Ref<ProgramState> program = build(context, {{unit}});
+    program = program ? program : build(context, {{unit}});
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
     // The refusal of a kernel may pass, and must not be remembered.
     const std::vector<Signature>& kernels = program->facts.kernels;

@@ -65,10 +65,12 @@ struct Entry {
     bool partial;
 };
 
-std::vector<Entry> list_entries() {
+/// It stops after `most` files.
+std::vector<Entry> list_entries(std::size_t most = SIZE_MAX) {
     std::vector<Entry> entries;
     std::error_code error;
-    for (fs::directory_iterator it(cache_folder(), error), end; !error && it != end; it.increment(error)) {
+    for (fs::directory_iterator it(cache_folder(), error), end; !error && it != end && most-- != 0;
+         it.increment(error)) {
         const std::string name = Path(it->path().filename()).string();
         const std::size_t digits = name.find_first_not_of("0123456789");
         const std::string_view tail = std::string_view(name).substr(std::min(digits, name.size()));
@@ -82,8 +84,12 @@ std::vector<Entry> list_entries() {
     return entries;
 }
 
-void prune() {
-    std::vector<Entry> entries = list_entries();
+/// A small folder is pruned at each store. A large one is listed only about once for each sixteenth of the
+/// cap that is stored, and an entry's checksum draws the lot.
+void prune(std::string_view entry_bytes) {
+    constexpr std::size_t few = 32;
+    const bool is_due = checksum(entry_bytes) % ((cap_bytes() / 16) + 1) < entry_bytes.size();
+    std::vector<Entry> entries = list_entries(is_due ? SIZE_MAX : few);
     std::ranges::sort(entries, std::greater(), &Entry::used);
     const auto abandoned_before = fs::file_time_type::clock::now() - std::chrono::hours(1);
     const std::uint64_t cap = cap_bytes();
@@ -129,7 +135,7 @@ void detail::write_cache_entry(std::string_view key, std::string_view bytes) {
         }
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): the next run builds again
     }
-    prune();
+    prune(bytes);
 }
 
 CacheInfo program_cache_info() {

@@ -6,7 +6,21 @@ namespace {
 constexpr ArchiveKind binary_kind{"OCLPPBIN", 1, "a program binary"};
 
 // The stored numbers are the enumerators' values, so a change to those needs a mapping here.
-static_assert(static_cast<int>(ParamKind::sampler) == 6 && static_cast<int>(Scalar::other) == 11);
+static_assert(static_cast<int>(ParamKind::pipe) == 7 && static_cast<int>(Scalar::other) == 11);
+
+void write_type(ArchiveWriter& out, const ElementType& type) {
+    out.number(static_cast<std::uint64_t>(type.scalar));
+    out.number(type.width);
+    out.number(type.size);
+}
+
+ElementType read_type(ArchiveReader& in) {
+    ElementType type;
+    type.scalar = static_cast<Scalar>(in.number(static_cast<std::uint64_t>(Scalar::other)));
+    type.width = static_cast<std::uint8_t>(in.number(16));
+    type.size = in.number();
+    return type;
+}
 
 void write_signature(ArchiveWriter& out, const Signature& kernel) {
     out.text(kernel.name);
@@ -17,9 +31,7 @@ void write_signature(ArchiveWriter& out, const Signature& kernel) {
         out.text(param.type_name);
         out.number(static_cast<std::uint64_t>(param.kind));
         out.number((param.is_const ? 1U : 0U) | (param.is_write_only ? 2U : 0U));
-        out.number(static_cast<std::uint64_t>(param.type.scalar));
-        out.number(param.type.width);
-        out.number(param.type.size);
+        write_type(out, param.type);
     }
 }
 
@@ -31,30 +43,35 @@ Signature read_signature(ArchiveReader& in) {
     for (Param& param : kernel.params) {
         param.name = in.text();
         param.type_name = in.text();
-        param.kind = static_cast<ParamKind>(in.number(static_cast<std::uint64_t>(ParamKind::sampler)));
+        param.kind = static_cast<ParamKind>(in.number(static_cast<std::uint64_t>(ParamKind::pipe)));
         const std::uint64_t access = in.number(2);
         param.is_const = access == 1;
         param.is_write_only = access == 2;
-        param.type.scalar = static_cast<Scalar>(in.number(static_cast<std::uint64_t>(Scalar::other)));
-        param.type.width = static_cast<std::uint8_t>(in.number(16));
-        param.type.size = in.number();
+        param.type = read_type(in);
     }
     return kernel;
 }
 
+constexpr unsigned has_details_of_parameters = 4;
+
 // The details follow all that the first release wrote, which is where its reader stops.
 void write_details(ArchiveWriter& out, const Signature& kernel) {
-    out.number((kernel.allows_non_uniform_groups ? 1U : 0U) | (kernel.lacks_signs ? 2U : 0U));
+    out.number((kernel.allows_non_uniform_groups ? 1U : 0U) | (kernel.lacks_signs ? 2U : 0U) |
+               has_details_of_parameters);
     out.number(kernel.private_bytes);
     out.number(static_cast<std::uint32_t>(-kernel.refusal));
     out.number(kernel.alignments.size());
     for (const std::size_t alignment : kernel.alignments) {
         out.number(alignment);
     }
+    for (const Param& param : kernel.params) {
+        out.number(param.is_enum ? 1 : 0);
+        write_type(out, param.array_element);
+    }
 }
 
 void read_details(ArchiveReader& in, Signature& kernel) {
-    const std::uint64_t flags = in.number(3);
+    const std::uint64_t flags = in.number(7);
     kernel.allows_non_uniform_groups = (flags & 1U) != 0;
     kernel.lacks_signs = (flags & 2U) != 0;
     kernel.private_bytes = in.number();
@@ -62,6 +79,11 @@ void read_details(ArchiveReader& in, Signature& kernel) {
     kernel.alignments.resize(in.count());
     for (std::size_t& alignment : kernel.alignments) {
         alignment = in.number();
+    }
+    for (Param& param : std::span(kernel.params)
+                            .first((flags & has_details_of_parameters) != 0 ? kernel.params.size() : 0)) {
+        param.is_enum = in.number(1) != 0;
+        param.array_element = read_type(in);
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "driver/query.hpp"
 #include "driver/quirks.hpp"
-#include "program/cache/saved_format.hpp"
 
 #include <algorithm>
 #include <random>
@@ -59,11 +58,7 @@ std::string save_program(const ProgramState& program, std::string_view key) {
     return write_saved(saved);
 }
 
-Ref<ProgramState> load_program(ContextState& context, std::string_view bytes, std::string_view key) {
-    SavedProgram saved = read_saved(bytes);
-    if (!key.empty() && saved.key != key) {
-        refuse(CL_INVALID_BINARY, "the cache entry is another program's");
-    }
+Ref<ProgramState> load_program(ContextState& context, SavedProgram saved) {
     std::vector<std::string> identities;
     for (SavedProgram::Binary& binary : saved.binaries) {
         identities.push_back(binary.device);

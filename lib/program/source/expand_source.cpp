@@ -1,21 +1,20 @@
+// Puts a program's includes in place. All other directives stay, so that the compiler decides each condition
+// itself. Wherever something is left out because it can't be reached, an #error says so if the compiler gets
+// there after all.
+
 #include "base/archive.hpp"
 #include "base/check.hpp"
 #include "base/files.hpp"
 #include "driver/quirks.hpp"
+#include "program/source/computed_include.hpp"
 #include "program/source/options.hpp"
-#include "program/source/source.hpp"
+#include "program/source/preprocessor.hpp"
 #include "program/source/source_file.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <deque>
-#include <map>
-#include <set>
 
 namespace oclpp::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t depth_limit = 200;
 constexpr std::size_t include_limit = 100000;
@@ -26,96 +25,269 @@ constexpr std::size_t include_limit = 100000;
            " includes; look for headers without include guards");
 }
 
-std::string string_literal(std::string_view text) {
-    std::string literal = "\"";
-    for (const char c : text) {
-        literal += cat(c == '"' || c == '\\' ? "\\" : "", c == '\n' ? ' ' : c);
-    }
-    return literal + '"';
-}
+/// What a pass over the sources has found that the text before that point needs. The pass is then made again.
+struct Findings {
+    friend bool operator==(const Findings&, const Findings&) = default;
 
-/// The "file" or <file> that `text` starts with, delimiters and all; empty if there is none.
-std::string_view header_name(std::string_view text) {
-    const bool quoted = text.starts_with('"');
-    const std::size_t end = text.find(quoted ? '"' : '>', 1);
-    return (quoted || text.starts_with('<')) && end != std::string_view::npos ? text.substr(0, end + 1) : "";
-}
+    /// The macros that a computed include asks the compiler about.
+    std::set<std::string> marked;
+    /// Files include each other more than twice over. Such a recursion would never end for all the meanings
+    /// that the compiler might give to the macros that end it. So these are taken not to be the compiler's.
+    bool follows_recursion = false;
+    std::set<std::string> counters;
+};
 
-std::string header_key(std::string name) {
-    std::ranges::replace(name, '\\', '/');
-    return Path(native(name).lexically_normal()).string();
-}
-
-/// How many times over a file is pasted into itself before that counts as a cycle. Two rounds let a
-/// conditional of any form end a cycle. A file that includes itself directly gets as many more as stay cheap.
-std::ptrdiff_t rounds_for(const SourceFile& file, const SourceFile& from) {
-    const auto fan = std::max<std::ptrdiff_t>(2, file.includes);
-    std::ptrdiff_t rounds = 2;
-    for (std::ptrdiff_t copies = fan * fan; &file == &from && copies <= 256; copies *= fan) {
-        ++rounds;
-    }
-    return rounds;
-}
-
-/// Pastes includes in place without evaluating any condition, which only the compiler can do.
-class Expander {
+class Pass {
 public:
-    explicit Expander(const ProgramSpec& spec)
-        : options_(parse_options(spec.options)), folders_(spec.include_dirs), portable_(spec.portable),
-          embedded_(spec.embedded) {
-        folders_.insert(folders_.end(), options_.include_dirs.begin(), options_.include_dirs.end());
-        out_.options = options_.for_driver;
-        out_.opaque = options_.read_files;
-
-        for (const auto& [name, text] : spec.headers) {
-            headers_[header_key(name)] = &texts_.emplace_back(name, text, fs::path());
-        }
-        std::string defines;
-        for (const auto& [name, value] : spec.defines) {
-            defines += cat("#define ", name, ' ', value, '\n');
-        }
-        paste(texts_.emplace_back("<defines>", defines, fs::path()));
-        for (const SourcePiece& piece : spec.pieces) {
-            paste(piece.text ? texts_.emplace_back(piece.name, *piece.text, fs::path())
-                             : load(native(piece.name), Path(native(piece.name).filename()).string()));
-        }
-        if (out_.opaque) {
-            std::vector<std::string> folders;
-            folders.reserve(files_.size() + folders_.size());
-            for (const auto& [path, file] : files_) {
-                folders.push_back(Path(path.parent_path()).string());
+    Pass(SourceFiles& files, const std::string& options, bool embedded, const Findings& known)
+        : found(known), files_(files), known_(known), embedded_(embedded), preprocessor_(options) {
+        preprocessor_.on_pragma = [this](std::string_view text) { after_pragma(text); };
+        for (const std::string& name : known.counters) {
+            if (!preprocessor_.macros.was_mentioned(name)) {
+                preprocessor_.macros.set(name, {nullptr});
+                at_ = {index_of("<defines>"), 1};
+                emit(cat("#ifdef ", name, "\n#error ", name,
+                         " ends a recursion of includes, so it cannot come from the compiler\n#endif"));
             }
-            folders.insert(folders.end(), folders_.begin(), folders_.end());
-            for (const std::string& folder : folders) {
-                out_.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
-            }
+        }
+        for (const std::string& name : known.marked) {
+            at_ = {index_of("<defines>"), 1};
+            mark(name);
         }
     }
 
-    Source take() { return std::move(out_); }
+    // NOLINTBEGIN(misc-no-recursion): bounded by depth_limit
+    void paste(const SourceFile& file, bool is_import = false) {
+        at_ = {index_of(file.name), 1};
+        const std::string once = once_macro(file);
+        // Embedded text may follow other text that has the same file.
+        const bool may_repeat = is_import || preprocessor_.macros.was_mentioned(once) ||
+                                (embedded_ && contains(file.text, "once"));
+        if (may_repeat) {
+            directive("#ifndef " + once);
+        }
+        if (is_import) {
+            directive("#define " + once);
+        }
+        const Meanings& of_guard = preprocessor_.macros.of(file.guard);
+        if (preprocessor_.is_skipping() || std::ranges::count(of_guard, nullptr) == 0) {
+            emit(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, "\n#error ",
+                     string_literal(file.name),
+                     " was left out, since it seemed to have been included\n#endif"));
+        } else {
+            stack_.push_back({&file, {}});
+            paste_lines(file);
+            stack_.pop_back();
+        }
+        if (may_repeat) {
+            directive("#endif");
+        }
+    }
+
+    Source finish() {
+        for (const std::string& name : tested_in_recursion_) {
+            if (preprocessor_.macros.was_defined(name)) {
+                found.counters.insert(name);
+            }
+        }
+        return std::move(out_);
+    }
+
+    Findings found;
 
 private:
-    struct Macro {
-        std::set<const SourceFile*> defined_in;
-        std::set<std::string> bodies;
-        bool undefined = false;
+    struct Frame {
+        const SourceFile* file;
+        /// The names in its conditions so far.
+        std::vector<std::string> tested;
     };
 
-    const SourceFile& load(const fs::path& path, const std::string& short_name) {
-        std::error_code ignored;
-        const fs::path canonical = fs::canonical(path, ignored);
-        const fs::path key = canonical.empty() ? path : canonical;
-        if (const auto found = files_.find(key); found != files_.end()) {
-            return found->second;
+    void paste_lines(const SourceFile& file) {
+        go_to({index_of(file.name), 1});
+        const std::size_t added_before = lines_added_;
+        may_have_pragmas_ = may_have_pragmas_ || contains(file.text, "_Pragma");
+        if (contains(file.text, "_Pragma") && contains(file.text, "once")) {
+            add("#pragma clang diagnostic ignored \"-Wpragma-once-outside-header\"");
+            go_to({index_of(file.name), 1});
         }
-        std::string name = portable_ ? short_name : Path(path).string();
-        if (std::ranges::any_of(files_, [&](const auto& other) { return other.second.name == name; })) {
-            name += cat(" (", files_.size() + 1, ')');
+        for (const LogicalLine& line : file.lines) {
+            const std::size_t added = lines_added_;
+            const Source::Origin next = paste_line(file, line);
+            // A #line in a branch that is not taken has no effect, while the added lines still count.
+            const bool ends_branch = line.continues_conditional() || line.directive == "endif";
+            if (lines_added_ != (ends_branch ? added_before : added)) {
+                go_to(next);
+            }
         }
-        const SourceFile& file =
-            files_.try_emplace(key, name, read_file(path, source_limit), path.parent_path()).first->second;
-        out_.inputs.push_back(Path(path).string());
-        return file;
+    }
+
+    /// Gives where the next line stands.
+    Source::Origin paste_line(const SourceFile& file, const LogicalLine& line) {
+        const Source::Origin next{at_.file, at_.line + 1 +
+                                                static_cast<std::size_t>(std::ranges::count(line.raw, '\n'))};
+        if (line.unterminated) {
+            emit("#error a comment that starts here is never closed");
+        } else if (is_one_of({line.directive}, {"include", "include_next", "import"})) {
+            include(file, line);
+        } else if (preprocessor_.needs_condition(line)) {
+            paste_condition(file, line);
+        } else if (line.is_directive) {
+            emit(line.directive == "pragma" && line.rest == "once" ? "" : line.raw);
+            preprocessor_.follow(line);
+            after_directive(line);
+            return line.directive == "line" ? at_ : next;
+        } else {
+            emit(line.raw);
+            if (may_have_pragmas_ && !preprocessor_.is_skipping()) {
+                preprocessor_.expand(tokens_of(line.code));
+            }
+        }
+        return next;
+    }
+
+    void include(const SourceFile& from, const LogicalLine& line) {
+        if (preprocessor_.is_skipping()) {
+            add("#error this include was left out, since its branch seemed not to be taken");
+            return;
+        }
+        if (const std::string_view header = header_name(line.rest); !header.empty()) {
+            include(from, line, header);
+            return;
+        }
+        const Source::Origin here = at_;
+        const std::vector<IncludeChoice> choices =
+            include_choices(preprocessor_.macros, line.rest, found.marked);
+        for (const IncludeChoice& choice : choices) {
+            // The last is read as the only branch that is left, since the one after it ends the build.
+            const bool is_first = &choice == choices.data();
+            preprocessor_.follow(parsed(
+                cat(is_first ? "#if " : "#elif ", &choice == &choices.back() ? "1" : "OCLPP_UNKNOWN")));
+            add(cat(is_first ? "#if " : "#elif ", choice.condition));
+            go_to(here);
+            choice.header.empty() ? fail(cat("#include ", line.rest, " names no file"))
+                                  : include(from, line, choice.header);
+        }
+        directive("#else");
+        go_to(here);
+        add("#error " + string_literal(cat("the computed include ", line.rest,
+                                           " depends on a macro of the compiler's; give that a value with "
+                                           "define, or choose the file with #if")));
+        directive("#endif");
+    }
+
+    void include(const SourceFile& from, const LogicalLine& line, std::string_view header) {
+        count_include();
+        const SourceFile* file = nullptr;
+        try {
+            file = &files_.find(header, from, line.directive == "include_next");
+        } catch (const Error& error) {
+            fail(error.what());
+            return;
+        }
+        const auto first = std::ranges::find(stack_, file, &Frame::file);
+        const bool is_cut =
+            std::ranges::count(stack_, file, &Frame::file) >= 2 && (!known_.follows_recursion || is_endless_);
+        is_endless_ = is_endless_ || (stack_.size() >= depth_limit && first != stack_.end());
+        if (is_cut || stack_.size() >= depth_limit) {
+            found.follows_recursion = true;
+            for (const Frame& frame :
+                 std::span(first, is_cut && !known_.follows_recursion ? stack_.end() : first)) {
+                tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
+            }
+            add("#error " + string_literal(first == stack_.end()
+                                               ? cat("includes nest more than ", depth_limit, " deep")
+                                               : cat("include cycle: '", file->name,
+                                                     "' includes itself; give it an include guard")));
+        } else if (!file->is_balanced) {
+            fail(cat('\'', file->name, "' has an #if without its #endif, or the other way round"));
+        } else {
+            paste(*file, line.directive == "import");
+        }
+    }
+    // NOLINTEND(misc-no-recursion)
+
+    /// The compiler can't tell which files there are, or how deep it is in them, so it gets the answers.
+    void paste_condition(const SourceFile& from, const LogicalLine& line) {
+        const Tokens expanded = preprocessor_.condition_of(line);
+        const std::string level = cat(stack_.size() - 1);
+        Tokens condition;
+        bool has_answers = false;
+        for (TokenSpan rest = expanded; !rest.empty();) {
+            Token token = std::exchange(rest, rest.subspan(1))[0];
+            const bool is_operand = !condition.empty() && condition.back() == "defined";
+            if (is_one_of(token, {"__has_include", "__has_include_next"}) && !is_operand && !rest.empty() &&
+                rest[0] == "(") {
+                token = {has_include(from, spelling_of(take_group(rest)), token != "__has_include") ? "1"
+                                                                                                    : "0"};
+                has_answers = true;
+            } else if (token == "__INCLUDE_LEVEL__" && !is_operand) {
+                token = {level};
+                has_answers = true;
+            } else if (token.is_name() && line.guard.empty()) {
+                stack_.back().tested.emplace_back(token.text);
+            }
+            token.follows_space = true;
+            condition.push_back(token);
+        }
+        const auto line_ends = static_cast<std::size_t>(std::ranges::count(line.raw, '\n'));
+        emit(has_answers ? cat('#', line.directive, ' ', spelling_of(condition), std::string(line_ends, '\n'))
+                         : std::string(line.raw));
+        preprocessor_.follow(line, std::move(condition));
+    }
+
+    bool has_include(const SourceFile& from, const std::string& operand, bool is_next) {
+        count_include();
+        // A macro with several meanings is left in it, and then the driver has to look for itself.
+        out_.opaque = out_.opaque || header_name(operand).empty();
+        try {
+            return !header_name(operand).empty() && (files_.find(header_name(operand), from, is_next), true);
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
+    void after_directive(const LogicalLine& line) {
+        const std::string name(leading_word(line.rest));
+        if (preprocessor_.is_skipping()) {
+            return;
+        }
+        if (line.directive == "line") {
+            std::from_chars(name.data(), name.data() + name.size(), at_.line);
+            if (const std::vector<std::string> parts = split(line.rest, "\""); parts.size() >= 2) {
+                at_.file = index_of(parts[1]);
+            }
+        } else if ((line.directive == "define" || line.directive == "undef") &&
+                   known_.marked.contains(name)) {
+            mark(name);
+        }
+        // Where such a macro has several meanings, the driver gets to ask for itself.
+        out_.opaque = out_.opaque || (line.directive == "define" && contains(line.rest, "__has_include") &&
+                                      preprocessor_.macros.is_forked());
+    }
+
+    void after_pragma(std::string_view text) {
+        if (text == "once") {
+            directive("#define " + once_macro(*stack_.back().file));
+        } else if (const std::string name(macro_of_pragma(text)); known_.marked.contains(name)) {
+            add(cat("#pragma ", leading_word(text), "(\"", marker_of(name), "\")"));
+        }
+    }
+
+    /// Lets the compiler know which meaning `name` has just been given.
+    void mark(const std::string& name) {
+        const Macro* const macro = preprocessor_.macros.of(name).front();
+        add(cat("#undef ", marker_of(name),
+                macro != nullptr ? cat("\n#define ", marker_of(name), ' ', macro->number) : ""));
+    }
+
+    /// It is defined once the file has said `#pragma once`.
+    std::string once_macro(const SourceFile& file) {
+        // Not by name, which two texts may share.
+        const auto [number, is_new] = once_numbers_.try_emplace(&file, once_numbers_.size());
+        if (is_new && embedded_) {
+            number->second = checksum(file.text);
+        }
+        return cat(once_prefix, number->second);
     }
 
     void emit(std::string_view lines) {
@@ -129,16 +301,32 @@ private:
         }
     }
 
-    void count_include() {
-        if (++includes_ > include_limit) {
-            refuse_size();
-        }
+    /// Emits what is not in the file.
+    void add(std::string_view lines) {
+        emit(lines);
+        ++lines_added_;
+    }
+    static LogicalLine parsed(const std::string& text) { return logical_lines(text).front(); }
+    /// Adds a directive, and follows it.
+    void directive(const std::string& text) {
+        add(text);
+        preprocessor_.follow(parsed(text));
+    }
+    void fail(const std::string& why) {
+        out_.unresolved.push_back(cat(out_.files[at_.file], ':', at_.line, ": ", why));
+        add("#error " + string_literal(why));
     }
 
     void go_to(Source::Origin origin) {
         at_ = origin;
-        emit(cat("#line ", origin.line, ' ', string_literal(out_.files[origin.file])));
+        add(cat("#line ", origin.line, ' ', string_literal(out_.files[origin.file])));
         at_ = origin;
+    }
+
+    void count_include() {
+        if (++includes_ > include_limit) {
+            refuse_size();
+        }
     }
 
     std::size_t index_of(std::string name) {
@@ -146,222 +334,27 @@ private:
         if (quirks::names_submitted_source(name) && !contains(name, "/")) {
             name.insert(0, "./");
         }
-        const auto [found, added] = file_indices_.try_emplace(name, out_.files.size());
+        const auto [place, added] = file_indices_.try_emplace(name, out_.files.size());
         if (added) {
             out_.files.push_back(std::move(name));
         }
-        return found->second;
+        return place->second;
     }
 
-    [[nodiscard]] bool guard_holds(const SourceFile& file) {
-        const Macro& macro = macros_[file.guard];
-        return !file.guard.empty() && !macro.undefined &&
-               macro.defined_in.size() == macro.defined_in.count(&file) &&
-               !contains(options_.for_driver, file.guard);
-    }
-
-    /// Whether a file that guards itself has certainly been read if the present line is. Leaving it out
-    /// then keeps headers that include each other from multiplying.
-    bool certainly_included(const SourceFile& file) {
-        const auto [earlier, first] = included_in_.try_emplace(&file, branches_.back());
-        if (first || !std::ranges::binary_search(branches_, earlier->second)) {
-            earlier->second = branches_.back();
-            return false;
-        }
-        return file.always_once || guard_holds(file);
-    }
-
-    // NOLINTBEGIN(misc-no-recursion): bounded by depth_limit
-    void paste(const SourceFile& file) {
-        if (certainly_included(file)) {
-            return;
-        }
-        const Source::Origin start{index_of(file.name), 1};
-        const auto [number, first] = once_numbers_.try_emplace(&file, once_numbers_.size());
-        if (first && embedded_) {
-            number->second = checksum(file.text);
-        }
-        const std::string once = cat("OCLPP_ONCE_", number->second);
-        at_ = start;
-        if (file.mentions_once) {
-            emit("#ifndef " + once);
-        }
-        go_to(start);
-        stack_.push_back(&file);
-        bool has_includes = false;
-        for (const LogicalLine& line : file.lines) {
-            const Source::Origin next{
-                at_.file, at_.line + 1 + static_cast<std::size_t>(std::ranges::count(line.raw, '\n'))};
-            if (line.unterminated) {
-                emit("#error a comment that starts here is never closed");
-            } else if (is_pragma_once(line)) {
-                emit("#define " + once);
-                go_to(next);
-            } else if (line.directive == "include") {
-                include(file, line);
-                go_to(next);
-                has_includes = true;
-            } else {
-                const bool asks = line.directive.ends_with("if") && contains(line.rest, "__has_include");
-                emit(asks ? answer_has_include(file, line) : std::string(line.raw));
-                // A #line in a branch that is not taken has no effect, while the pasted lines still count.
-                if (follow(file, line) && has_includes) {
-                    go_to(next);
-                }
-            }
-        }
-        stack_.pop_back();
-        if (file.mentions_once) {
-            emit("#endif");
-        }
-    }
-
-    void include(const SourceFile& from, const LogicalLine& line) {
-        count_include();
-        std::string_view target = line.rest;
-        if (const auto macro = macros_.find(line.rest); macro != macros_.end() &&
-                                                        macro->second.bodies.size() == 1 &&
-                                                        !contains(options_.for_driver, line.rest)) {
-            target = *macro->second.bodies.begin();
-        }
-        target = header_name(target);
-        if (target.empty()) {
-            out_.opaque = true;
-            emit(line.raw);
-            return;
-        }
-        const SourceFile* file = nullptr;
-        try {
-            file = &find(target, from);
-        } catch (const Error& error) {
-            out_.unresolved.push_back(cat(out_.files[at_.file], ':', at_.line, ": ", error.what()));
-            emit("#error " + string_literal(error.what()));
-            return;
-        }
-
-        if (std::ranges::count(stack_, file) >= rounds_for(*file, from) || stack_.size() >= depth_limit) {
-            emit("#error " + string_literal(stack_.size() >= depth_limit
-                                                ? cat("includes nest more than ", depth_limit, " deep")
-                                                : cat("include cycle: '", file->name,
-                                                      "' includes itself; give it an include guard")));
-            return;
-        }
-        paste(*file);
-    }
-    // NOLINTEND(misc-no-recursion)
-
-    /// The condition with 1 or 0 in place of each `__has_include` of a file's name, on as many lines as
-    /// before.
-    std::string answer_has_include(const SourceFile& from, const LogicalLine& line) {
-        constexpr std::string_view word = "__has_include";
-        std::string condition = line.rest;
-        for (std::size_t at = condition.find(word); at != std::string::npos;
-             at = condition.find(word, at + 1)) {
-            const std::size_t open = condition.find_first_not_of(" \t", at + word.size());
-            if (open == std::string::npos || condition[open] != '(') {
-                continue;
-            }
-            const std::size_t start = condition.find_first_not_of(" \t", open + 1);
-            const std::string_view name =
-                header_name(std::string_view(condition).substr(std::min(start, condition.size())));
-            const std::size_t close = condition.find(')', start + name.size());
-            if (name.empty() || close == std::string::npos) {
-                out_.opaque = true;
-                continue;
-            }
-            count_include();
-            char answer = '1';
-            try {
-                find(name, from);
-            } catch (const Error&) {
-                answer = '0';
-            }
-            condition.erase(at, close - at)[at] = answer;
-        }
-        return cat('#', line.directive, ' ', condition,
-                   std::string(static_cast<std::size_t>(std::ranges::count(line.raw, '\n')), '\n'));
-    }
-
-    const SourceFile& find(std::string_view written, const SourceFile& from) {
-        const bool quoted = written.starts_with('"');
-        std::string name(written.substr(1, written.size() - 2));
-        std::ranges::replace(name, '\\', '/');
-        // Headers in memory include their neighbours as files do.
-        const bool from_header =
-            std::ranges::any_of(headers_, [&](const auto& entry) { return entry.second == &from; });
-        const std::string beside =
-            quoted && from_header ? Path(native(header_key(from.name)).parent_path() / native(name)).string()
-                                  : name;
-        for (const std::string& candidate : {beside, name}) {
-            if (const auto found = headers_.find(header_key(candidate)); found != headers_.end()) {
-                return *found->second;
-            }
-        }
-        std::vector<std::string> searched = folders_;
-        // Text has no folder of its own, so for it the working folder comes last.
-        const bool is_text =
-            std::ranges::any_of(texts_, [&](const SourceFile& text) { return &text == &from; });
-        searched.insert(quoted && !is_text ? searched.begin() : searched.end(), Path(from.folder).string());
-        for (std::string& folder : searched) {
-            const fs::path path = native(folder) / native(name);
-            std::error_code ignored;
-            if (fs::is_regular_file(path, ignored)) {
-                return load(path, name);
-            }
-            folder = cat('\'', folder.empty() ? "." : folder, '\'');
-        }
-        refuse(CL_INVALID_VALUE, "cannot find the include '", name, '\'',
-               portable_ ? "" : " in " + join(searched, ", "),
-               "; add its folder with include_dir, or its text with header");
-    }
-
-    /// Keeps track of conditionals, macros and the user's own #line. True if `line` ends a branch.
-    bool follow(const SourceFile& file, const LogicalLine& line) {
-        const std::string word(leading_word(line.rest));
-        if (opens_conditional(line)) {
-            branches_.push_back(&line == file.guard_line && guard_holds(file) ? branches_.back()
-                                                                              : ++last_branch_);
-        } else if (continues_conditional(line) && branches_.size() > 1) {
-            branches_.back() = ++last_branch_;
-            return true;
-        } else if (line.directive == "endif" && branches_.size() > 1) {
-            branches_.pop_back();
-            return true;
-        } else if (line.directive == "define") {
-            macros_[word].defined_in.insert(&file);
-            macros_[word].bodies.emplace(trimmed(std::string_view(line.rest).substr(word.size())));
-        } else if (line.directive == "undef") {
-            macros_[word].undefined = true;
-        } else if (line.directive == "line") {
-            std::from_chars(word.data(), word.data() + word.size(), at_.line);
-            if (const std::vector<std::string> parts = split(line.rest, "\""); parts.size() >= 2) {
-                at_.file = index_of(parts[1]);
-            }
-        }
-        out_.opaque = out_.opaque || line.directive == "include_next" || line.directive == "import" ||
-                      (line.directive == "define" && contains(line.rest, "__has_include"));
-        return false;
-    }
-
-    Options options_;
-    std::vector<std::string> folders_;
-    bool portable_;
+    SourceFiles& files_;
+    const Findings& known_;
     bool embedded_;
-    std::map<fs::path, SourceFile> files_;
-    std::deque<SourceFile> texts_;
-    std::map<std::string, const SourceFile*> headers_;
-    std::map<std::string, Macro> macros_;
+    Preprocessor preprocessor_;
+    std::vector<Frame> stack_;
     std::map<std::string, std::size_t> file_indices_;
-    /// The outermost branch that each file was included in, of those that were open at its last include.
-    std::map<const SourceFile*, std::size_t> included_in_;
-    /// Not by name, which two texts may share.
     std::map<const SourceFile*, std::uint64_t> once_numbers_;
-    std::vector<const SourceFile*> stack_;
-    /// The conditional branches that the present line is in, outermost first, numbered as they open. An
-    /// include guard repeats the number of the branch around it.
-    std::vector<std::size_t> branches_{0};
+    std::set<std::string> tested_in_recursion_;
+    /// A recursion has reached the limit of depth.
+    bool is_endless_ = false;
+    /// Only then does code need to be expanded.
+    bool may_have_pragmas_ = false;
     std::size_t includes_ = 0;
-    std::size_t last_branch_ = 0;
+    std::size_t lines_added_ = 0;
     Source::Origin at_{};
     Source out_;
 };
@@ -369,7 +362,45 @@ private:
 } // namespace
 
 Source expand_source(const ProgramSpec& spec) {
-    return Expander(spec).take();
+    const Options options = parse_options(spec.options);
+    std::vector<std::string> folders = spec.include_dirs;
+    folders.insert(folders.end(), options.include_dirs.begin(), options.include_dirs.end());
+    SourceFiles files(spec, folders);
+
+    std::string prelude;
+    for (const auto& [name, value] : spec.defines) {
+        prelude += cat("#define ", name, ' ', value, '\n');
+    }
+    for (const std::string& name : options.first_includes) {
+        prelude += cat("#include \"", name, "\"\n");
+    }
+    std::vector<const SourceFile*> pieces{&files.add_text("<defines>", prelude)};
+    for (const SourcePiece& piece : spec.pieces) {
+        pieces.push_back(piece.text
+                             ? &files.add_text(piece.name, *piece.text)
+                             : &files.load(native(piece.name), Path(native(piece.name).filename()).string()));
+    }
+
+    Source source;
+    // Findings only grow, so this ends. Nearly every program takes one pass.
+    for (Findings known;;) {
+        Pass pass(files, options.for_driver, spec.embedded, known);
+        for (const SourceFile* const piece : pieces) {
+            pass.paste(*piece);
+        }
+        source = pass.finish();
+        if (pass.found == known) {
+            break;
+        }
+        known = pass.found;
+    }
+    source.options = options.for_driver;
+    source.inputs = files.inputs();
+    source.opaque = source.opaque || options.read_files;
+    for (const std::string& folder : source.opaque ? files.all_folders() : std::vector<std::string>()) {
+        source.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
+    }
+    return source;
 }
 
 } // namespace oclpp::detail

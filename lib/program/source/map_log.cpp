@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "driver/quirks.hpp"
+#include "program/source/lexer.hpp"
 #include "program/source/source.hpp"
 
 #include <algorithm>
@@ -33,6 +34,28 @@ std::string map_line(std::string_view line, const Source& source) {
 }
 
 } // namespace
+
+std::string numbered_by_position(const Source& source) {
+    if (contains(source.text, "__LINE__") || contains(source.text, "__FILE__")) {
+        return source.text;
+    }
+    std::string text;
+    std::size_t start = 0;
+    for (std::size_t line = 0; line + 1 < source.origins.size(); ++line) {
+        const std::size_t end = source.text.find('\n', start) + 1;
+        const std::string_view written = std::string_view(source.text).substr(start, end - start);
+        const Source::Origin next = source.origins[line + 1];
+        const auto excess = static_cast<std::ptrdiff_t>(line + 2 - next.line);
+        text +=
+            written.starts_with("#line ")
+                ? cat("#line ", line + 2, ' ',
+                      string_literal(cat(source.files[next.file], " (subtract ", excess, " from the line)")),
+                      '\n')
+                : std::string(written);
+        start = end;
+    }
+    return text + source.text.substr(start);
+}
 
 std::string map_log(std::string_view log, const Source& source) {
     std::vector<std::string> lines;

@@ -2,7 +2,8 @@
 // it. Only arrays count, since nothing else is large. Sizes are doubles, so that no product overflows.
 
 #include "base/text.hpp"
-#include "program/source/definitions.hpp"
+#include "program/source/code.hpp"
+#include "program/source/constant.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,35 +15,25 @@ namespace {
 constexpr double bytes_if_unknown = 256 * 1024;
 /// That of `long16`.
 constexpr double largest_built_in = 128;
-constexpr int deepest_macro = 8;
 
-using TokenSpan = std::span<const std::string_view>;
-
-bool is_one_of(std::string_view token, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, token) != words.end();
-}
-
-/// Takes the first token off `rest`. If that is a bracket, it also takes all up to its partner, and gives
-/// that.
-TokenSpan take_group(TokenSpan& rest) {
-    std::size_t end = 0;
-    int depth = 0;
-    do {
-        depth += static_cast<int>(is_one_of(rest[end], {"(", "[", "{"})) -
-                 static_cast<int>(is_one_of(rest[end], {")", "]", "}"}));
-    } while (++end < rest.size() && depth > 0);
-    return std::exchange(rest, rest.subspan(end)).first(end).subspan(1);
+/// The product of an expression's numbers, which is no less than its value. It is zero if the expression has
+/// more than numbers and arithmetic.
+double upper_bound(TokenSpan expression) {
+    double product = 1;
+    for (const Token& token : expression) {
+        if (is_digit(token.text.front())) {
+            product *= std::max(
+                2.0, static_cast<double>(std::strtoull(std::string(token.text).c_str(), nullptr, 0)));
+        } else if (!is_one_of(token, {"(", ")", "+", "-", "*", "/", "%"})) {
+            return 0;
+        }
+    }
+    return product;
 }
 
 class PrivateArrays {
 public:
-    explicit PrivateArrays(const Definitions& definitions) : definitions_(definitions) {}
-
-    void add(const Definition& definition) {
-        TokenSpan rest = TokenSpan(definition.tokens).subspan(definition.is_macro ? 1 : 0);
-        if (definition.is_macro && !rest.empty() && rest.front() == "(") {
-            take_group(rest);
-        }
+    void add(TokenSpan rest) {
         statement_ = {};
         while (!rest.empty()) {
             read(rest);
@@ -66,7 +57,7 @@ private:
     };
 
     void read(TokenSpan& rest) {
-        const std::string_view token = rest.front();
+        const Token token = rest.front();
         Statement& now = statement_;
         if (token == "[" && !now.in_expression && now.words > 1) {
             add_array(rest);
@@ -94,12 +85,12 @@ private:
         }
     }
 
-    void read_part_of_declaration(std::string_view token) {
+    void read_part_of_declaration(const Token& token) {
         Statement& now = statement_;
         if (token == "*" && now.words > 0) {
             now.is_private = true;
             now.element_bytes = sizeof(std::uint64_t);
-        } else if (leading_word(token).empty() ||
+        } else if (leading_word(token.text).empty() ||
                    is_one_of(token, {"if", "else", "for", "while", "do", "switch", "case", "return"})) {
             now.in_expression = true;
         } else {
@@ -108,7 +99,7 @@ private:
             now.is_typedef = now.is_typedef || token == "typedef";
             now.is_private = now.is_private && !is_one_of(token, {"global", "__global", "constant",
                                                                   "__constant", "local", "__local"});
-            if (const auto type = ElementType::named(token)) {
+            if (const auto type = ElementType::named(token.text)) {
                 now.element_bytes = static_cast<double>(type->size);
             }
         }
@@ -117,7 +108,9 @@ private:
     void add_array(TokenSpan& rest) {
         double bytes = statement_.element_bytes != 0 ? statement_.element_bytes : largest_type_;
         while (!rest.empty() && rest.front() == "[") {
-            bytes *= upper_bound(take_group(rest), 0);
+            const TokenSpan length = take_group(rest);
+            const std::optional<std::uint64_t> exact = constant_value(length);
+            bytes *= exact ? static_cast<double>(*exact) : upper_bound(length);
         }
         if (!statement_.is_private) {
             return;
@@ -129,40 +122,6 @@ private:
         }
     }
 
-    /// The product of an expression's numbers, which is no less than its value. It is zero if the expression
-    /// has more than numbers, macros of such, and arithmetic.
-    // NOLINTNEXTLINE(misc-no-recursion): `depth` is limited
-    double upper_bound(TokenSpan expression, int depth) {
-        double product = 1;
-        for (const std::string_view token : expression) {
-            if (is_digit(token.front())) {
-                product *=
-                    std::max(2.0, static_cast<double>(std::strtoull(std::string(token).c_str(), nullptr, 0)));
-            } else if (!is_one_of(token, {"(", ")", "]", "+", "-", "*", "/", "%"})) {
-                product *= depth < deepest_macro ? value_of_macro(token, depth + 1) : 0;
-            }
-        }
-        return product;
-    }
-
-    // NOLINTNEXTLINE(misc-no-recursion): `depth` is limited
-    double value_of_macro(std::string_view name, int depth) {
-        if (const auto known = macro_values_.find(name); known != macro_values_.end()) {
-            return known->second;
-        }
-        double greatest = 0;
-        for (const Definition& definition : definitions_.of(name)) {
-            const double value = upper_bound(TokenSpan(definition.tokens).subspan(1), depth);
-            if (value == 0) {
-                return macro_values_[name] = 0;
-            }
-            greatest = std::max(greatest, value);
-        }
-        return macro_values_[name] = greatest;
-    }
-
-    const Definitions& definitions_;
-    std::unordered_map<std::string_view, double> macro_values_;
     /// What an element of a type that is not built in is taken to have.
     double largest_type_ = largest_built_in;
     Statement statement_;
@@ -172,10 +131,10 @@ private:
 
 } // namespace
 
-std::uint64_t estimate_private_bytes(const Definitions& definitions, std::string_view kernel) {
-    PrivateArrays arrays(definitions);
-    for (const Definition* used : definitions.used_by(kernel)) {
-        arrays.add(*used);
+std::uint64_t estimate_private_bytes(const Code& code, std::string_view kernel) {
+    PrivateArrays arrays;
+    for (const TokenSpan used : code.used_by(kernel)) {
+        arrays.add(used);
     }
     constexpr double most = UINT32_MAX;
     return static_cast<std::uint64_t>(arrays.total < most ? arrays.total : most);

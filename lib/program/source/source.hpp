@@ -60,8 +60,12 @@ struct Source {
 };
 
 /// Throws Error if a source named in `spec` can't be read, or a limit is passed. An include that can't be
-/// resolved becomes an `#error`, since only the compiler knows whether its branch is taken.
+/// resolved becomes an `#error`, since it may be in a branch that the compiler doesn't take.
 Source expand_source(const ProgramSpec& spec);
+
+/// `source.text`, with line numbers that count from its own start, for a driver that quotes lines by their
+/// number. Each file's name then tells how far off they are.
+std::string numbered_by_position(const Source& source);
 
 /// A driver's build log, with positions in `source.text` turned into the user's files and lines.
 std::string map_log(std::string_view log, const Source& source);

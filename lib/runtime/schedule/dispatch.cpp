@@ -237,7 +237,7 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
         error = fail_with_current_exception(node, then);
     }
     const bool is_place_kept = keep_place(node, issue, error, then);
-    issue.move_events_to(node.events.first, node.events.last);
+    issue.move_events_to(node.events.earlier, node.events.last);
     if (run != nullptr && traced) {
         traced.record(Ref<Node>(&node), *run);
     }

@@ -160,13 +160,22 @@ EventTimes times_of(Node& node) {
                                                   : static_cast<cl_ulong>(static_cast<double>(ticks) * unit));
     };
     const DriverEvents& events = as_command(node).events;
-    const Handle<cl_event>& first = events.first ? events.first : events.last;
+    const Handle<cl_event>& first = events.earlier.empty() ? events.last : events.earlier.front();
     // NVIDIA leaves some of a marker's times at zero.
     EventTimes times{};
     times.queued = time(first, CL_PROFILING_COMMAND_QUEUED);
     times.submitted = std::max(times.queued, time(first, CL_PROFILING_COMMAND_SUBMIT));
     times.started = std::max(times.submitted, time(first, CL_PROFILING_COMMAND_START));
     times.ended = std::max(times.started, time(events.last, CL_PROFILING_COMMAND_END));
+    // Between two launches a driver may compile for the second, which is no part of the command's time.
+    for (std::size_t call = 0; call < events.earlier.size(); ++call) {
+        const Handle<cl_event>& next =
+            call + 1 < events.earlier.size() ? events.earlier[call + 1] : events.last;
+        const auto ended = time(events.earlier[call], CL_PROFILING_COMMAND_END);
+        const auto pause =
+            ended < times.queued ? decltype(ended){} : time(next, CL_PROFILING_COMMAND_START) - ended;
+        times.started = std::clamp(times.started + pause, times.started, times.ended);
+    }
     if (events.host_time) {
         times.started = times.ended;
         times.ended += *events.host_time;

@@ -346,6 +346,7 @@ std::vector<Node*> all_holding_back(Node& node) {
             found.push_back(other.get());
         }
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
     for (std::size_t next = 0; next < found.size(); ++next) {
         Node& held = *found[next];
         for (const Dependency& dependency : held.links.dependencies) {

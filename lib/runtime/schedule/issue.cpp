@@ -4,14 +4,6 @@
 
 namespace oclpp::detail {
 
-void Issue::keep(cl_event event) noexcept {
-    if (!first_) {
-        first_ = std::move(last_);
-    }
-    last_ = Handle<cl_event>::adopt(event);
-    called_ = true;
-}
-
 void Issue::wait_for_calls() const noexcept {
     if (last_) {
         clFlush(queue_.handle.get());

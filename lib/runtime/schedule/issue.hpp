@@ -28,11 +28,15 @@ public:
         cl_event previous = last_.get();
         const std::span<const cl_event> waits =
             called_ ? std::span(&previous, previous != nullptr ? 1U : 0U) : waits_;
+        if (last_ && queue_.profiling) {
+            earlier_.push_back(last_);
+        }
         cl_event event = nullptr;
         check(function(queue_.handle.get(), args..., static_cast<cl_uint>(waits.size()),
                        waits.empty() ? nullptr : waits.data(), wants_ == Wants::event ? &event : nullptr),
               name);
-        keep(event);
+        last_ = Handle<cl_event>::adopt(event);
+        called_ = true;
     }
 
     /// A marker or barrier behind everything on the queue.
@@ -51,21 +55,19 @@ public:
         return wants_ == Wants::completion ? CL_TRUE : CL_FALSE;
     }
     [[nodiscard]] bool called() const noexcept { return called_; }
-    /// `first` stays null if there was only one call.
-    void move_events_to(Handle<cl_event>& first, Handle<cl_event>& last) noexcept {
-        first = std::move(first_);
+    /// The events of the earlier calls are kept only on a queue that profiles.
+    void move_events_to(std::vector<Handle<cl_event>>& earlier, Handle<cl_event>& last) noexcept {
+        earlier = std::move(earlier_);
         last = std::move(last_);
     }
     [[nodiscard]] const Handle<cl_event>& last() const noexcept { return last_; }
 
 private:
-    void keep(cl_event event) noexcept;
-
     const QueueCore& queue_;
     std::span<const cl_event> waits_;
     Wants wants_;
     bool called_ = false;
-    Handle<cl_event> first_;
+    std::vector<Handle<cl_event>> earlier_;
     Handle<cl_event> last_;
 };
 

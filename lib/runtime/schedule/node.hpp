@@ -134,8 +134,8 @@ struct Node : Shared {
 
 /// What the driver gave for a command.
 struct DriverEvents {
-    /// Those of its first and its last call. `first` is null if there was only one.
-    Handle<cl_event> first;
+    /// On a queue that profiles, those of all its calls but the last.
+    std::vector<Handle<cl_event>> earlier;
     Handle<cl_event> last;
     /// How long its work on the host took, if it had any. A marker's times can't be relied on for that.
     std::optional<std::chrono::nanoseconds> host_time;

@@ -1,7 +1,8 @@
 #include "runtime/trace/trace_report.hpp"
 
 #include "base/text.hpp"
-#include "base/unicode.hpp"
+
+#include <oclpp/base/encoding.hpp>
 
 #include <algorithm>
 #include <array>

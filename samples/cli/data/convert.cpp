@@ -1,10 +1,10 @@
 #include "data/convert.hpp"
 
-#include "base/half_bits.hpp"
 #include "data/scalars.hpp"
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -112,7 +112,12 @@ Array as_fractions(Array picture) {
 } // namespace
 
 bool narrow_to_half(double value, half& result) {
-    result.bits = detail::half_bits(value);
+    // Rounding twice is as good as rounding once, if the first step leaves an inexact number odd.
+    auto single = static_cast<float>(value);
+    if (single != value && std::bit_cast<std::uint32_t>(single) % 2 == 0) {
+        single = std::nexttoward(single, value);
+    }
+    result = half(single);
     const unsigned magnitude = result.bits & 0x7FFFU;
     return (magnitude != 0 || value == 0) && (magnitude != 0x7C00U || std::isinf(value));
 }

@@ -1,9 +1,9 @@
 #include "data/file.hpp"
 
-#include "base/text.hpp"
 #include "data/npy.hpp"
 #include "data/png.hpp"
 #include "data/scalars.hpp"
+#include "data/text.hpp"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,7 @@ std::optional<Format> format_of(std::string_view path) {
     // In the order of Format.
     constexpr std::array extensions{".npy", ".bin", ".png", ".csv", ".tsv", ".txt"};
     for (std::size_t i = 0; i < extensions.size(); ++i) {
-        if (detail::lowered(path).ends_with(extensions.at(i))) {
+        if (lowered(path).ends_with(extensions.at(i))) {
             return static_cast<Format>(i);
         }
     }

@@ -1,12 +1,12 @@
 #include "data/input.hpp"
 
-#include "base/files.hpp"
-#include "base/unicode.hpp"
+#include <oclpp/base/encoding.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 
@@ -17,25 +17,37 @@ namespace {
     throw DataError(fmt::format("cannot read {}: {}", name, reason));
 }
 
+/// A pipe has no size, so its bytes are held in memory.
+Input read_to_end(std::istream& stream, const std::string& name) {
+    const auto held = std::make_shared<std::string>();
+    for (std::array<char, 16384> block{}; stream && held->size() <= Input::max_pipe_bytes;) {
+        held->append(block.data(),
+                     static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount()));
+    }
+    if (!stream.eof()) {
+        refuse(name, stream
+                         ? fmt::format("it is larger than the limit of {} MiB", Input::max_pipe_bytes >> 20U)
+                         : std::generic_category().message(errno));
+    }
+    Input input = Input::of(*held, name);
+    input.read = [held, read = input.read](std::size_t offset, std::span<std::byte> out) {
+        read(offset, out);
+    };
+    return input;
+}
+
 } // namespace
 
 Input Input::open(const std::string& path) {
     const std::string name = path == "-" ? "standard input" : fmt::format("'{}'", path);
-    const std::filesystem::path file = detail::native(path == "-" ? "/dev/stdin" : path);
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(file, error);
-    if (error || path == "-") {
-        // A pipe has no size, and this also finds the words for a file that can't be read.
-        const auto held = std::make_shared<std::string>(detail::read_file(file, max_pipe_bytes));
-        Input input = of(*held, name);
-        input.read = [held, read = input.read](std::size_t offset, std::span<std::byte> out) {
-            read(offset, out);
-        };
-        return input;
-    }
-    const auto stream = std::make_shared<std::ifstream>(file, std::ios::binary);
+    const auto stream = std::make_shared<std::ifstream>(path == "-" ? "/dev/stdin" : path, std::ios::binary);
     if (!*stream) {
         refuse(name, std::generic_category().message(errno));
+    }
+    std::error_code error;
+    const std::uintmax_t size = std::filesystem::file_size(path, error);
+    if (error || path == "-") {
+        return read_to_end(*stream, name);
     }
     return {name, size, [stream, name](std::size_t offset, std::span<std::byte> out) {
                 errno = 0;
@@ -71,7 +83,7 @@ std::string excerpt(std::string_view bytes) {
     while (length < bytes.size() && length > 56 && (bytes[length] & 0xC0) == 0x80) {
         --length;
     }
-    std::string text = detail::repaired_utf8(bytes.substr(0, length));
+    std::string text = repaired_utf8(bytes.substr(0, length));
     std::ranges::replace_if(text, [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
     return length < bytes.size() ? text + "..." : text;
 }

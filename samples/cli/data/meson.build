@@ -1,6 +1,5 @@
 data_deps = [oclpp_dep, fmt_dep, png_dep]
-# The library's own helpers for text and files are not among its public headers.
-data_include = include_directories('..', '../../../lib')
+data_include = include_directories('..')
 
 data_dep = declare_dependency(
   link_with: static_library(

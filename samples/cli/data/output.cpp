@@ -1,10 +1,9 @@
 #include "data/output.hpp"
 
-#include "base/files.hpp"
-
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <random>
 
@@ -31,7 +30,7 @@ struct OutputFile::State {
 OutputFile::OutputFile(const std::string& path) : state_(std::make_unique<State>()) {
     State& state = *state_;
     state.name = path;
-    state.place = detail::native(path);
+    state.place = path;
     std::error_code ignored;
     const fs::file_status old = fs::status(state.place, ignored);
     if (fs::is_regular_file(old)) {
@@ -64,7 +63,7 @@ OutputFile::~OutputFile() {
 
 void OutputFile::check(const std::string& path) {
     // Opening a pipe and closing it would tell its reader that all has been written.
-    if (std::error_code ignored; !fs::is_fifo(detail::native(path), ignored)) {
+    if (std::error_code ignored; !fs::is_fifo(path, ignored)) {
         const OutputFile trial(path);
     }
 }

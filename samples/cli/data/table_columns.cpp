@@ -1,7 +1,7 @@
 #include "data/table_columns.hpp"
 
-#include "base/text.hpp"
 #include "data/table_survey.hpp"
+#include "data/text.hpp"
 
 #include <fmt/core.h>
 
@@ -28,7 +28,7 @@ std::vector<std::size_t> called(const std::string& name, const std::vector<std::
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (detail::lowered(names[i]) == detail::lowered(name)) {
+        if (lowered(names[i]) == lowered(name)) {
             (names[i] == name ? exact : loose).push_back(i);
         }
     }

@@ -1,7 +1,7 @@
 #include "data/table_layout.hpp"
 
-#include "base/text.hpp"
 #include "data/table_survey.hpp"
+#include "data/text.hpp"
 
 #include <fmt/core.h>
 
@@ -21,7 +21,7 @@ bool has_named_header(const Survey& survey) {
 /// As in "12 050", where a number of its own would have no zero in front.
 bool has_group_of_thousands(const RowFacts& row) {
     const std::size_t at = row.text.find(" 0");
-    return at != std::string_view::npos && at + 2 < row.text.size() && detail::is_digit(row.text[at + 2]);
+    return at != std::string_view::npos && at + 2 < row.text.size() && is_digit(row.text[at + 2]);
 }
 
 /// Decides which of its surveys shows a table as it was meant.
@@ -82,7 +82,7 @@ private:
             return true;
         }
         // "Price, EUR" above "1,5" may well be one name.
-        if (split.header && !(is_comma && detail::contains(split.header->text, ", "))) {
+        if (split.header && !(is_comma && contains(split.header->text, ", "))) {
             return false;
         }
         const bool wants_several = request_.columns.empty() ? request_.width != 1 : request_.columns != "1";
@@ -152,7 +152,7 @@ void check_header(const Survey& survey, const RowFacts& header, std::string_view
     const RowFacts* above = survey.just_above(header);
     // In a table of one column any title has a cell for each, but seldom just one word.
     const bool is_second = above != nullptr && survey.could_be_header(*above) &&
-                           (survey.columns > 1 || !detail::contains(above->text, " "));
+                           (survey.columns > 1 || !contains(above->text, " "));
     if (is_second || header.spoiled == header.filled) {
         const std::string what =
             header.text.empty()
@@ -209,8 +209,7 @@ TableLayout layout_of(const Survey& survey, const TableHints& hints, std::string
             check_first_row(survey, name);
         } else if (!header->has_name) {
             check_header(survey, *header, name);
-            layout.header_is_doubtful =
-                layout.columns == 1 && std::ranges::any_of(header->text, detail::is_digit);
+            layout.header_is_doubtful = layout.columns == 1 && std::ranges::any_of(header->text, is_digit);
         }
     }
     return layout;
@@ -227,8 +226,8 @@ TableLayout find_layout(std::string_view text, const TableRequest& request, std:
 
 std::string length_mismatch(std::string_view name, std::size_t line, std::size_t cells,
                             const TableLayout& layout) {
-    return fmt::format("{}, line {}, column {}: the line has {}, but line {} has {}", name, line,
-                       std::min(cells, layout.columns) + 1, detail::counted(cells, "cell"), layout.model_line,
+    return fmt::format("{}, line {}, column {}: the line has {} cell{}, but line {} has {}", name, line,
+                       std::min(cells, layout.columns) + 1, cells, cells == 1 ? "" : "s", layout.model_line,
                        layout.columns);
 }
 

@@ -1,9 +1,9 @@
 #include "data/table_number.hpp"
 
-#include "base/text.hpp"
 #include "data/convert.hpp"
 #include "data/from_chars.hpp"
 #include "data/scalars.hpp"
+#include "data/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +11,6 @@
 
 namespace oclpp::data {
 namespace {
-
-using detail::is_digit;
 
 std::string_view take_digits(std::string_view& text) {
     const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));

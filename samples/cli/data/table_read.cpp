@@ -1,11 +1,11 @@
-#include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "data/scalars.hpp"
 #include "data/table_columns.hpp"
 #include "data/table_layout.hpp"
 #include "data/table_number.hpp"
 #include "data/table_rows.hpp"
+#include "data/text.hpp"
 
+#include <oclpp/base/encoding.hpp>
 #include <oclpp/base/error.hpp>
 
 #include <fmt/core.h>
@@ -35,7 +35,7 @@ std::string text_of(const Input& input) {
             fmt::format("{} is not text, but a workbook or an archive; export it as CSV", input.name));
     }
     try {
-        return detail::decode_text(bytes, std::string_view(input.name).substr(1, input.name.size() - 2));
+        return decode_text(bytes, std::string_view(input.name).substr(1, input.name.size() - 2));
     } catch (const Error& error) {
         throw DataError(error.what());
     }
@@ -122,7 +122,7 @@ private:
         while (rows_.next_or_comment() && rows_.line() <= last_line_) {
             if (rows_.line() == layout_.header_line) {
                 for (const std::string_view cell : rows_.cells().first(rows_.used())) {
-                    names_.push_back(detail::repaired_utf8(cell));
+                    names_.push_back(repaired_utf8(cell));
                 }
             } else if (rows_.line() >= layout_.first_line && !rows_.is_comment()) {
                 return;
@@ -197,7 +197,7 @@ private:
     void read_odd_cell(std::size_t column, std::byte* out) {
         const std::string_view cell = rows_.cells()[column];
         const auto plain = respelled(cell, mark_ == ',' ? ',' : '.', scratch_);
-        const bool against_assumption = mark_is_assumed_ && detail::contains(cell, ",");
+        const bool against_assumption = mark_is_assumed_ && contains(cell, ",");
         if ((!plain || against_assumption) && is_number(cell)) {
             refuse(column, fmt::format("does not have the decimal {} of {}", mark_ == ',' ? "comma" : "point",
                                        mark_line_ == 0 ? "--decimal" : fmt::format("line {}", mark_line_)));
@@ -242,8 +242,7 @@ private:
         // Commas between cells vouch for decimal points. Semicolons speak against them, as does "12.000" for
         // an integer.
         const bool vouched = layout_.separator == ',';
-        if (detail::contains(cell, ",") || layout_.separator == ';' ||
-            (!vouched && !is_float(request_.scalar))) {
+        if (contains(cell, ",") || layout_.separator == ';' || (!vouched && !is_float(request_.scalar))) {
             refuse(column,
                    "has a decimal mark or a mark between thousands; say which is the decimal mark with "
                    "--decimal point or --decimal comma");
@@ -263,7 +262,9 @@ private:
         Rows last(text, layout_.separator, name_);
         last.next();
         for (std::size_t i = 0; i < last.cells().size() && line > layout_.first_line; ++i) {
-            const std::vector<std::string> words = detail::split(detail::lowered(last.cells()[i]), " :");
+            const std::string cell = lowered(last.cells()[i]);
+            std::vector<std::string_view> words = split(cell, " :");
+            std::erase(words, "");
             const auto is_label = [&](std::string_view word) {
                 return std::ranges::count(labels, word) != 0;
             };

@@ -1,5 +1,7 @@
 #include "data/table_rows.hpp"
 
+#include "data/text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -94,9 +96,7 @@ bool Rows::take_quoted(std::string_view& cell) {
     for (const char* c = at_; c != close; ++c) {
         next_line_ += *c == '\n' || (*c == '\r' && c[1] != '\n') ? 1 : 0;
     }
-    cell = {at_ + 1, close};
-    cell.remove_prefix(std::min(cell.find_first_not_of(" \t"), cell.size()));
-    cell = cell.substr(0, cell.find_last_not_of(" \t") + 1);
+    cell = trimmed({at_ + 1, close});
     at_ = after;
     has_quotes_ = true;
     return true;

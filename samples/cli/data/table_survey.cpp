@@ -1,9 +1,10 @@
 #include "data/table_survey.hpp"
 
-#include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "data/table_number.hpp"
 #include "data/table_rows.hpp"
+#include "data/text.hpp"
+
+#include <oclpp/base/encoding.hpp>
 
 #include <algorithm>
 #include <map>
@@ -29,7 +30,7 @@ bool starts_like_wide_number(std::string_view cell) {
 }
 
 bool is_year(std::string_view cell) {
-    return cell.size() == 4 && std::ranges::all_of(cell, detail::is_digit) &&
+    return cell.size() == 4 && std::ranges::all_of(cell, is_digit) &&
            (cell.starts_with("19") || cell.starts_with("20"));
 }
 
@@ -39,13 +40,13 @@ bool looks_spoiled(std::string_view cell) {
            ends_in_fraction(cell) || starts_like_wide_number(cell) ||
            (cell.starts_with('#') &&
             cell.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos) ||
-           std::ranges::count(markers, std::string_view(detail::lowered(cell.substr(0, 8)))) != 0;
+           std::ranges::count(markers, std::string_view(lowered(cell.substr(0, 8)))) != 0;
 }
 
 /// In lower case, and without numbers, which a row of data could hold as well.
 std::vector<std::string> wanted_names(std::string_view columns) {
-    std::vector<std::string> names = column_choices(detail::lowered(columns));
-    names.push_back(detail::lowered(columns));
+    std::vector<std::string> names = column_choices(lowered(columns));
+    names.push_back(lowered(columns));
     std::erase_if(names,
                   [](const std::string& name) { return name.empty() || name == "*" || is_number(name); });
     return names;
@@ -72,8 +73,7 @@ RowFacts facts_of(const Rows& rows, const std::vector<std::string>& names, std::
         }
     }
     facts.has_name = !names.empty() && std::ranges::any_of(cells, [&](std::string_view cell) {
-        return cell.size() < most_bytes &&
-               std::ranges::count(names, detail::lowered(detail::repaired_utf8(cell))) != 0;
+        return cell.size() < most_bytes && std::ranges::count(names, lowered(repaired_utf8(cell))) != 0;
     });
     return facts;
 }
@@ -166,9 +166,11 @@ const RowFacts* Survey::just_above(const RowFacts& row) const {
 }
 
 std::vector<std::string> column_choices(std::string_view text) {
-    std::vector<std::string> parts = detail::split(text, ",");
-    for (std::string& part : parts) {
-        part = std::string(detail::trimmed(part));
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(text, ",")) {
+        if (!part.empty()) {
+            parts.emplace_back(trimmed(part));
+        }
     }
     return parts;
 }
