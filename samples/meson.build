@@ -25,5 +25,4 @@ if features['samples'].allowed()
   subdir('cluster')
 endif
 
-subdir('measure')
 subdir('cli')

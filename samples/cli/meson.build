@@ -1,3 +1,5 @@
+subdir('measure')
+
 cli_deps = {}
 foreach name, package : {'fmt': 'libfmt-dev', 'libpng': 'libpng-dev', 'CLI11': 'libcli11-dev', 'nlohmann_json': 'nlohmann-json3-dev'}
   cli_deps += {name: dependency(features['cli'].allowed() ? name : '', required: false)}
@@ -16,27 +18,27 @@ subdir('data')
 
 oclpp_command = executable(
   'oclpp',
-  'arguments.cpp',
-  'bench.cpp',
-  'cache.cpp',
-  'describe_buffer.cpp',
-  'describe_image.cpp',
-  'device_array.cpp',
-  'generate.cpp',
-  'info.cpp',
-  'list.cpp',
   'main.cpp',
-  'numbers.cpp',
-  'outputs.cpp',
-  'progress.cpp',
-  'report.cpp',
-  'run_file.cpp',
-  'run_sample.cpp',
-  'sample_inputs.cpp',
-  'sample_words.cpp',
-  'sampler_argument.cpp',
-  'session.cpp',
-  'source.cpp',
+  'arguments/arguments.cpp',
+  'arguments/describe_buffer.cpp',
+  'arguments/describe_image.cpp',
+  'arguments/device_array.cpp',
+  'arguments/generate.cpp',
+  'arguments/numbers.cpp',
+  'arguments/sample_inputs.cpp',
+  'arguments/sample_words.cpp',
+  'arguments/sampler_argument.cpp',
+  'arguments/source.cpp',
+  'commands/bench.cpp',
+  'commands/cache.cpp',
+  'commands/info.cpp',
+  'commands/list.cpp',
+  'commands/run_file.cpp',
+  'commands/run_sample.cpp',
+  'commands/session.cpp',
+  'results/outputs.cpp',
+  'results/progress.cpp',
+  'results/report.cpp',
   dependencies: [cli_deps['CLI11'], cli_deps['nlohmann_json'], data_dep, measure_dep],
   # The work is done in the libraries, and CLI11 takes long to optimise.
   override_options: unity_options + 'optimization=0',

@@ -1,4 +1,4 @@
-#include "sampler_argument.hpp"
+#include "arguments/sampler_argument.hpp"
 
 #include "options.hpp"
 

@@ -1,8 +1,8 @@
-#include "sample_inputs.hpp"
+#include "arguments/sample_inputs.hpp"
 
+#include "arguments/describe.hpp"
+#include "arguments/sample_words.hpp"
 #include "data/scalars.hpp"
-#include "describe.hpp"
-#include "sample_words.hpp"
 
 #include <fmt/format.h>
 

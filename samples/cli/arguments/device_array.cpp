@@ -1,7 +1,7 @@
-#include "device_array.hpp"
+#include "arguments/device_array.hpp"
 
 #include "data/scalars.hpp"
-#include "progress.hpp"
+#include "results/progress.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
+#include "arguments/describe.hpp"
 #include "data/convert.hpp"
 #include "data/scalars.hpp"
 #include "data/text.hpp"
-#include "describe.hpp"
 
 #include <fmt/core.h>
 

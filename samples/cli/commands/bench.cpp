@@ -1,8 +1,8 @@
-#include "commands.hpp"
-#include "json.hpp"
+#include "commands/commands.hpp"
+#include "commands/session.hpp"
 #include "measure/measure.hpp"
-#include "progress.hpp"
-#include "session.hpp"
+#include "results/json.hpp"
+#include "results/progress.hpp"
 
 namespace oclpp::cli {
 

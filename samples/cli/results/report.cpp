@@ -1,6 +1,6 @@
-#include "report.hpp"
+#include "results/report.hpp"
 
-#include "json.hpp"
+#include "results/json.hpp"
 
 #include <algorithm>
 

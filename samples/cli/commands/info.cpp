@@ -1,5 +1,5 @@
-#include "commands.hpp"
-#include "json.hpp"
+#include "commands/commands.hpp"
+#include "results/json.hpp"
 
 #include <oclpp/runtime/device.hpp>
 

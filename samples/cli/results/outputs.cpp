@@ -1,8 +1,8 @@
-#include "outputs.hpp"
+#include "results/outputs.hpp"
 
 #include "data/png.hpp"
 #include "options.hpp"
-#include "progress.hpp"
+#include "results/progress.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
-#include "commands.hpp"
-#include "sample_words.hpp"
+#include "arguments/sample_words.hpp"
+#include "commands/commands.hpp"
 
 #include <fmt/format.h>
 

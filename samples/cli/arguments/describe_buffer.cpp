@@ -1,6 +1,6 @@
+#include "arguments/describe.hpp"
 #include "data/convert.hpp"
 #include "data/scalars.hpp"
-#include "describe.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "sample_words.hpp"
+#include "arguments/sample_words.hpp"
 
+#include "arguments/numbers.hpp"
 #include "data/file.hpp"
-#include "numbers.hpp"
 #include "options.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "session.hpp"
+#include "commands/session.hpp"
 
 #include "data/file.hpp"
 #include "measure/sample.hpp"

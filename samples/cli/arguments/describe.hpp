@@ -2,8 +2,8 @@
 
 // From a source to the description of a buffer or an image. Both throw DataError if the data doesn't fit.
 
-#include "device_array.hpp"
-#include "source.hpp"
+#include "arguments/device_array.hpp"
+#include "arguments/source.hpp"
 
 namespace oclpp::cli {
 

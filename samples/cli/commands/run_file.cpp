@@ -1,10 +1,10 @@
-#include "arguments.hpp"
-#include "commands.hpp"
-#include "numbers.hpp"
-#include "outputs.hpp"
-#include "progress.hpp"
-#include "report.hpp"
-#include "session.hpp"
+#include "arguments/arguments.hpp"
+#include "arguments/numbers.hpp"
+#include "commands/commands.hpp"
+#include "commands/session.hpp"
+#include "results/outputs.hpp"
+#include "results/progress.hpp"
+#include "results/report.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
-#include "arguments.hpp"
+#include "arguments/arguments.hpp"
 
-#include "describe.hpp"
-#include "numbers.hpp"
-#include "sampler_argument.hpp"
+#include "arguments/describe.hpp"
+#include "arguments/numbers.hpp"
+#include "arguments/sampler_argument.hpp"
 
 #include <oclpp/program/image_args.hpp>
 

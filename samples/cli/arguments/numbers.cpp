@@ -1,4 +1,4 @@
-#include "numbers.hpp"
+#include "arguments/numbers.hpp"
 
 #include "data/from_chars.hpp"
 #include "data/scalars.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device_array.hpp"
+#include "arguments/device_array.hpp"
 #include "measure/sample.hpp"
 #include "options.hpp"
 

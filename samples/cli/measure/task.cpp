@@ -1,6 +1,6 @@
 #include "measure/task.hpp"
 
-#include "cli/data/from_chars.hpp"
+#include "data/from_chars.hpp"
 
 #include <cmath>
 

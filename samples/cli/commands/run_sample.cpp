@@ -1,12 +1,12 @@
-#include "commands.hpp"
+#include "arguments/numbers.hpp"
+#include "arguments/sample_inputs.hpp"
+#include "arguments/sample_words.hpp"
+#include "commands/commands.hpp"
+#include "commands/session.hpp"
 #include "data/scalars.hpp"
-#include "numbers.hpp"
-#include "outputs.hpp"
-#include "progress.hpp"
-#include "report.hpp"
-#include "sample_inputs.hpp"
-#include "sample_words.hpp"
-#include "session.hpp"
+#include "results/outputs.hpp"
+#include "results/progress.hpp"
+#include "results/report.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "generate.hpp"
+#include "arguments/generate.hpp"
 
 #include "data/scalars.hpp"
 

@@ -1,8 +1,8 @@
-#include "source.hpp"
+#include "arguments/source.hpp"
 
-#include "generate.hpp"
-#include "numbers.hpp"
-#include "progress.hpp"
+#include "arguments/generate.hpp"
+#include "arguments/numbers.hpp"
+#include "results/progress.hpp"
 
 #include <fmt/format.h>
 

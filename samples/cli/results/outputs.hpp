@@ -1,7 +1,7 @@
 #pragma once
 
+#include "arguments/device_array.hpp"
 #include "data/file.hpp"
-#include "device_array.hpp"
 
 #include <cstdio>
 
