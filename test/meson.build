@@ -35,7 +35,7 @@ suites = {
   'base': ['types'],
   'runtime': ['devices', 'event', 'failure', 'future', 'objects', 'ordering', 'trace', 'workers'],
   'memory': ['buffer', 'image', 'image_format', 'large', 'large_image', 'map', 'pool', 'rect', 'staging', 'sub_buffer'],
-  'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'replay', 'source', 'spirv_check', 'svm'],
+  'program': ['argument', 'binary', 'image_argument', 'launch', 'link', 'reading', 'replay', 'source', 'spirv_check', 'svm'],
   'flow': ['chain', 'lend', 'pipeline', 'stream'],
 }
 test_programs = []
@@ -203,6 +203,15 @@ if is_variable('oclpp_command')
 endif
 if reaches_inside
   subdir('fuzz')
+  test(
+    'preprocessor',
+    find_program('python3'),
+    args: files('scripts/preprocessor_test.py'),
+    env: script_env,
+    depends: executable('print_source', 'program/print_source.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: oclpp_dep),
+    timeout: 600,
+    suite: 'compiler',
+  )
 endif
 
 has_mpi = 'heat' in samples and find_program('mpiexec', required: false).found()

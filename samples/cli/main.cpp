@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "results/standard_output.hpp"
 
 #include <oclpp/base/config.hpp>
 
@@ -15,16 +16,16 @@ namespace {
 constexpr int failed = 1;
 constexpr int wrong_usage = 2;
 
-/// --arg takes all the words that follow it, so a kernel's name may have landed there.
-Options with_kernel_name(Options options) {
+/// --arg takes all the words that follow it, so the kernels' names may have landed there.
+Options with_kernel_names(Options options) {
     const auto is_name = [](const std::string& text) { return text.find('=') == std::string::npos; };
-    if (!is_name(options.kernel)) {
-        throw UsageError("'" + options.kernel + "' follows no option; only --arg takes several values");
+    if (const auto stray = std::ranges::find_if_not(options.kernels, is_name);
+        stray != options.kernels.end()) {
+        throw UsageError("'" + *stray + "' follows no option; only --arg takes several values");
     }
-    const auto word = std::ranges::find_if(options.args, is_name);
-    if (options.kernel.empty() && word != options.args.end() && word != options.args.begin()) {
-        options.kernel = *word;
-        options.args.erase(word);
+    if (options.kernels.empty() && !options.args.empty() && !is_name(options.args.front())) {
+        std::ranges::copy_if(options.args, std::back_inserter(options.kernels), is_name);
+        std::erase_if(options.args, is_name);
     }
     return options;
 }
@@ -33,7 +34,7 @@ void run(const Options& options) {
     if (is_sample(options.target)) {
         run_sample(options);
     } else if (options.target.ends_with(".cl") || std::filesystem::exists(options.target)) {
-        run_file(with_kernel_name(options));
+        run_file(with_kernel_names(options));
     } else {
         throw UsageError("'" + options.target +
                          "' is neither a sample nor a file; 'oclpp list' shows the samples");
@@ -59,6 +60,9 @@ void add_build_options(CLI::App& command, Options& options) {
         ->type_name("DIR")
         ->allow_extra_args(false);
     command.add_option("-D", options.defines, "A macro")->type_name("K=V")->allow_extra_args(false);
+    command.add_option("--option", options.build_options, "Options for the compiler, such as -cl-std=CL2.0")
+        ->type_name("TEXT")
+        ->allow_extra_args(false);
     add_device(command, options);
 }
 
@@ -71,6 +75,13 @@ void add_data_options(CLI::App& command, Options& options) {
     add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
     add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line")
         ->allow_extra_args(false);
+    add("--expect", options.expects, "NAME=FILE", "Fail unless a buffer or an image holds this afterwards")
+        ->allow_extra_args(false);
+    command
+        .add_option("--tolerance", options.tolerance,
+                    "How far a number may be off; for floats above 1, relative")
+        ->type_name("T")
+        ->group("Data");
     add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
         ->allow_extra_args(false);
     add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")
@@ -85,7 +96,10 @@ void add_data_options(CLI::App& command, Options& options) {
 
 constexpr const char* run_footer = R"(A VALUE is
   for a scalar    0.5, 0x10, or 1,2,3 for a vector
-  for memory      a .npy, .csv, .tsv, .txt, .bin or .png file; FILE.csv:COLUMN;
+  for an enum     an integer, or a constant's name
+  for a struct    a .bin file
+  for memory      a .npy, .csv, .tsv, .txt, .bin or .png file;
+                  FILE.csv:COLUMN; FILE.png:index for a palette's indices;
                   zeros:N, iota:N or random:N, where N may be 2^20 or 640x480;
                   like:NAME for zeros in the shape of another argument
   for local       local:N
@@ -100,11 +114,12 @@ Examples:
   oclpp run blur --in photo.png --arg sigma=5 --out soft.png
   oclpp run scale.cl --arg data=iota:8 --arg factor=0.5 --out data=-
   oclpp run scale.cl --arg data=x.npy factor=2 --out data=y.npy --repeat 20
+  oclpp run steps.cl scale shift --arg data=x.npy --expect data=y.npy --tolerance 1e-6
   oclpp run flip.cl --arg from=photo.png to=like:from how=nearest --out to=flipped.png)";
 
 void add_run_options(CLI::App& command, Options& options) {
     command.add_option("target", options.target, "A sample's name, or a .cl file")->required();
-    command.add_option("kernel", options.kernel, "The kernel, if the file has several");
+    command.add_option("kernels", options.kernels, "The kernels to run in a row, if the file has several");
     command.add_option("--n", options.n, "A sample's size, such as 1000 or 2^20")->type_name("N");
     add_tuning(command, options);
     auto* each =
@@ -157,7 +172,7 @@ int execute(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : wrong_usage;
     }
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    if (std::fflush(standard_output()) != 0 || std::ferror(standard_output()) != 0) {
         throw std::runtime_error("cannot write to standard output");
     }
     return 0;

@@ -14,7 +14,6 @@ struct UsageError : std::runtime_error {
 /// What the command line said; empty where it said nothing.
 struct Options {
     std::string target;
-    std::string kernel;
     std::string device;
     std::string n;
     std::string for_each;
@@ -23,9 +22,12 @@ struct Options {
     std::string repeat;
     std::string trace;
     std::string tuning;
+    std::string tolerance;
+    std::vector<std::string> kernels;
     std::vector<std::string> args;
     std::vector<std::string> ins;
     std::vector<std::string> outs;
+    std::vector<std::string> expects;
     std::vector<std::string> formats;
     std::vector<std::string> types;
     std::vector<std::string> separators;
@@ -33,6 +35,7 @@ struct Options {
     std::vector<std::string> lines;
     std::vector<std::string> include_dirs;
     std::vector<std::string> defines;
+    std::vector<std::string> build_options;
     std::vector<std::string> names;
     bool json = false;
     bool clear = false;

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are patterns, instructions, compile, build, start, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
+The names are patterns, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
+import functools
 import os
 import pathlib
 import re
@@ -130,6 +131,22 @@ def start():
                f"second start, the driver's cache warm: {cached * 1e3:.0f} ms, {cached / without:.3f} of OCLPP_CACHE=0 ({without * 1e3:.0f})")
 
 
+def many_kernels():
+    """Times whole processes. The driver's own cache is as it comes: empty for a first run, and filled for a later one."""
+    with tempfile.TemporaryDirectory() as folder:
+        def job(way, launched, is_first):
+            if is_first:
+                shutil.rmtree(f"{folder}/{way}", ignore_errors=True)
+            caches = {name: f"{folder}/{way}/{name}" for name in ["OCLPP_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"]}
+            return seconds([BENCH / "many_kernels", way, str(launched)], **caches)
+
+        for launched in [1, 40]:
+            for is_first, target, rounds in [(True, 1.25, 9 if launched == 1 else 3), (False, 1, 21)]:
+                ours, theirs = medians([functools.partial(job, way, launched, is_first) for way in ["oclpp", "C"]], rounds)
+                report(ours <= target * theirs, f"40 kernels, {launched} launched, {'first' if is_first else 'later'} run: "
+                                                f"{ours * 1e3:.0f} ms, {ours / theirs:.3f} of the C API's ({theirs * 1e3:.0f})")
+
+
 def offload():
     """The program times itself, from the start of main until the result has been read."""
     off = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "OCLPP_CACHE": "0"}
@@ -170,7 +187,8 @@ def graphics(name):
 
 
 OWN = {"patterns": patterns, "gl": lambda: graphics("gl"), "vulkan": lambda: graphics("vulkan"),
-       "instructions": instructions, "compile": compile_time, "build": first_build, "start": start, "offload": offload, "data": data}
+       "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
+       "many_kernels": many_kernels, "offload": offload, "data": data}
 names = sys.argv[2:]
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:

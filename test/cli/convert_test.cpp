@@ -18,6 +18,9 @@ TEST_CASE("numbers convert if no more than rounding changes them") {
     CHECK(as<uchar>(255.0) == 255);
     CHECK(as<std::int64_t>(-0x1p63) == std::numeric_limits<std::int64_t>::min());
     CHECK(static_cast<float>(as<half>(65504)) == 65504);
+    // A float would round these to the tie between two halves.
+    CHECK(static_cast<float>(as<half>(2049.00001)) == 2050);
+    CHECK(static_cast<float>(as<half>(2050.99999)) == 2050);
     CHECK(std::isnan(as<float>(std::nan(""))));
 }
 

@@ -30,7 +30,7 @@ if has_layers
   command_needs += idle_layer
 endif
 
-foreach name : ['cli', 'cli_files', 'cli_images', 'cli_numpy', 'cli_samples']
+foreach name : ['cli', 'cli_files', 'cli_images', 'cli_loop', 'cli_numpy', 'cli_samples']
   test(
     name,
     name == 'cli_numpy' ? numpy_python : python,

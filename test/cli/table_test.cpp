@@ -85,6 +85,10 @@ TEST_CASE("a column reads the same however it was saved") {
              "\xEF\xBB\xBFprice,item\n1.5,a\n-20,b\n"s,
              "sep=|\nitem|price\na|1.5\nb|-20\n"s,
              "# item price\n1 15e-1\n# a remark\n2 -2E+1\n"s,
+             "#\"item, or\",\"price\"\n1,1.5\n# a \"remark\n2,-20\n"s,
+             "# \"item no\" \"price\"\r\n1 1.5\r\n2 -20\r\n"s,
+             "\"\",\"price\"\n\"1\",1.5\n\"2\",-20\n"s,
+             "price\n1,5\n-20\n"s,
              "item,price\ncaf\xE9,+1.5\nb,\xE2\x88\x92"
              "20\n"s,
              utf16("item\tprice\r\na\t1,5\r\nb\t-20\r\n", false),
@@ -141,6 +145,26 @@ TEST_CASE("what has two readings is refused, until a hint settles it") {
     const std::string with_total = "a,b\nx,1\ny,2\nTotal,3\n";
     refused(with_total, "b", "--lines 2-3");
     CHECK(read(with_total, "b", lines(2, 3)) == Doubles{1, 2});
+}
+
+TEST_CASE("row names that the header leaves out are never taken for data") {
+    for (const std::string& text : {
+             "\"height\" \"weight\"\n\"1\" 30 4.5\n\"2\" 55 20.5\n"s,
+             "height\tweight\r\n7\t30\t4.5\r\n3\t55\t20.5\r\n"s,
+             "height;weight\nRex;30;4,5\nTom;55;20,5\n"s,
+             "height\n1 30\n2 55\n"s,
+         }) {
+        for (const char* columns : {"", "*", "2", "height"}) {
+            refused(text, columns, "line 1, column 1: the line has one cell fewer than those below");
+        }
+        CHECK(read(text, "2", lines(2, 0)) == Doubles{30, 55});
+    }
+    for (const char* columns : {"", "age"}) {
+        refused("age\n1,45\n2,28\n", columns, "'1,45' is one number or a row name and a number");
+        refused("age\n1 450\n2 280\n", columns, "'1 450' is one number or a row name and a number");
+        CHECK(read("age\n1,45\n2,28\n", columns, decimal(',')) == Doubles{1.45, 2.28});
+        CHECK(read("age\n1,45\n1,28\n", columns) == Doubles{1.45, 1.28});
+    }
 }
 
 TEST_CASE("a bad cell or row is named by line and column") {

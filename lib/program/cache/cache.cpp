@@ -29,13 +29,15 @@ std::string cache_key(const ContextState& context, const Unit& unit) {
 /// Stands for the device in an entry that has no binary. Its bytes are what was appended to the source.
 constexpr std::string_view from_source = "the source";
 
-/// Where fetching the binary compiles every kernel, that pays only if no cache of the driver's has the
-/// machine code, and the program's kernels are mostly used.
+/// Where fetching the binary compiles every kernel, that pays if it is little work, or if no cache of the
+/// driver's has the machine code and the program's kernels are mostly used.
 bool is_binary_worth_it(const ProgramState& program) {
     const Quirks& quirks = program.built_for->devices.front().quirks;
-    return !quirks.binary_compiles_all_kernels ||
-           (quirks.binary_is_best_after_launches &&
-            program.facts.kernels.size() <= 2 * (program.kernels_made + 1));
+    const std::size_t kernels = program.facts.kernels.size();
+    const Unit& unit = program.recipe.units.front();
+    const bool is_small = kernels == 1 && !unit.spirv && unit.source->text.size() <= 2048;
+    return !quirks.binary_compiles_all_kernels || is_small ||
+           (quirks.binary_is_best_after_launches && kernels <= 2 * (program.kernels_made + 1));
 }
 
 void store(const ProgramState& program, const std::string& key) noexcept {

@@ -136,6 +136,13 @@ struct Parser {
         }
         const Token& token = rest[0];
         rest = rest.subspan(1);
+        if (token == "(" && rest.size() > 1 && rest[1] == ")" &&
+            is_one_of(rest[0], {"int", "uint", "unsigned", "size_t"})) {
+            // These casts keep a small number as it is.
+            rest = rest.subspan(2);
+            const Value value = operand(depth + 1);
+            return value && value->bits <= INT32_MAX ? value : std::nullopt;
+        }
         if (token == "(") {
             const Value value = choice(depth + 1);
             is_malformed = is_malformed || !take(")");

@@ -71,9 +71,9 @@ public:
         }
         const Meanings& of_guard = preprocessor_.macros.of(file.guard);
         if (preprocessor_.is_skipping() || std::ranges::count(of_guard, nullptr) == 0) {
-            emit(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, "\n#error ",
-                     string_literal(file.name),
-                     " was left out, since it seemed to have been included\n#endif"));
+            add(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, "\n#error ",
+                    string_literal(file.name),
+                    " was left out, since it seemed to have been included\n#endif"));
         } else {
             stack_.push_back({&file, {}});
             paste_lines(file);
@@ -179,7 +179,7 @@ private:
         count_include();
         const SourceFile* file = nullptr;
         try {
-            file = &files_.find(header, from, line.directive == "include_next");
+            file = &files_.find(header, from, {.is_next = line.directive == "include_next"});
         } catch (const Error& error) {
             fail(error.what());
             return;
@@ -240,7 +240,8 @@ private:
         // A macro with several meanings is left in it, and then the driver has to look for itself.
         out_.opaque = out_.opaque || header_name(operand).empty();
         try {
-            return !header_name(operand).empty() && (files_.find(header_name(operand), from, is_next), true);
+            return !header_name(operand).empty() &&
+                   (files_.find(header_name(operand), from, {.is_next = is_next, .only_asks = true}), true);
         } catch (const Error&) {
             return false;
         }

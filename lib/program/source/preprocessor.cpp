@@ -55,6 +55,10 @@ bool Preprocessor::needs_condition(const LogicalLine& line) const {
 }
 
 Tokens Preprocessor::condition_of(const LogicalLine& line) {
+    // What the branch before an #elif has defined does not count.
+    if (line.continues_conditional()) {
+        leave_branch();
+    }
     Tokens tokens = tokens_of(line.rest);
     if (!line.directive.ends_with("def")) {
         return of_conditions_.run(tokens);

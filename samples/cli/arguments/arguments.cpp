@@ -2,11 +2,11 @@
 
 #include "arguments/describe.hpp"
 #include "arguments/numbers.hpp"
-#include "arguments/sampler_argument.hpp"
+#include "arguments/plain_argument.hpp"
 
 #include <oclpp/program/image_args.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -19,17 +19,6 @@ namespace {
 
 constexpr std::string_view like = "like:";
 
-template <std::size_t Size = 128>
-void bind_bytes(const Kernel& kernel, const std::string& name, std::span<const std::byte> bytes) {
-    if (bytes.size() == Size) {
-        std::array<std::byte, Size> value{};
-        std::ranges::copy(bytes, value.begin());
-        kernel.set_arg(name, unchecked(value), {});
-    } else if constexpr (Size > 1) {
-        bind_bytes<Size / 2>(kernel, name, bytes);
-    }
-}
-
 ImageKind kind_of(const Param& param) {
     for (const ImageKind kind : {ImageKind::image1d, ImageKind::image1d_buffer, ImageKind::image1d_array,
                                  ImageKind::image2d, ImageKind::image2d_array, ImageKind::image3d}) {
@@ -41,25 +30,35 @@ ImageKind kind_of(const Param& param) {
         fmt::format("--arg {}: a {} cannot be given on the command line", param.name, param.type_name));
 }
 
-/// What the kernel's `read_image` and `write_image` calls see in an image.
-std::set<Sampled> image_uses(const Kernel& kernel, const Param& param) {
-    std::set<Sampled> uses;
-    for (const std::string& function : kernel.image_functions(param.name, {})) {
-        const Sampled integers = function.ends_with("ui") ? Sampled::uints : Sampled::ints;
-        uses.insert(function.ends_with('i') ? integers : Sampled::floats);
-    }
-    return uses;
-}
-
 bool is_array(const Param& param) {
     return param.kind == ParamKind::global || param.kind == ParamKind::constant ||
            param.kind == ParamKind::image;
 }
 
+/// What a pointer's data is read as: integers for enumerations, and the elements of arrays.
+ElementType data_type_of(const Param& param) {
+    if (param.is_enum) {
+        return integer_of_size(param.type.size, true);
+    }
+    return param.array_element.size != 0 ? param.array_element : param.type;
+}
+
+/// Whether two parameters see the same numbers in one argument, as `float*` and `float4*` do.
+bool can_share(const Param& a, const Param& b) {
+    if (a.kind == ParamKind::image || b.kind == ParamKind::image) {
+        return a.kind == b.kind;
+    }
+    const ElementType first = data_type_of(a);
+    const ElementType second = data_type_of(b);
+    const bool are_packed = first.scalar != Scalar::other && first.width != 3 && second.width != 3;
+    return first == second || first.size == 0 || second.size == 0 ||
+           (are_packed && first.scalar == second.scalar);
+}
+
 class ArgumentReader {
 public:
-    ArgumentReader(const Kernel& kernel, const Options& options)
-        : kernel_(kernel), options_(options), params_(kernel.params()),
+    ArgumentReader(const std::vector<Kernel>& kernels, const Options& options)
+        : kernels_(kernels), options_(options), params_(distinct_params()),
           values_(by_name(options.args, "--arg")), formats_(by_name(options.formats, "--format")) {}
 
     DeviceArrays read() {
@@ -72,8 +71,12 @@ public:
                 refuse(fmt::format("--format: '{}' is no image", param.name));
             }
             names.push_back(param.name);
-            if (!is_array(param)) {
-                bind_plain(param, values_[param.name]);
+        }
+        for (const Kernel& kernel : kernels_) {
+            for (const Param& param : kernel.params()) {
+                if (!is_array(param)) {
+                    bind_plain(kernel, param, values_[param.name], options_);
+                }
             }
         }
         check_hints(options_, names);
@@ -91,7 +94,27 @@ public:
 
 private:
     [[noreturn]] void refuse(std::string_view problem) const {
-        throw UsageError(fmt::format("{}; the kernel is {}", problem, kernel_.signature()));
+        throw UsageError(fmt::format("{}; {}", problem, signatures_of(kernels_)));
+    }
+
+    /// For each name, the first parameter that tells its type.
+    [[nodiscard]] std::vector<Param> distinct_params() const {
+        std::vector<Param> params;
+        for (const Kernel& kernel : kernels_) {
+            for (const Param& param : kernel.params()) {
+                const auto first = std::ranges::find(params, param.name, &Param::name);
+                if (first == params.end()) {
+                    params.push_back(param);
+                } else if (is_array(*first) != is_array(param) ||
+                           (is_array(param) && !can_share(*first, param))) {
+                    refuse(fmt::format("'{}' cannot be both a {} and a {}", param.name,
+                                       first->declared_type(), param.declared_type()));
+                } else if (first->type.size == 0) {
+                    *first = param;
+                }
+            }
+        }
+        return params;
     }
 
     [[nodiscard]] std::map<std::string, std::string> by_name(const std::vector<std::string>& assignments,
@@ -112,30 +135,6 @@ private:
         return values;
     }
 
-    void bind_plain(const Param& param, std::string_view value) const {
-        const std::string what = "--arg " + param.name;
-        const Queue& queue = kernel_.default_queue();
-        if (param.kind == ParamKind::value && param.type.scalar != Scalar::other) {
-            bind_bytes(kernel_, param.name, parse_value(value, param.type, what));
-        } else if (param.kind == ParamKind::sampler) {
-            kernel_.set_arg(param.name, parse_sampler(queue.context(), value, what), {});
-        } else if (param.kind != ParamKind::local) {
-            throw UsageError(
-                fmt::format("{}: a {} cannot be given on the command line", what, param.type_name));
-        } else if (!value.starts_with("local:")) {
-            refuse(fmt::format("{}: {} takes local:N, not '{}'", what, param.declared_type(), value));
-        } else {
-            const std::size_t len = parse_count(value.substr(value.find(':') + 1), what);
-            const std::size_t size = std::max<std::size_t>(param.type.size, 1);
-            if (const std::uint64_t limit = queue.device().local_mem_bytes(); len > limit / size) {
-                throw Error(CL_OUT_OF_RESOURCES,
-                            fmt::format("{}: {} elements are above the device's limit of {} bytes", what, len,
-                                        limit));
-            }
-            kernel_.set_arg(param.name, unchecked(Local<std::byte>(len * size)), {});
-        }
-    }
-
     [[nodiscard]] DeviceArray describe(const Param& param, const std::string& value, unsigned seed) const {
         const DeviceArray* model = nullptr;
         if (value.starts_with(like)) {
@@ -146,33 +145,42 @@ private:
             }
             model = &found->second;
         }
-        const std::optional<Source> source =
-            model != nullptr ? zeros_like(*model) : Source::parse(param.name, value, options_, seed);
+        std::optional<Source> source =
+            model != nullptr ? Source() : Source::parse(param.name, value, options_, seed);
         if (!source) {
             refuse(fmt::format("--arg {}: {} takes {}; not '{}'", param.name, param.declared_type(),
                                known_sources(), value));
         }
-        DeviceArray array = param.kind == ParamKind::image ? describe_as_image(param, *source, model)
-                                                           : describe_buffer(param.name, param.type, *source);
+        if (model != nullptr) {
+            source->shape = model->element_shape();
+        } else if (param.array_element.size != 0) {
+            source->shape.push_back(param.type.size / param.array_element.size);
+        }
+        DeviceArray array = param.kind == ParamKind::image
+                                ? describe_as_image(param, *source, model)
+                                : describe_buffer(param.name, data_type_of(param), *source);
         array.white = model != nullptr ? model->white : array.white;
         return array;
     }
 
-    static Source zeros_like(const DeviceArray& model) {
-        Source source;
-        source.shape = model.layout ? shape_of(model.layout->extent) : model.shape;
-        if (const std::size_t width = model.type.scalar == Scalar::other ? model.type.size : model.type.width;
-            width > 1 && !model.layout) {
-            source.shape.back() /= width;
-            source.shape.resize(source.shape.size() -
-                                (source.shape.size() > 1 && source.shape.back() == 1 ? 1 : 0));
+    /// What the kernels' `read_image` and `write_image` calls see in an image.
+    [[nodiscard]] std::set<Sampled> image_uses(const std::string& name) const {
+        std::set<Sampled> uses;
+        for (const Kernel& kernel : kernels_) {
+            if (std::ranges::count(kernel.params(), name, &Param::name) == 0) {
+                continue;
+            }
+            for (const std::string& function : kernel.image_functions(name, {})) {
+                const Sampled integers = function.ends_with("ui") ? Sampled::uints : Sampled::ints;
+                uses.insert(function.ends_with('i') ? integers : Sampled::floats);
+            }
         }
-        return source;
+        return uses;
     }
 
     [[nodiscard]] DeviceArray describe_as_image(const Param& param, const Source& source,
                                                 const DeviceArray* model) const {
-        const std::set<Sampled> uses = image_uses(kernel_, param);
+        const std::set<Sampled> uses = image_uses(param.name);
         const auto suits = [&](const ImageFormat& format) {
             return uses.empty() || uses.contains(sampled_of(format));
         };
@@ -195,7 +203,7 @@ private:
         return describe_image(param.name, kind_of(param), source, use, format);
     }
 
-    const Kernel& kernel_;
+    const std::vector<Kernel>& kernels_;
     const Options& options_;
     std::vector<Param> params_;
     std::map<std::string, std::string> values_;
@@ -205,19 +213,30 @@ private:
 
 } // namespace
 
-DeviceArrays read_arguments(const Kernel& kernel, const Options& options) {
-    return ArgumentReader(kernel, options).read();
+DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& options) {
+    return ArgumentReader(kernels, options).read();
 }
 
-void bind_arrays(const Kernel& kernel, DeviceArrays& arrays) {
+void bind_arrays(const std::vector<Kernel>& kernels, DeviceArrays& arrays) {
     for (auto& [name, array] : arrays) {
-        array.allocate(kernel.default_queue());
-        if (array.layout) {
-            kernel.set_arg(name, array.image, {});
-        } else {
-            kernel.set_arg(name, unchecked(array.buffer), {});
+        array.allocate(kernels.front().default_queue());
+    }
+    for (const Kernel& kernel : kernels) {
+        for (const Param& param : kernel.params()) {
+            if (param.kind == ParamKind::image) {
+                kernel.set_arg(param.name, arrays.at(param.name).image, {});
+            } else if (is_array(param)) {
+                kernel.set_arg(param.name, unchecked(arrays.at(param.name).buffer), {});
+            }
         }
     }
+}
+
+std::string signatures_of(const std::vector<Kernel>& kernels) {
+    std::vector<std::string> signatures(kernels.size());
+    std::ranges::transform(kernels, signatures.begin(), &Kernel::signature);
+    return fmt::format("the {} {}", kernels.size() == 1 ? "kernel is" : "kernels are",
+                       fmt::join(signatures, ", "));
 }
 
 } // namespace oclpp::cli

@@ -7,12 +7,15 @@
 
 namespace oclpp::cli {
 
-/// Takes each --arg as the type that the kernel's signature gives it. It binds all but buffers and images,
-/// and returns those, described but not yet allocated. Throws UsageError, with the signature, if one is
-/// wrong, repeated or missing.
-DeviceArrays read_arguments(const Kernel& kernel, const Options& options);
+/// Takes each --arg as the type that the kernels' signatures give it; parameters of one name share it. It
+/// binds all but buffers and images, and returns those, described but not yet allocated. Throws UsageError,
+/// with the signatures, if one is wrong, repeated or missing.
+DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& options);
 
 /// Allocates them, and binds them.
-void bind_arrays(const Kernel& kernel, DeviceArrays& arrays);
+void bind_arrays(const std::vector<Kernel>& kernels, DeviceArrays& arrays);
+
+/// "the kernel is scale(global float* data)", for messages.
+std::string signatures_of(const std::vector<Kernel>& kernels);
 
 } // namespace oclpp::cli

@@ -1,5 +1,6 @@
 #include "arguments/device_array.hpp"
 
+#include "arguments/source.hpp"
 #include "data/scalars.hpp"
 #include "results/progress.hpp"
 
@@ -62,6 +63,18 @@ DeviceArray DeviceArray::alike(std::string new_name) const {
 
 std::size_t DeviceArray::len() const {
     return data::Array{name, Scalar::u8, shape, {}}.count() / numbers_per_element(type);
+}
+
+data::Shape DeviceArray::element_shape() const {
+    if (layout) {
+        return shape_of(layout->extent);
+    }
+    data::Shape elements = shape;
+    if (numbers_per_element(type) > 1) {
+        elements.back() /= numbers_per_element(type);
+        elements.resize(elements.size() - (elements.size() > 1 && elements.back() == 1 ? 1 : 0));
+    }
+    return elements;
 }
 
 std::size_t DeviceArray::size_bytes(const Device& device) const {

@@ -24,7 +24,9 @@ struct DeviceArray {
     [[nodiscard]] DeviceArray alike(std::string new_name) const;
     /// In elements or pixels.
     [[nodiscard]] std::size_t len() const;
-    /// Throws Error if that is above the device's limit.
+    /// `shape`, counted in elements or pixels.
+    [[nodiscard]] data::Shape element_shape() const;
+    /// Throws Error if it is above the device's limit.
     [[nodiscard]] std::size_t size_bytes(const Device& device) const;
 
     /// Allocates it, and fills it from `contents`, or with zeros. Goes a block at a time.

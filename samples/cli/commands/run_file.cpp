@@ -1,145 +1,115 @@
 #include "arguments/arguments.hpp"
+#include "arguments/kernel_file.hpp"
 #include "arguments/numbers.hpp"
 #include "commands/commands.hpp"
+#include "commands/launches.hpp"
 #include "commands/session.hpp"
+#include "data/scalars.hpp"
 #include "results/outputs.hpp"
-#include "results/progress.hpp"
-#include "results/report.hpp"
+#include "results/standard_output.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
+#include <cmath>
+#include <set>
 
 namespace oclpp::cli {
 namespace {
 
-Program build(const Options& options, const Context& context) {
-    ProgramBuilder builder = Program::builder().src_file(options.target);
-    for (const std::string& folder : options.include_dirs) {
-        builder.include_dir(folder);
-    }
-    for (const std::string& define : options.defines) {
-        const auto [name, value] =
-            split_assignment(define.find('=') == std::string::npos ? define + "=1" : define, "-D");
-        builder.define(name, value);
-    }
-    Program program = [&] {
-        const Progress progress("building " + options.target);
-        return builder.build(context, {});
-    }();
-    if (const std::string log = program.build_log(); !log.empty()) {
-        fmt::print(stderr, "{}\n", log);
-    }
-    return program;
-}
-
-std::string choose_kernel(const Options& options, const Program& program) {
+std::vector<Kernel> chosen_kernels(const Options& options, const Queue& queue) {
+    const Program program = build_file(options, queue.context());
     const std::vector<std::string> names = program.kernel_names();
     if (names.empty()) {
         throw std::runtime_error(fmt::format("'{}' has no kernels", options.target));
     }
-    if (options.kernel.empty() ? names.size() != 1
-                               : std::ranges::find(names, options.kernel) == names.end()) {
-        throw UsageError(
-            fmt::format("name one of the kernels of '{}': {}", options.target, fmt::join(names, ", ")));
-    }
-    return options.kernel.empty() ? names.front() : options.kernel;
-}
-
-/// The extent that all the images share or, without any, the length that all the buffers share. Any other
-/// guess could run a kernel out of bounds.
-Dims common_size(const DeviceArrays& arrays, const Kernel& kernel) {
-    std::vector<Dims> extents;
-    std::vector<Dims> lens;
-    for (const auto& [name, array] : arrays) {
-        if (array.layout) {
-            extents.push_back(array.layout->extent);
-        } else {
-            lens.emplace_back(array.len());
+    std::vector<Kernel> kernels;
+    for (const std::string& name : options.kernels.empty() ? names : options.kernels) {
+        if (options.kernels.empty() ? names.size() != 1 : std::ranges::count(names, name) == 0) {
+            throw UsageError(fmt::format("{}name one of the kernels of '{}': {}",
+                                         options.kernels.empty() ? "" : "there is no '" + name + "'; ",
+                                         options.target, fmt::join(names, ", ")));
         }
+        kernels.push_back(Kernel::builder().program(program).name(name).queue(queue).build({}));
     }
-    const std::vector<Dims>& sizes = extents.empty() ? lens : extents;
-    if (sizes.empty() || std::ranges::count(sizes, sizes.front()) != std::ssize(sizes)) {
+    return kernels;
+}
+
+/// The buffer or image that an option's NAME=VALUE is for, and the VALUE.
+std::pair<const DeviceArray&, std::string> assigned_array(const std::string& word, std::string_view option,
+                                                          const std::vector<Kernel>& kernels,
+                                                          const DeviceArrays& arrays) {
+    const auto [name, value] = split_assignment(word, option);
+    if (!arrays.contains(name)) {
         throw UsageError(
-            fmt::format("give the work size with --for-each N or --global X,Y; the {} to take it from",
-                        extents.empty() ? "buffers have no one length" : "images have no one size"));
+            fmt::format("{}: there is no buffer '{}'; {}", option, name, signatures_of(kernels)));
     }
-    if (extents.empty() && kernel.dimensions_used() != 1) {
-        throw UsageError(
-            "give the work size with --for-each X,Y or --global X,Y; the kernel has several dimensions");
-    }
-    return sizes.front();
+    return {arrays.at(name), value};
 }
 
-Dims work_size(const Kernel& kernel, const Options& options, const DeviceArrays& arrays) {
-    if (!options.for_each.empty()) {
-        return parse_dims(options.for_each, "--for-each");
-    }
-    return options.global.empty() ? common_size(arrays, kernel) : parse_dims(options.global, "--global");
-}
-
-bool is_for_each(const Options& options) {
-    return options.global.empty() && options.local.empty();
-}
-
-KernelCmd sized(const Kernel& kernel, const Options& options, const Dims& size) {
-    KernelCmd command = kernel.cmd();
-    if (!options.local.empty()) {
-        command.local_work_size(parse_dims(options.local, "--local"));
-    }
-    return is_for_each(options) ? command.for_each(size) : command.global_work_size(size);
-}
-
-Outputs outputs_of(const Options& options, const Kernel& kernel, const DeviceArrays& arrays) {
+Outputs outputs_of(const Options& options, const std::vector<Kernel>& kernels, const DeviceArrays& arrays) {
     Outputs outputs;
-    for (const std::string& out : options.outs) {
-        const auto [name, place] = split_assignment(out, "--out");
-        if (!arrays.contains(name)) {
-            throw UsageError(
-                fmt::format("--out: there is no buffer '{}'; the kernel is {}", name, kernel.signature()));
-        }
-        outputs.add(name, place);
-        outputs.check(arrays.at(name));
+    for (const std::string& word : options.outs) {
+        const auto [array, place] = assigned_array(word, "--out", kernels, arrays);
+        outputs.add(array.name, place);
+        outputs.check(array);
     }
     return outputs;
 }
 
-/// Room for a copy of all that a run may change and the next may read.
-DeviceArrays backups_of(const Kernel& kernel, const DeviceArrays& arrays) {
-    DeviceArrays backups;
-    for (const Param& param : kernel.params()) {
-        if (arrays.contains(param.name) && !param.is_const && !param.is_write_only) {
-            backups.emplace(param.name, arrays.at(param.name).alike(param.name));
+std::vector<Expectation> expectations_of(const Options& options, const std::vector<Kernel>& kernels,
+                                         const DeviceArrays& arrays, const Outputs& outputs) {
+    std::vector<Expectation> expectations;
+    std::set<std::string> names;
+    for (const std::string& word : options.expects) {
+        const auto [array, value] = assigned_array(word, "--expect", kernels, arrays);
+        const std::optional<Source> source = Source::parse(array.name, value, options, 0);
+        if (!source || source->kind == Source::Kind::random) {
+            throw UsageError(fmt::format("--expect takes zeros:N, iota:N or a file that ends in {}; not '{}'",
+                                         data::known_extensions, value));
         }
+        if (!names.insert(array.name).second) {
+            throw UsageError(fmt::format("--expect: there are two values for '{}'", array.name));
+        }
+        if (source->kind == Source::Kind::file && outputs.replaces(source->file.path)) {
+            throw UsageError(
+                fmt::format("--out would replace '{}', which --expect compares with", source->file.path));
+        }
+        expectations.emplace_back(array, value, *source);
     }
-    return backups;
+    return expectations;
 }
 
-Timing time_runs(const Kernel& kernel, KernelCmd command, std::size_t runs, const DeviceArrays& arrays,
-                 DeviceArrays backups) {
-    for (auto& [name, backup] : backups) {
-        backup.allocate(kernel.default_queue());
-        arrays.at(name).copy_to(backup);
+double tolerance_of(const Options& options) {
+    if (options.tolerance.empty()) {
+        return 0;
     }
-    Progress progress("running " + kernel.name(), runs == 1 ? 0 : runs);
-    const Event done;
-    command.enew(done);
-    std::vector<double> seconds;
-    for (std::size_t run = 0; run < runs; ++run, progress.advance()) {
-        for (const auto& [name, backup] : backups) {
-            backup.copy_to(arrays.at(name));
-        }
-        command.enq({});
-        seconds.push_back(std::chrono::duration<double>(done.duration({})).count());
+    if (options.expects.empty()) {
+        throw UsageError("--tolerance needs an --expect");
     }
-    return Timing(std::move(seconds));
+    const auto tolerance =
+        data::load<double>(parse_value(options.tolerance, element_type<double>(), "--tolerance").data());
+    if (!std::isfinite(tolerance) || tolerance < 0) {
+        throw UsageError(
+            fmt::format("--tolerance takes a finite number from 0 up, not '{}'", options.tolerance));
+    }
+    return tolerance;
+}
+
+void throw_mismatches(const std::vector<Comparison>& comparisons) {
+    std::string text;
+    for (const Comparison& comparison : comparisons) {
+        text += (text.empty() || comparison.differing == 0 ? "" : "\n") + comparison.mismatch;
+    }
+    if (!text.empty()) {
+        throw std::runtime_error(text);
+    }
 }
 
 } // namespace
 
 void check(const Options& options) {
-    const Program program = build(options, open_queue(options).context());
+    const Program program = build_file(options, open_queue(options).context());
     for (const std::string& name : program.kernel_names()) {
         fmt::print("{}\n", Kernel::builder().program(program).name(name).build({}).signature());
     }
@@ -162,25 +132,27 @@ void run_file(const Options& options) {
     if (runs == 0) {
         throw UsageError("--repeat: it takes at least one run");
     }
+    const double tolerance = tolerance_of(options);
+    if (options.json ||
+        std::ranges::any_of(options.outs, [](const std::string& out) { return out.ends_with("=-"); })) {
+        reserve_standard_output();
+    }
     Timeline timeline(options);
     const Queue queue = open_queue(options, true);
-    const Program program = build(options, queue.context());
-    const Kernel kernel =
-        Kernel::builder().program(program).name(choose_kernel(options, program)).queue(queue).build({});
+    const std::vector<Kernel> kernels = chosen_kernels(options, queue);
 
-    DeviceArrays arrays = read_arguments(kernel, options);
-    const Outputs outputs = outputs_of(options, kernel, arrays);
-    if (is_for_each(options) && std::ranges::count(kernel.params(), ParamKind::local, &Param::kind) != 0) {
-        throw UsageError("a kernel with local memory needs --local X,Y or --global X,Y, not --for-each");
-    }
-    const Dims size = work_size(kernel, options, arrays);
-    const KernelCmd command = sized(kernel, options, size);
-    const DeviceArrays backups = runs == 1 ? DeviceArrays() : backups_of(kernel, arrays);
+    DeviceArrays arrays = read_arguments(kernels, options);
+    const Outputs outputs = outputs_of(options, kernels, arrays);
+    const Launches launches(kernels, options, arrays);
+    const DeviceArrays backups = runs == 1 ? DeviceArrays() : launches.backups_of(arrays);
     check_room(queue.device(), {&arrays, &backups});
+    const std::vector<Expectation> expectations = expectations_of(options, kernels, arrays, outputs);
 
-    bind_arrays(kernel, arrays);
-    KernelReport report{
-        kernel.name(), queue.device().name(), size, time_runs(kernel, command, runs, arrays, backups), {}};
+    bind_arrays(kernels, arrays);
+    FileReport report{queue.device().name(), launches.run(runs, arrays, backups)};
+    for (const Expectation& expectation : expectations) {
+        report.comparisons.push_back(expectation.compare(arrays, tolerance));
+    }
     outputs.write(arrays);
     timeline.save();
     for (const auto& [name, array] : arrays) {
@@ -189,6 +161,8 @@ void run_file(const Options& options) {
         }
     }
     print_report(report, options.json, outputs.report_stream());
+    (void)std::fflush(outputs.report_stream());
+    throw_mismatches(report.comparisons);
 }
 
 } // namespace oclpp::cli

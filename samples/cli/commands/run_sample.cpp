@@ -15,13 +15,17 @@ namespace {
 
 /// All but the inputs.
 measure::Request request_of(const Options& options) {
-    if (!options.kernel.empty()) {
-        throw UsageError(fmt::format(
-            "'{}' follows no option; give each input an --in, and each output an --out", options.kernel));
+    if (!options.kernels.empty()) {
+        throw UsageError(
+            fmt::format("'{}' follows no option; give each input an --in, and each output an --out",
+                        options.kernels.front()));
     }
-    if (!(options.for_each + options.global + options.local + options.repeat).empty() ||
-        options.formats.size() + options.defines.size() + options.include_dirs.size() != 0) {
-        throw UsageError("--for-each, --global, --local, --repeat, --format, -I and -D are for .cl files");
+    if (!(options.for_each + options.global + options.local + options.repeat + options.tolerance).empty() ||
+        options.formats.size() + options.defines.size() + options.include_dirs.size() +
+                options.build_options.size() + options.expects.size() !=
+            0) {
+        throw UsageError("--for-each, --global, --local, --repeat, --format, --expect, --tolerance, "
+                         "--option, -I and -D are for .cl files");
     }
     measure::Request request{.tuning = tuning_of(options)};
     if (!options.n.empty()) {

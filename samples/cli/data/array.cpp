@@ -2,7 +2,7 @@
 
 #include "data/scalars.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
@@ -60,6 +60,14 @@ std::string shape_text(const Shape& shape) {
         text += fmt::format("{}{}", text.empty() ? "" : ", ", len);
     }
     return fmt::format("({}{})", text, shape.size() == 1 ? "," : "");
+}
+
+std::string place_text(const Shape& shape, std::size_t index) {
+    Shape place = shape;
+    for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) {
+        place[axis] = index % shape[axis];
+    }
+    return fmt::format("[{}]", fmt::join(place, ", "));
 }
 
 Reader in_blocks(std::size_t total, std::size_t granule,

@@ -45,6 +45,9 @@ struct Array {
 /// "(480, 640)", "(3,)": a Python tuple.
 std::string shape_text(const Shape& shape);
 
+/// "[2, 17]": where the element of a flat `index` stands.
+std::string place_text(const Shape& shape, std::size_t index);
+
 /// Gives the `total` bytes that `fetch(offset, block)` makes. Blocks are asked for in order, and are a few
 /// MiB of whole `granule`s.
 Reader in_blocks(std::size_t total, std::size_t granule,

@@ -49,17 +49,14 @@ std::size_t narrow_all(const std::vector<From>& values, Scalar to, std::byte* ou
 }
 
 [[noreturn]] void refuse(const Array& source, Scalar to, std::size_t index, const std::string& value) {
-    std::string place;
-    for (std::size_t axis = source.shape.size(); axis-- > 0; index /= source.shape[axis]) {
-        place = fmt::format("{}{}{}", index % source.shape[axis], place.empty() ? "" : ", ", place);
-    }
     const auto both_names = [](Scalar scalar) {
         const char* integer = is_signed(scalar) ? "int" : "uint";
         return fmt::format("{} ({}{})", name_of(scalar), is_float(scalar) ? "float" : integer,
                            8 * size_of(scalar));
     };
-    throw DataError(fmt::format("{} holds {}, but {} is needed, and the value {} at [{}] would change",
-                                source.name, both_names(source.scalar), both_names(to), value, place));
+    throw DataError(fmt::format("{} holds {}, but {} is needed, and the value {} at {} would change",
+                                source.name, both_names(source.scalar), both_names(to), value,
+                                place_text(source.shape, index)));
 }
 
 template <class From>

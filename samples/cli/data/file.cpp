@@ -37,7 +37,8 @@ std::optional<FileName> FileName::parse(const std::string& text) {
         return FileName{text, *format, {}};
     }
     for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
-        if (const auto format = format_of(std::string_view(text).substr(0, colon)); format >= Format::csv) {
+        if (const auto format = format_of(std::string_view(text).substr(0, colon));
+            format >= Format::csv || (format == Format::png && text.substr(colon) == ":index")) {
             return FileName{text.substr(0, colon), format.value_or(Format::csv), text.substr(colon + 1)};
         }
     }
@@ -49,8 +50,9 @@ Array open_array(const FileName& file, const Wanted& wanted, const Notes& notes)
     switch (file.format) {
     case Format::npy: return read_npy(input);
     case Format::bin: return read_raw(input, wanted.scalar);
-    case Format::png: return read_png(input, wanted.width);
-    default: return read_table(input, {wanted.scalar, file.columns, wanted.width, wanted.hints}, notes);
+    case Format::png:
+        return file.part.empty() ? read_png(input, wanted.width, notes) : read_png_indices(input);
+    default: return read_table(input, {wanted.scalar, file.part, wanted.width, wanted.hints}, notes);
     }
 }
 

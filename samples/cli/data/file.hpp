@@ -12,15 +12,16 @@ enum class Format : std::uint8_t { npy, bin, png, csv, tsv, txt };
 /// For messages.
 inline constexpr std::string_view known_extensions = ".npy, .csv, .tsv, .txt, .bin or .png";
 
-/// A file, as the command line names it: "PATH", or "PATH:COLUMNS" for a table. "-" is text on a standard
-/// stream.
+/// A file, as the command line names it: "PATH", "PATH:COLUMNS" for a table, or "PATH:index" for a picture.
+/// "-" is text on a standard stream.
 struct FileName {
     /// Nothing if the extension is not known.
     static std::optional<FileName> parse(const std::string& text);
 
     std::string path;
     Format format = Format::npy;
-    std::string columns;
+    /// What follows the colon.
+    std::string part;
 };
 
 /// What the numbers are for. A .npy file and a picture keep their own type.

@@ -13,6 +13,7 @@ data_dep = declare_dependency(
     'output.cpp',
     'png_read.cpp',
     'png_write.cpp',
+    'signals.cpp',
     'table_columns.cpp',
     'table_layout.cpp',
     'table_number.cpp',

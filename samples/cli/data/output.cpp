@@ -1,5 +1,7 @@
 #include "data/output.hpp"
 
+#include "data/signals.hpp"
+
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -43,6 +45,7 @@ OutputFile::OutputFile(const std::string& path) : state_(std::make_unique<State>
         }
         std::random_device random;
         state.aside = state.place.parent_path() / fmt::format("oclpp-{:08x}{:08x}.tmp", random(), random());
+        remove_on_signal(state.aside.string());
     }
     state.stream.open(state.aside.empty() ? state.place : state.aside, std::ios::binary);
     state.check(state.stream);

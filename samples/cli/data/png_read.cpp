@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <memory>
+#include <optional>
 
 namespace oclpp::data {
 namespace {
@@ -31,8 +32,9 @@ public:
     explicit Decoder(const Input& input)
         : codec_(PngCodec::Mode::read, input.name + " is a damaged PNG file: "), input_(input) {}
 
-    /// Reads the header, and gives the array without its reader.
-    Array start(std::size_t channels) {
+    /// Reads the header, and gives the array without its reader. Without `channels`, it holds a palette's
+    /// indices.
+    Array start(std::optional<std::size_t> channels) {
         const std::size_t packed = packed_bytes(input_);
         png_structp png = codec_.png;
         png_infop info = codec_.info;
@@ -46,6 +48,11 @@ public:
             throw DataError(fmt::format("{} claims {}x{} pixels, which its {} bytes cannot hold", input_.name,
                                         shape[1], shape[0], input_.size));
         }
+        has_palette_ = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+        if (!channels && !has_palette_) {
+            throw DataError(
+                fmt::format("{} has no palette, and so no indices; leave out ':index'", input_.name));
+        }
         codec_.run([&] { choose_layout(channels); });
         if (png_get_channels(png, info) > 1) {
             shape.push_back(png_get_channels(png, info));
@@ -53,8 +60,11 @@ public:
         const bool deep = png_get_bit_depth(png, info) == 16;
         row_bytes_ = png_get_rowbytes(png, info);
         rows_left_ = shape[0];
-        return {input_.name, deep ? Scalar::u16 : Scalar::u8, shape, {}, deep ? 65535U : 255U};
+        const unsigned white = deep ? 65535U : 255U;
+        return {input_.name, deep ? Scalar::u16 : Scalar::u8, shape, {}, channels ? white : 0};
     }
+
+    [[nodiscard]] bool has_palette() const { return has_palette_; }
 
     /// Each pass of an interlaced picture goes over all its rows.
     [[nodiscard]] std::size_t granule() const { return passes_ == 1 ? row_bytes_ : row_bytes_ * rows_left_; }
@@ -74,13 +84,13 @@ public:
     }
 
 private:
-    void choose_layout(std::size_t channels) {
+    void choose_layout(std::optional<std::size_t> channels) {
         png_structp png = codec_.png;
-        png_set_expand(png);
-        if (channels == 3 || channels == 4) {
+        (channels ? png_set_expand : png_set_packing)(png);
+        if (channels == 3U || channels == 4U) {
             png_set_gray_to_rgb(png);
         }
-        if (channels == 2 || channels == 4) {
+        if (channels == 2U || channels == 4U) {
             png_set_add_alpha(png, 0xFFFF, PNG_FILLER_AFTER);
         }
         if constexpr (std::endian::native == std::endian::little) {
@@ -108,19 +118,33 @@ private:
     std::size_t row_bytes_ = 0;
     std::size_t rows_left_ = 0;
     int passes_ = 1;
+    bool has_palette_ = false;
 };
 
-} // namespace
-
-Array read_png(const Input& input, std::size_t channels) {
+Array decoded(const Input& input, std::optional<std::size_t> channels, const Notes& notes) {
     if (!signature.starts_with(input.bytes(0, std::min(input.size, signature.size())))) {
         throw DataError(fmt::format("{} is not a PNG file", input.name));
     }
     const auto decoder = std::make_shared<Decoder>(input);
     Array array = decoder->start(channels);
+    if (channels && decoder->has_palette()) {
+        notes(
+            fmt::format("{} has a palette, whose colours were read; add ':index' to its name for the indices",
+                        input.name));
+    }
     array.read = in_blocks(array.size_bytes(), decoder->granule(),
                            [decoder](std::size_t, std::span<std::byte> rows) { decoder->decode(rows); });
     return array;
+}
+
+} // namespace
+
+Array read_png(const Input& input, std::size_t channels, const Notes& notes) {
+    return decoded(input, channels, notes);
+}
+
+Array read_png_indices(const Input& input) {
+    return decoded(input, std::nullopt, {});
 }
 
 } // namespace oclpp::data

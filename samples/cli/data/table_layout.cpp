@@ -40,12 +40,15 @@ public:
         if (single_.body.empty()) {
             return *split;
         }
-        if (has_named_header(single_)) {
-            return single_;
-        }
         const bool both_ways = std::ranges::all_of(split->body, [&](const RowFacts& row) {
             return std::ranges::binary_search(single_.body, row.line, {}, &RowFacts::line);
         });
+        if (both_ways && split->may_have_row_names() && !request_.hints.decimal_mark) {
+            refuse_both_ways(*split, "a row name and a number");
+        }
+        if (has_named_header(single_)) {
+            return single_;
+        }
         if (both_ways) {
             return is_one_number(*split) ? single_ : *split;
         }
@@ -93,9 +96,13 @@ private:
         if (!split.header && is_comma && has_one_name) {
             return true;
         }
-        refuse(split.body.front(), fmt::format("is one number or several; say which with --separator none or "
-                                               "--separator {}",
-                                               is_comma ? "comma" : "space"));
+        refuse_both_ways(split, "several");
+    }
+
+    [[noreturn]] void refuse_both_ways(const Survey& split, std::string_view other_reading) const {
+        refuse(split.body.front(),
+               fmt::format("is one number or {}; say which with --separator none or --separator {}",
+                           other_reading, &split == &comma_ ? "comma" : "space"));
     }
 
     /// Reading will fail, and this lets it name the right cell.
@@ -124,6 +131,17 @@ private:
 
 std::string lines_remedy(std::size_t line) {
     return fmt::format("If the numbers start below it, give --lines {}-", line + 1);
+}
+
+void check_row_names(const Survey& survey, std::string_view name) {
+    if (survey.may_have_row_names()) {
+        const std::size_t line = survey.body.front().line;
+        throw DataError(
+            fmt::format("{}, line {}, column 1: the line has one cell fewer than those below, so it is a "
+                        "title, or a header "
+                        "above row names. Give --lines {}-, and choose the columns by number, as in FILE:2",
+                        name, line - 1, line));
+    }
 }
 
 /// Nothing that may be data is passed over as a title.
@@ -202,6 +220,7 @@ TableLayout layout_of(const Survey& survey, const TableHints& hints, std::string
     if (hints.first_line != 0) {
         layout.first_line = hints.first_line;
     } else if (!survey.body.empty()) {
+        check_row_names(survey, name);
         layout.has_title = std::ranges::any_of(
             survey.rows, [&](const RowFacts& row) { return row.line < model.line && !row.is_comment; });
         check_titles(survey, layout, name);

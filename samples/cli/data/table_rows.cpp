@@ -34,7 +34,7 @@ bool Rows::next_or_comment() {
             const std::string_view rest(at_, end_);
             // "#N/A" is a spreadsheet's cell, and "```" a Markdown fence.
             is_comment_ = rest.starts_with("```") ||
-                          (rest.starts_with('#') && rest.substr(1, 1).find_first_not_of(" \t\r\n") != 0);
+                          (rest.starts_with('#') && rest.substr(1, 1).find_first_not_of(" \t\r\n\"") != 0);
             at_ += is_comment_ ? 1 : 0;
         }
         cut_line();
@@ -60,7 +60,7 @@ void Rows::cut_line() {
         }
         std::string_view& cell = cells_[count_++];
         at_ = at;
-        if (at != end && *at == '"' && !is_comment_ && take_quoted(cell)) {
+        if (at != end && *at == '"' && take_quoted(cell)) {
             at = at_;
         } else {
             while (at != end && !ends_cell(*at)) {
@@ -80,13 +80,18 @@ void Rows::cut_line() {
     }
 }
 
-/// A quote that is never closed, or is closed in the middle of a cell, is an ordinary character.
+/// A quote that is never closed, or is closed in the middle of a cell, is an ordinary character. A comment
+/// ends with its line.
 bool Rows::take_quoted(std::string_view& cell) {
-    const char* close = std::find(at_ + 1, end_, '"');
-    while (end_ - close > 1 && close[1] == '"') {
-        close = std::find(close + 2, end_, '"');
+    const auto next_quote = [&](const char* from) {
+        return std::find_if(from, end_,
+                            [&](char c) { return c == '"' || (is_comment_ && (c == '\n' || c == '\r')); });
+    };
+    const char* close = next_quote(at_ + 1);
+    while (std::string_view(close, end_).starts_with(R"("")")) {
+        close = next_quote(close + 2);
     }
-    if (close == end_) {
+    if (close == end_ || *close != '"') {
         return false;
     }
     const char* after = std::find_if(close + 1, end_, [&](char c) { return ends_cell(c) || !is_blank(c); });

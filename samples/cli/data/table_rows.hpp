@@ -23,7 +23,8 @@ public:
         }
         return false;
     }
-    /// Moves to the next row, or the next line that starts with "# ", whose cells are what follows that.
+    /// Moves to the next row, or the next comment: a line that starts with `# ` or `#"`. Its cells follow the
+    /// `#`.
     bool next_or_comment();
 
     /// Without their quotes and the spaces around them.

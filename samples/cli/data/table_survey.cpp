@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace oclpp::data {
 namespace {
@@ -58,7 +59,7 @@ RowFacts facts_of(const Rows& rows, const std::vector<std::string>& names, std::
                    .cells = cells.size(),
                    .used = rows.used(),
                    .is_comment = rows.is_comment(),
-                   .starts_empty = cells.front().empty(),
+                   .first_cell = cells.front(),
                    .text = {std::to_address(cells.front().begin()), std::to_address(cells.back().end())}};
     for (std::size_t i = 0; i < std::min(cells.size(), most_cells); ++i) {
         const Spelling spelling(cells[i]);
@@ -157,7 +158,21 @@ bool Survey::could_be_header(const RowFacts& row) const {
     const std::size_t filled = body.front().filled;
     // A spreadsheet pads a title with empty cells, and pandas leaves its index without a name.
     return !row.is_comment && row.used <= cells && row.cells >= columns &&
-           (2 * row.filled > filled || (row.starts_empty && row.filled + 1 == filled));
+           (2 * row.filled > filled || (row.first_cell.empty() && row.filled + 1 == filled));
+}
+
+bool Survey::may_have_row_names() const {
+    const RowFacts* above = body.empty() ? nullptr : just_above(body.front());
+    if (above == nullptr || above->numbers != 0 || above->cells + 1 != columns) {
+        return false;
+    }
+    // Every row has a name of its own, which is a word or a count.
+    std::set<std::string_view> names;
+    return std::ranges::all_of(rows, [&](const RowFacts& row) {
+        const bool is_name = std::ranges::all_of(row.first_cell, is_digit) || !is_number(row.first_cell);
+        return row.line <= above->line || row.is_comment ||
+               (row.used >= columns && is_name && names.insert(row.first_cell).second);
+    });
 }
 
 const RowFacts* Survey::just_above(const RowFacts& row) const {

@@ -20,7 +20,7 @@ struct RowFacts {
     /// A bit for each of the first 64 columns that holds a number.
     std::uint64_t number_columns = 0;
     bool is_comment = false;
-    bool starts_empty = false;
+    std::string_view first_cell;
     /// A cell is the name of a column that was asked for.
     bool has_name = false;
     /// From its first cell to its last.
@@ -33,6 +33,8 @@ struct Survey {
 
     /// Whether `row` has a cell for each column, and little else.
     [[nodiscard]] bool could_be_header(const RowFacts& row) const;
+    /// Whether the first column may hold row names that the header leaves out, as R writes them.
+    [[nodiscard]] bool may_have_row_names() const;
     /// The row on the line above `row`, unless that is a comment.
     [[nodiscard]] const RowFacts* just_above(const RowFacts& row) const;
 

@@ -3,6 +3,7 @@
 #include "data/png.hpp"
 #include "options.hpp"
 #include "results/progress.hpp"
+#include "results/standard_output.hpp"
 
 #include <fmt/core.h>
 
@@ -18,7 +19,8 @@ bool same_place(const std::string& a, const std::string& b) {
 }
 
 void print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (std::fwrite(text.data(), 1, text.size(), standard_output()) != text.size() ||
+        std::fflush(standard_output()) != 0) {
         throw std::runtime_error("cannot write to standard output");
     }
 }
@@ -32,8 +34,7 @@ void Outputs::add(const std::string& name, const std::string& place) {
                                      data::known_extensions));
     }
     if (place != "-") {
-        if (std::ranges::any_of(outputs_,
-                                [&](const Output& other) { return same_place(other.file.path, place); })) {
+        if (replaces(place)) {
             throw UsageError(fmt::format("--out: '{}' is given twice", place));
         }
         data::OutputFile::check(place);
@@ -45,10 +46,16 @@ bool Outputs::wants(const std::string& name) const {
     return std::ranges::count(outputs_, name, &Output::name) != 0;
 }
 
+bool Outputs::replaces(const std::string& path) const {
+    return path != "-" && std::ranges::any_of(outputs_, [&](const Output& output) {
+               return same_place(output.file.path, path);
+           });
+}
+
 std::FILE* Outputs::report_stream() const {
     return std::ranges::any_of(outputs_, [](const Output& output) { return output.file.path == "-"; })
                ? stderr
-               : stdout;
+               : standard_output();
 }
 
 void Outputs::check(const DeviceArray& array) const {

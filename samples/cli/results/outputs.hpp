@@ -15,6 +15,7 @@ public:
     void add(const std::string& name, const std::string& place);
 
     [[nodiscard]] bool wants(const std::string& name) const;
+    [[nodiscard]] bool replaces(const std::string& path) const;
     /// Standard error if numbers go to standard output.
     [[nodiscard]] std::FILE* report_stream() const;
 

@@ -21,6 +21,40 @@ void print_types(const TypeNames& types, std::FILE* to) {
     }
 }
 
+Json json_of(const KernelRun& run) {
+    Json work_size = Json::array();
+    for (std::size_t axis = 0; axis < run.work_size.rank(); ++axis) {
+        work_size.push_back(run.work_size[axis]);
+    }
+    return {{"kernel", run.kernel},
+            {"work_size", work_size},
+            {"seconds", run.timing.fastest},
+            {"median_seconds", run.timing.median}};
+}
+
+Json json_of(const FileReport& report) {
+    Json json = report.kernels.size() == 1 ? json_of(report.kernels.front()) : Json::object();
+    double fastest = 0;
+    double median = 0;
+    for (const KernelRun& run : report.kernels) {
+        json["kernels"].push_back(json_of(run));
+        fastest += run.timing.fastest;
+        median += run.timing.median;
+    }
+    json.update({{"seconds", fastest},
+                 {"median_seconds", median},
+                 {"runs", report.kernels.front().timing.runs},
+                 {"device", report.device},
+                 {"images", json_of(report.images)}});
+    for (const Comparison& comparison : report.comparisons) {
+        json["expected"][comparison.name] = {
+            {"elements", comparison.elements},
+            {"differing", comparison.differing},
+            {"mismatch", comparison.differing == 0 ? Json() : Json(comparison.mismatch)}};
+    }
+    return json;
+}
+
 Json json_of(const SampleReport& report) {
     const measure::Outcome& outcome = report.outcome;
     Json json{
@@ -59,29 +93,24 @@ Timing::Timing(std::vector<double> seconds) : runs(seconds.size()), fastest(std:
     median = (seconds[(runs - 1) / 2] + seconds[runs / 2]) / 2;
 }
 
-void print_report(const KernelReport& report, bool as_json, std::FILE* to) {
-    const Timing& timing = report.timing;
+void print_report(const FileReport& report, bool as_json, std::FILE* to) {
     if (as_json) {
-        Json work_size = Json::array();
-        for (std::size_t axis = 0; axis < report.work_size.rank(); ++axis) {
-            work_size.push_back(report.work_size[axis]);
-        }
-        print_json({{"kernel", report.kernel},
-                    {"device", report.device},
-                    {"work_size", work_size},
-                    {"seconds", timing.fastest},
-                    {"median_seconds", timing.median},
-                    {"runs", timing.runs},
-                    {"images", json_of(report.images)}},
-                   to);
+        print_json(json_of(report), to);
         return;
     }
-    fmt::print(to, "{} ran on {} in {:.3f} ms{}\n", report.kernel, report.device, timing.fastest * 1e3,
-               timing.runs == 1 ? ""
-                                : fmt::format(" (the fastest of {} runs; the median is {:.3f} ms)",
-                                              timing.runs, timing.median * 1e3));
-    fmt::print(to, "  the work size is {}\n", to_string(report.work_size));
+    for (const auto& [kernel, work_size, timing] : report.kernels) {
+        fmt::print(to, "{} ran on {} in {:.3f} ms{}\n", kernel, report.device, timing.fastest * 1e3,
+                   timing.runs == 1 ? ""
+                                    : fmt::format(" (the fastest of {} runs; the median is {:.3f} ms)",
+                                                  timing.runs, timing.median * 1e3));
+        fmt::print(to, "  the work size is {}\n", to_string(work_size));
+    }
     print_types(report.images, to);
+    for (const Comparison& comparison : report.comparisons) {
+        if (comparison.differing == 0) {
+            fmt::print(to, "  {} matches '{}'\n", comparison.name, comparison.expected);
+        }
+    }
 }
 
 void print_report(const SampleReport& report, bool as_json, std::FILE* to) {

@@ -3,6 +3,7 @@
 // What `oclpp run` says at its end, as text or as JSON.
 
 #include "measure/sample.hpp"
+#include "results/expectation.hpp"
 
 #include <cstdio>
 
@@ -20,12 +21,17 @@ struct Timing {
     double fastest;
 };
 
-struct KernelReport {
+struct KernelRun {
     std::string kernel;
-    std::string device;
     Dims work_size;
     Timing timing;
-    TypeNames images;
+};
+
+struct FileReport {
+    std::string device;
+    std::vector<KernelRun> kernels = {};
+    TypeNames images = {};
+    std::vector<Comparison> comparisons = {};
 };
 
 struct SampleReport {
@@ -37,7 +43,7 @@ struct SampleReport {
     std::string result = {};
 };
 
-void print_report(const KernelReport& report, bool as_json, std::FILE* to);
+void print_report(const FileReport& report, bool as_json, std::FILE* to);
 /// The text is for a right result only.
 void print_report(const SampleReport& report, bool as_json, std::FILE* to);
 

@@ -1,0 +1,68 @@
+#include "arguments/kernel_file.hpp"
+
+#include "arguments/numbers.hpp"
+#include "results/progress.hpp"
+
+#include <oclpp/program/kernel.hpp>
+
+#include <fmt/core.h>
+
+namespace oclpp::cli {
+namespace {
+
+/// `more` is source that follows the file's.
+Program build_with(const Options& options, const Context& context, const std::string& more) {
+    ProgramBuilder builder = Program::builder().src_file(options.target);
+    if (!more.empty()) {
+        builder.src(more);
+    }
+    for (const std::string& folder : options.include_dirs) {
+        builder.include_dir(folder);
+    }
+    for (const std::string& define : options.defines) {
+        const auto [name, value] =
+            split_assignment(define.find('=') == std::string::npos ? define + "=1" : define, "-D");
+        builder.define(name, value);
+    }
+    for (const std::string& option : options.build_options) {
+        builder.option(option);
+    }
+    const Progress progress("building " + options.target);
+    return builder.build(context, {});
+}
+
+} // namespace
+
+Program build_file(const Options& options, const Context& context) {
+    Program program = build_with(options, context, "");
+    if (const std::string log = program.build_log(); !log.empty()) {
+        fmt::print(stderr, "{}\n", log);
+    }
+    return program;
+}
+
+std::int64_t constant_of_file(const Options& options, const Queue& queue, std::string_view name,
+                              std::string_view what) {
+    try {
+        const Program program = build_with(
+            options, queue.context(),
+            fmt::format("kernel void oclpp_constant(global long* oclpp_value) {{ *oclpp_value = {}; }}",
+                        name));
+        const auto value = Buffer<std::int64_t>::with_capacity(queue, 1, {});
+        Kernel::builder()
+            .program(program)
+            .name("oclpp_constant")
+            .queue(queue)
+            .arg(value)
+            .build({})
+            .cmd()
+            .for_each(1)
+            .enq({});
+        return value.read_at(0);
+    } catch (const BuildError&) {
+        throw UsageError(
+            fmt::format("{}: '{}' is neither an integer nor a constant of '{}'", what, name, options.target));
+    }
+}
+
+} // namespace oclpp::cli
