@@ -89,7 +89,7 @@ std::size_t checked_multiply(std::size_t a, std::size_t b, std::string_view what
 /// Any exception, as an Error.
 Error as_error(const std::exception_ptr& exception);
 /// Gives an exception that nobody can catch to the error handler.
-void report(const std::exception_ptr& exception) noexcept;
+OCLPP_API void report(const std::exception_ptr& exception) noexcept;
 
 /// Runs `body` where nothing may be thrown.
 template <class Body>

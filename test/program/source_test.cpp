@@ -171,6 +171,11 @@ TEST_CASE_FIXTURE(Sources, "logs name the user's own file and line") {
             .define("X", 1);
     CHECK_FAILS_AS(BuildError, program.build(context), "main.cl:4:", "bad.h:3:", "main.cl:8:", "in_header",
                    "source_test.cpp");
+    if (queue.device().traits().is_simulated) {
+        // Only Oclgrind's log quotes the line.
+        CHECK_FAILS_AS(BuildError, program.build(context), "int b(void) { return second; }",
+                       "int broken(void) { return in_header; }");
+    }
     CHECK_FAILS_AS(BuildError, Program::builder().src("\n").src("\n\noops").build(context), "<src 2>:3:");
     CHECK_FAILS_AS(BuildError, Program::builder().src("\noops", "input.cl").build(context), "input.cl:2:");
     CHECK_FAILS_AS(BuildError, Program::builder().src("\n/* open").src("*/").build(context),

@@ -83,7 +83,10 @@ class Images(CommandCase):
         words = "run h.cl --arg from=in.png out=zeros:1 --out out=-"
         self.write("h.cl", source)
         self.assertEqual(self.numbers(words), [7])
-        self.write("h.cl", "#define SHADE(image) read_imagef(image, (int2)0)\n" + source)
+        source = "#define SHADE(image) read_imagef(image, (int2)0)\n" + source
+        self.write("h.cl", source)
+        self.assertEqual(self.numbers(words), [7])
+        self.write("h.cl", source.replace("red(from)", "*out ? SHADE(from).x : red(from)"))
         self.fails(self.oclpp(words), 2, "several kinds", "--format from=")
         self.assertEqual(self.numbers(words + " --format from=Rgba8Uint"), [7])
 

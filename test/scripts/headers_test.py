@@ -31,7 +31,7 @@ def use_of_every_name():
     templates = set(re.findall(r"(?m)^template .*\n(?:    requires.*\n)?(?:class|struct|using) (?:\[\[nodiscard\]\] )?(\w+)", text))
     uses = "".join(f"using Is{name} = {name};\n" for name in sorted(names - templates))
     every = "".join(f'#include "{header}"\n' for header in [*HEADERS, *KERNEL_HEADERS] if header.name != "clhpp.hpp")
-    return f"{every}#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
+    return f"{every}#include <oclpp/d3d11.hpp>\n#include <oclpp/gl.hpp>\n#include <oclpp/offload.hpp>\nusing namespace oclpp;\nusing namespace offload;\nusing namespace vulkan;\n{uses}Buffer<float> b; Future<int> f; Local<int> l(1); MemMap<int> m;\n"
 
 
 def layer_of(file):

@@ -7,6 +7,7 @@ from harness import BUILD, COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
 TOOL = BUILD / "lib/offload/tool/oclpp-offload"
 HEADING = "oclpp-offload manifest 1\n"
+ASKS_THE_DRIVER = '#ifdef cl_khr_fp64\n#define H "a.h"\n#else\n#define H "b.h"\n#endif\n#if __has_include(H)\n#endif\n'
 AXPY = """#pragma oclpp generic(T, TILE)
 #include "detail/twice.h"
 kernel void axpy(global T* y, global const T* x, T a, uint n) { y[0] = TWICE(a) * x[n % TILE]; }
@@ -80,7 +81,7 @@ class MetadataPass(Tool):
 
 class DevicePass(Tool):
     def test_exactly_the_instances_and_the_plain_kernels(self):
-        self.write("plain.cl", "kernel void one(void) {}\n#if 0\nkernel void absent(void) {}\n#endif\n")
+        self.write("plain.cl", "kernel void one(void) {}\n#ifndef __OPENCL_VERSION__\nkernel void absent(void) {}\n#endif\n")
         self.succeeds(self.device(["axpy<int, 2>"], "plain.cl", "--device=0"))
         self.assertEqual(self.shown(), "axpy<int, 2>\n  axpy(global int* y, global const int* x, int a, uint n)\n  binaries for 1 platform, source\n"
                                        "one\n  one()\n  binaries for 1 platform, source\n")
@@ -105,7 +106,8 @@ class DevicePass(Tool):
 
     def test_wrong_files(self):
         for text, cause in [("\n#pragma oclpp generic(T,)", "bad.cl:2: expected"), ("#pragma oclpp generic(T, T)", "distinct"), ("#pragma oclpp generik(T)", "generik"),
-                            ("#pragma oclpp generic(T)\n#pragma oclpp generic(U)", "bad.cl:2: a file has one"), ("#include WHAT", "cannot be bundled")]:
+                            ("#pragma oclpp generic(T)\n#pragma oclpp generic(U)", "bad.cl:2: a file has one"), ("#include WHAT", "names no file"),
+                            (ASKS_THE_DRIVER, "cannot be bundled")]:
             self.write("bad.cl", text)
             self.fails(self.device([], "bad.cl"), 1, cause)
         self.fails(self.device([], "missing.cl"), 1, "cannot read 'missing.cl'")
@@ -247,7 +249,7 @@ int main(int, char** words) try {
     def test_what_cannot_be_embedded(self):
         self.fails(self.tool("embed", "k/none.cl", "-o", "out.hpp"), 1, "k/none.cl")
         self.fails(self.tool("embed", self.write("3d.cl", ""), "-o", "out.hpp"), 2, "'3d_cl'", "--name")
-        self.fails(self.tool("embed", self.write("open.cl", "#include WHICH\n"), "-o", "out.hpp"), 1, "open.cl", "cannot be embedded")
+        self.fails(self.tool("embed", self.write("open.cl", ASKS_THE_DRIVER), "-o", "out.hpp"), 1, "open.cl", "cannot be embedded")
         self.assertFalse((self.folder / "out.hpp").exists())
 
 

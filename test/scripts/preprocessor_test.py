@@ -36,7 +36,7 @@ class Tree:
     def condition(self):
         macro, name = self.pick(*MACROS, "OF_COMPILER"), self.pick(*NAMES, "none.h")
         return self.pick("0", "1", f"defined({macro})", f"!defined {macro}", f"{macro} == 1", f"{macro} > 1 || OF_COMPILER",
-                         f'__has_include("{name}")', f"__has_include(<sub/{name}>)", "__INCLUDE_LEVEL__ < 3")
+                         f'__has_include("{name}")', f'__has_include("sub/{name}")', f"__has_include(<{name}>)", "__INCLUDE_LEVEL__ < 3")
 
     def include(self):
         name = self.pick(*NAMES)

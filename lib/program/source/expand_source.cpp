@@ -179,7 +179,7 @@ private:
         count_include();
         const SourceFile* file = nullptr;
         try {
-            file = &files_.find(header, from, {.is_next = line.directive == "include_next"});
+            file = &files_.find(header, from, line.directive == "include_next");
         } catch (const Error& error) {
             fail(error.what());
             return;
@@ -240,8 +240,7 @@ private:
         // A macro with several meanings is left in it, and then the driver has to look for itself.
         out_.opaque = out_.opaque || header_name(operand).empty();
         try {
-            return !header_name(operand).empty() &&
-                   (files_.find(header_name(operand), from, {.is_next = is_next, .only_asks = true}), true);
+            return !header_name(operand).empty() && (files_.find(header_name(operand), from, is_next), true);
         } catch (const Error&) {
             return false;
         }

@@ -70,8 +70,7 @@ const SourceFile& SourceFiles::load(const std::filesystem::path& path, const std
     return file;
 }
 
-const SourceFile& SourceFiles::find(std::string_view written, const SourceFile& from, Search how) {
-    const bool is_next = how.is_next;
+const SourceFile& SourceFiles::find(std::string_view written, const SourceFile& from, bool is_next) {
     const bool quoted = written.starts_with('"');
     std::string name(written.substr(1, written.size() - 2));
     std::ranges::replace(name, '\\', '/');
@@ -91,8 +90,7 @@ const SourceFile& SourceFiles::find(std::string_view written, const SourceFile& 
     for (std::size_t index = is_next ? folders_passed_[&from] : 0; index < folders_.size(); ++index) {
         searched.emplace_back(folders_[index], index + 1);
     }
-    // C doesn't look beside the file for <name>. Doing so may mend an include, but would change an answer.
-    if (!is_next && (quoted || !how.only_asks)) {
+    if (!is_next) {
         // Text has no folder of its own, so for it the working folder comes last.
         const bool is_text =
             std::ranges::any_of(texts_, [&](const SourceFile& text) { return &text == &from; });

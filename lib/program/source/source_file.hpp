@@ -31,13 +31,6 @@ struct SourceFile {
     bool is_balanced = true;
 };
 
-struct Search {
-    /// For `#include_next`: it goes on after the folder in which the including file was found.
-    bool is_next = false;
-    /// For `__has_include`.
-    bool only_asks = false;
-};
-
 /// Finds a program's sources and headers, and reads each once.
 class SourceFiles {
 public:
@@ -47,8 +40,9 @@ public:
     const SourceFile& add_text(const std::string& name, std::string_view text);
     /// Throws Error if it can't be read.
     const SourceFile& load(const std::filesystem::path& path, const std::string& short_name);
-    /// `written` is "file" or <file>. Throws Error, naming the folders, if there is no such file.
-    const SourceFile& find(std::string_view written, const SourceFile& from, Search how);
+    /// `written` is "file" or <file>. With `is_next`, only the folders after that of `from` are searched.
+    /// Throws Error, naming the folders, if there is no such file.
+    const SourceFile& find(std::string_view written, const SourceFile& from, bool is_next = false);
 
     /// The paths of the files that were read.
     [[nodiscard]] const std::vector<std::string>& inputs() const noexcept { return inputs_; }
