@@ -121,7 +121,7 @@ TEST_CASE_FIXTURE(OnQueue, "enumerations are known by size, and a macro does not
     const auto out = buffer({0});
     k.cmd().args(out, 1, buffer<std::int64_t>({0}), 0, 0).for_each(1).enq();
     CHECK(out.read_vec() == Ints{1});
-    CHECK_FAILS_AS(ArgError, k.set_arg("w", buffer<short>({0})), "(long)");
+    CHECK_FAILS_AS(ArgError, k.set_arg("w", buffer<short>({0})), "(long)", "(8 bytes)");
     CHECK(k.params()[1].is_enum);
     CHECK_FALSE(k.params()[3].is_enum);
     CHECK(k.params()[3].type == element_type<uint>());

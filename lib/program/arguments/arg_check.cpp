@@ -61,12 +61,17 @@ private:
 
     [[noreturn]] void mismatch() const {
         std::string expected = param_.declared_type();
+        std::string size;
         if (param_.checked() == Checked::size) {
             expected += cat(" (", counted(param_.type.size, "byte"), ')');
         } else if (param_.checked() == Checked::type && param_.type.name() != param_.type_name) {
             expected += cat(" (", param_.type.name(), ')');
+            if (type_.element.size != 0 && type_.element.size != param_.type.size) {
+                size = cat("; ", param_.type_name, " has another size (", counted(param_.type.size, "byte"),
+                           ')');
+            }
         }
-        fail(CL_INVALID_ARG_VALUE, "expected ", expected, ", got ", describe(type_));
+        fail(CL_INVALID_ARG_VALUE, "expected ", expected, ", got ", describe(type_), size);
     }
 
     [[nodiscard]] DriverArg converted_integer() const {
