@@ -1,8 +1,9 @@
 # How the libraries are built and installed.
 
-# Most of a small file's time goes on the standard headers, so files are compiled several at once. A subproject
-# does so whatever its parent does. mingw's linker takes minutes on larger units.
-unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(on_windows ? 8 : 25)]
+# Most of a small file's time goes on the standard headers, so files are compiled several at once. A subproject does so
+# whatever its parent does, and in larger units, since nobody edits it. mingw's linker takes minutes on large ones.
+unity_size = meson.is_subproject() ? 50 : 25
+unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(on_windows ? 8 : unity_size)]
 unity_options += meson.is_subproject() ? ['unity=on'] : []
 
 # The sources need exceptions and RTTI whatever a parent project has chosen, and its warnings are not for them.
