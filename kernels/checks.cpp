@@ -71,7 +71,7 @@ void Checks::apart(const Named& a, const Named& b) const {
     }
 }
 
-void Checks::same_or_apart(const Named& a, const Named& b) const {
+bool Checks::same_or_apart(const Named& a, const Named& b) const {
     exists(a);
     exists(b);
     const Extent of_a = extent_of(a.memory);
@@ -80,6 +80,7 @@ void Checks::same_or_apart(const Named& a, const Named& b) const {
         refuse("needs ", a.name, " and ", b.name,
                " to be the same memory or to share none, but they overlap in part");
     }
+    return overlap(of_a, of_b);
 }
 
 void Checks::finite(std::string_view name, float value) const {

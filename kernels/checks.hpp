@@ -13,6 +13,9 @@ struct Named {
     template <class T>
     Named(std::string_view as, const Buffer<T>& buffer) : name(as), memory(buffer), len(buffer.len()) {}
 
+    Named(std::string_view as, const Memory& untyped, std::size_t elements)
+        : name(as), memory(untyped), len(elements) {}
+
     std::string_view name;
     const Memory& memory;
     std::size_t len;
@@ -37,8 +40,8 @@ public:
     void same_len(const Named& a, const Named& b) const;
     /// That they share no memory, as views, sub-buffers or buffers over the same host memory.
     void apart(const Named& a, const Named& b) const;
-    /// That they are exactly the same memory, or share none.
-    void same_or_apart(const Named& a, const Named& b) const;
+    /// That they are exactly the same memory, or share none. It gives true for the first.
+    bool same_or_apart(const Named& a, const Named& b) const; // NOLINT(*-nodiscard)
     void finite(std::string_view name, float value) const;
     /// Throws Unsupported if `element` is `double` and the device has none.
     void can_compute(const ElementType& element, const Device& device) const;

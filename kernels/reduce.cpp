@@ -1,44 +1,14 @@
 #include <oclpp/kernels/reduce.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
-
-#include <limits>
+#include "shapes.hpp"
 
 namespace oclpp::kernels {
 namespace {
 
-constexpr std::size_t reduce_gpu_loads = 4;
-constexpr std::size_t reduce_gpu_groups_per_unit = 32;
-constexpr std::size_t cpu_most_parts = 1024;
-constexpr std::size_t cpu_least_part_bytes = std::size_t{128} * 1024;
-
 /// The type that the kernels compute a `Result` in.
 template <class Result, Reduction Kind>
 using Working = std::conditional_t<Kind == Reduction::sum, Addend<Result>, Result>;
-
-template <class R>
-R identity(Reduction kind) {
-    using Limits = std::numeric_limits<R>;
-    switch (kind) {
-    case Reduction::minimum: return Limits::has_infinity ? Limits::infinity() : (Limits::max)();
-    case Reduction::maximum:
-        return Limits::has_infinity ? static_cast<R>(-Limits::infinity()) : Limits::lowest();
-    default: return 0;
-    }
-}
-
-std::size_t count_parts(std::size_t len, std::size_t bytes, Tuning tuning, std::size_t compute_units,
-                        bool on_llvmpipe) {
-    if (on_llvmpipe) {
-        return std::max<std::size_t>(tiles_in(len, 3 * short_stretch), 1);
-    }
-    const std::size_t parts = tuning == Tuning::cpu
-                                  ? std::min(tiles_in(bytes, cpu_least_part_bytes), cpu_most_parts)
-                                  : std::min(tiles_in(bytes, gpu_group * reduce_gpu_loads * 16),
-                                             compute_units * reduce_gpu_groups_per_unit);
-    return std::max<std::size_t>(parts, 1);
-}
 
 } // namespace
 

@@ -1,28 +1,15 @@
 #include <oclpp/kernels/scan.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "shapes.hpp"
 
 namespace oclpp::kernels {
 namespace {
-
-constexpr std::size_t scan_cpu_tile_len = 16384;
-/// How many packs of 16 bytes a work-item has.
-constexpr std::size_t gpu_packs = 4;
-constexpr std::size_t nvidia_packs = 7;
-/// The words from one tile's post to the next. Groups that post close together hold each other up.
-constexpr std::size_t post_pitch = 8;
 
 /// Look-back adds in an order that differs from run to run, which would show in floating-point sums.
 template <class T>
 Tuning algorithm_for(Tuning tuning) {
     return tuning == Tuning::nvidia && std::floating_point<T> ? Tuning::gpu : tuning;
-}
-
-template <class T>
-constexpr std::size_t tile_len(Tuning tuning) {
-    const std::size_t packs = tuning == Tuning::nvidia ? nvidia_packs : gpu_packs;
-    return tuning == Tuning::cpu ? scan_cpu_tile_len : packs * gpu_group * 16 / sizeof(T);
 }
 
 } // namespace
@@ -63,7 +50,7 @@ Chain Scan<T>::steps(const Buffer<T>& y, const Buffer<T>& x, bool is_exclusive, 
 
     using A = Addend<T>;
     const Buffer<A> from = x.template as<A>(site);
-    const std::size_t tiles = tiles_in(x.len(), tile_len<T>(tuning_));
+    const std::size_t tiles = tiles_in(x.len(), scan_tile_len(tuning_, sizeof(T)));
     const auto scan_tiles = [&](const auto& helper) {
         return in_groups(scan_tiles_, tiles, tuning_)
             .args(y.template as<A>(site), from, x.len(), helper, is_exclusive ? 1U : 0U);

@@ -1,6 +1,7 @@
 // Running sums of values of type T in local memory, by a group of at least RAKERS work-items.
 #pragma once
 
+#include "combine.h"
 #include "inline.h"
 
 // A gap after every 32 values puts those that neighbouring work-items walk along into different banks.
@@ -19,23 +20,23 @@ INLINE T group_scan(local T* values, uint count, local T* runs) {
 
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < RAKERS) {
-        T sum = 0;
+        T sum = IDENTITY;
         for (uint i = 0; i < run_len; ++i) {
-            sum += values[PADDED(id * run_len + i)];
+            sum = COMBINE(sum, values[PADDED(id * run_len + i)]);
         }
         runs[id] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < RAKERS) {
-        T sum = 0;
+        T sum = IDENTITY;
         for (uint run = 0; run < RAKERS; ++run) {
             const T value = runs[run];
-            sum += run < id ? value : 0;
+            sum = COMBINE(sum, run < id ? value : IDENTITY);
         }
         for (uint i = 0; i < run_len; ++i) {
             const T value = values[PADDED(id * run_len + i)];
             values[PADDED(id * run_len + i)] = sum;
-            sum += value;
+            sum = COMBINE(sum, value);
         }
         if (id == RAKERS - 1) {
             runs[RAKERS] = sum;

@@ -3,6 +3,7 @@
 #pragma oclpp generic(T, R, KIND, FLOATING, GROUP, LOADS)
 
 #include "inline.h"
+#include "input.h"
 #include "pack.h"
 #include "reduction.h"
 
@@ -22,29 +23,30 @@ INLINE void reduce_group(global R* result, R own, local R* values) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce_parts_gpu(global R* parts, global const T* x, ulong n, R identity) {
+void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, R identity) {
     local R values[GROUP];
     const ulong tile_len = GROUP * LOADS * PACK_LEN;
-    const ulong whole_tiles = starts_on_pack(x) ? n / tile_len : 0;
+    const ulong whole_tiles = INPUT_HAS_PACKS ? n / tile_len : 0;
 
     R own = identity;
     for (ulong tile = get_group_id(0); tile < whole_tiles; tile += get_num_groups(0)) {
-        global const PackVector* from = (global const PackVector*)(x + tile * tile_len) + get_local_id(0);
+        const ulong first = tile * tile_len + get_local_id(0) * PACK_LEN;
         Pack packs[LOADS];
 #pragma unroll
         for (uint load = 0; load < LOADS; ++load) {
-            packs[load].all = from[load * GROUP];
+            packs[load].all = INPUT_PACK(first, load * GROUP);
         }
         // Adding up the tile's part first loses fewer digits than adding each element to a large total.
         R part = identity;
 #pragma unroll
         for (uint i = 0; i < LOADS * PACK_LEN; ++i) {
-            part = combine(part, packs[i / PACK_LEN].at[i % PACK_LEN]);
+            const uint load = i / PACK_LEN;
+            part = combine(part, RESULT_OF(packs[load].at[i % PACK_LEN], first + load * GROUP * PACK_LEN + i % PACK_LEN));
         }
         own = combine(own, part);
     }
     for (ulong i = whole_tiles * tile_len + get_global_id(0); i < n; i += get_global_size(0)) {
-        own = combine(own, x[i]);
+        own = combine(own, RESULT_OF(INPUT(i), i));
     }
     reduce_group(parts + get_group_id(0), own, values);
 }

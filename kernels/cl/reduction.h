@@ -1,11 +1,31 @@
-// How two results of type R become one. KIND is a Reduction, and FLOATING says whether R can be NaN.
+// How two results of type R become one. KIND is a Reduction, or asks for the position of the least or the greatest.
+// FLOATING says whether an element can be NaN.
 #pragma once
 
 #define SUM 0
 #define MINIMUM 1
+#define ARGMIN 3
+
+// RESULT_OF is the result for the one element at `i`.
+#if KIND >= ARGMIN
+typedef struct {
+    ulong position;
+    T value;
+} Located;
+#define RESULT_OF(element, i) (Located){i, element}
+#else
+#define RESULT_OF(element, i) (element)
+#endif
 
 static R combine(R a, R b) {
-#if KIND == SUM
+#if KIND >= ARGMIN
+    // A NaN beats any number, and of equals the first wins.
+    const bool a_is_nan = a.value != a.value;
+    const bool b_is_nan = b.value != b.value;
+    const bool beats = (KIND == ARGMIN ? b.value < a.value : b.value > a.value) | (b_is_nan & !a_is_nan);
+    const bool takes_b = beats | (((a.value == b.value) | (a_is_nan & b_is_nan)) & (b.position < a.position));
+    return (Located){takes_b ? b.position : a.position, takes_b ? b.value : a.value};
+#elif KIND == SUM
     return a + b;
 #elif FLOATING
     // fmin and fmax would drop a NaN, and pick either zero, so that the result would depend on the order.

@@ -6,6 +6,7 @@
 #pragma oclpp generic(T, GROUP, PACKS, POST_PITCH, PTX)
 
 #include "group_scan.h"
+#include "input.h"
 #include "nvidia.h"
 #include "scan_pack.h"
 
@@ -56,40 +57,44 @@ INLINE T look_back(global ulong* posts, uint tile, local uint* nearest_full, loc
     return carry;
 }
 
-// Elements from `count` on are zero.
-INLINE void load_tile(local PackVector* packs, global const T* x, ulong count) {
+// Elements from `n` on are zero.
+INLINE void load_tile(local PackVector* packs, INPUT_PARAMETERS, ulong first, ulong n) {
     const uint id = get_local_id(0);
-    if (count >= TILE_LEN && starts_on_pack(x)) {
+    const ulong count = n - first;
+    if (count >= TILE_LEN && INPUT_HAS_PACKS) {
 #pragma unroll
         for (uint i = 0; i < PACKS; ++i) {
-            packs[i * GROUP + id] = ((global const PackVector*)x)[i * GROUP + id];
+            packs[i * GROUP + id] = INPUT_PACK(first, i * GROUP + id);
         }
     } else {
 #pragma unroll 1
         for (uint i = id; i < TILE_LEN; i += GROUP) {
-            ((local T*)packs)[i] = i < count ? x[i] : 0;
+            ((local T*)packs)[i] = i < count ? INPUT(first + i) : 0;
         }
     }
 }
 
-INLINE void store_tile(global T* y, local const PackVector* packs, ulong count) {
+INLINE void store_tile(OUTPUT_PARAMETERS, INPUT_PARAMETERS, local const PackVector* packs, ulong first, ulong n) {
     const uint id = get_local_id(0);
+    const ulong count = n - first;
+#if OUTPUT_IS_PLAIN
     if (count >= TILE_LEN && starts_on_pack(y)) {
 #pragma unroll
         for (uint i = 0; i < PACKS; ++i) {
-            ((global PackVector*)y)[i * GROUP + id] = packs[i * GROUP + id];
+            ((global PackVector*)(y + first))[i * GROUP + id] = packs[i * GROUP + id];
         }
-    } else {
+        return;
+    }
+#endif
 #pragma unroll 1
-        for (uint i = id; i < min(count, (ulong)TILE_LEN); i += GROUP) {
-            y[i] = ((local const T*)packs)[i];
-        }
+    for (uint i = id; i < min(count, (ulong)TILE_LEN); i += GROUP) {
+        OUTPUT(first + i, ((local const T*)packs)[i]);
     }
 }
 
 // `board` starts as zeros: POST_PITCH words for the tickets, and then as many for each tile's post.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void scan_nvidia(global T* y, global const T* x, ulong n, global ulong* board, uint exclusive) {
+void scan_nvidia(OUTPUT_PARAMETERS, INPUT_PARAMETERS, ulong n, global ulong* board, uint exclusive) {
     local PackVector packs[GROUP * PACKS];
     local T starts[PADDED(GROUP)];
     local T window[PADDED(WINDOW)];
@@ -102,7 +107,7 @@ void scan_nvidia(global T* y, global const T* x, ulong n, global ulong* board, u
     // The remainder keeps a launch inside its buffers even if the board was not cleared for it.
     const uint tile = take_ticket((global uint*)board, &ticket) % (uint)get_num_groups(0);
     const ulong first = (ulong)tile * TILE_LEN;
-    load_tile(packs, x + first, n - first);
+    load_tile(packs, INPUT_ARGUMENTS, first, n);
     if (id == 0) {
         nearest_full = UINT_MAX;
     }
@@ -132,5 +137,5 @@ void scan_nvidia(global T* y, global const T* x, ulong n, global ulong* board, u
         packs[id * PACKS + i] = pack.all;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    store_tile(y + first, packs, n - first);
+    store_tile(OUTPUT_ARGUMENTS, INPUT_ARGUMENTS, packs, first, n);
 }

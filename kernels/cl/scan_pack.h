@@ -1,14 +1,15 @@
 // One pack's part of a scan.
 #pragma once
 
+#include "combine.h"
 #include "inline.h"
 #include "pack.h"
 
 INLINE T sum_of_pack(const Pack* pack) {
-    T sum = 0;
+    T sum = IDENTITY;
 #pragma unroll
     for (uint i = 0; i < PACK_LEN; ++i) {
-        sum += pack->at[i];
+        sum = COMBINE(sum, pack->at[i]);
     }
     return sum;
 }
@@ -19,8 +20,8 @@ INLINE T scan_pack(Pack* pack, T sum, T carry, bool exclusive) {
 #pragma unroll
     for (uint i = 0; i < PACK_LEN; ++i) {
         const T before = sum;
-        sum += pack->at[i];
-        pack->at[i] = carry + (exclusive ? before : sum);
+        sum = COMBINE(sum, pack->at[i]);
+        pack->at[i] = SCANNED(carry, before, sum);
     }
     return sum;
 }

@@ -7,6 +7,17 @@ test_programs += program
 under_oclgrind += {'kernels': [program]}
 test('kernels', program, env: test_env, timeout: 600, suite: 'device')
 
+program = executable(
+  'algorithms_test',
+  'algorithms_test.cpp',
+  'expression_test.cpp',
+  embed.process('../../kernels/algorithms/support.h'),
+  dependencies: [support_dep, kernels_dep],
+  override_options: test_options,
+)
+test_programs += program
+test('algorithms', program, env: test_env, timeout: 900, suite: 'device')
+
 if is_variable('measure_dep')
   test(
     'measure',

@@ -1,0 +1,151 @@
+#include "algorithms/call.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+/// What every device has for a kernel's arguments, less the room for the kernels' own.
+constexpr std::size_t most_argument_bytes = 1024 - 64;
+
+kernels::Named named(std::string_view name, const Column& column) {
+    return {name, column.memory, column.len};
+}
+
+/// Throws the fault that a kernel has reported, once it has been read into `found`.
+struct FaultCheck {
+    void operator()() const {
+        if (const ulong step = (*found)[1]; step != 0) {
+            const TermNode& checked = *nodes.at(step - 1).node;
+            const ulong index = (*found)[2];
+            ulong len = 0;
+            std::memcpy(&len, checked.operands[1].node->text.data(), sizeof len);
+            kernels::Checks(name, site)
+                .refuse("got the index ",
+                        is_signed_integer(checked.operands[0].type())
+                            ? std::to_string(static_cast<std::int64_t>(index))
+                            : std::to_string(index),
+                        " for ", checked.text, ", which is outside a buffer of length ", len);
+        }
+    }
+
+    std::shared_ptr<std::array<ulong, 3>> found;
+    /// Of each step that checks an index.
+    std::vector<Term> nodes;
+    std::string_view name;
+    Site site;
+};
+
+} // namespace
+
+AlgorithmCall::AlgorithmCall(AlgorithmKernels& kernels, std::string_view name,
+                             std::initializer_list<const Term*> terms, Site site)
+    : check(name, site), input(terms), kernels_(kernels), name_(name), site_(site) {
+    if (input.has_doubles) {
+        check.can_compute(element_type<double>(), kernels.queue.device());
+    }
+    std::size_t bytes = input.sources.size() * sizeof(ulong);
+    for (const KernelInput::Step& step : input.steps) {
+        const std::size_t size = step.node->kind == TermNode::Kind::value ? step.node->type.size : 0;
+        bytes = size == 0 ? bytes : ((bytes + size - 1) / size * size) + size;
+    }
+    if (bytes > most_argument_bytes) {
+        check.refuse("takes ", bytes, " bytes of buffers and host values, above the limit of ",
+                     most_argument_bytes, "; put the values in a buffer, and read them with at()");
+    }
+    if (input.has_checked_index) {
+        fault_ = kernels.scratch.get<ulong>(3, site);
+        before_.then(fault_.fill(0));
+    }
+}
+
+std::size_t AlgorithmCall::len() const {
+    const auto first = std::ranges::find(input.sources, true, &KernelInput::Source::is_each);
+    if (first == input.sources.end()) {
+        check.refuse("needs an each() in its expression, to know the length");
+    }
+    for (const KernelInput::Source& source : input.sources) {
+        if (source.is_each) {
+            check.same_len(named("one each()", first->column), named("another", source.column));
+        }
+    }
+    return first->column.len;
+}
+
+bool AlgorithmCall::is_output(const KernelInput::Source& source, const Column& output,
+                              std::string_view name) const {
+    if (source.is_each) {
+        return source.column.memory == output.memory ||
+               check.same_or_apart(named(name, output), named("an each()", source.column));
+    }
+    check.apart(named(name, output), named("an at()", source.column));
+    return false;
+}
+
+void AlgorithmCall::writes_in_step(const Column& output, std::string_view name) const {
+    check.exists(named(name, output));
+    for (const KernelInput::Source& source : input.sources) {
+        if (source.is_each) {
+            check.same_len(named(name, output), named("an each()", source.column));
+        }
+        (void)is_output(source, output, name);
+    }
+}
+
+void AlgorithmCall::writes_anywhere(const Column& output, std::string_view name) {
+    check.exists(named(name, output));
+    for (KernelInput::Source& source : input.sources) {
+        if (is_output(source, output, name)) {
+            const Column copy = kernels_.temporary(source.column.type, source.column.len, site_);
+            before_.then(source.column.memory.copy(copy.memory).queue(kernels_.queue));
+            source.column = copy;
+        }
+    }
+}
+
+ArgSet AlgorithmCall::arguments() const {
+    ArgSet set;
+    for (const KernelInput::Source& source : input.sources) {
+        set.bind(unchecked(source.column.memory));
+    }
+    for (const KernelInput::Step& step : input.steps) {
+        if (step.node->kind == TermNode::Kind::value) {
+            set.bind(unchecked(std::as_bytes(std::span(step.node->text))));
+        }
+    }
+    fault_ ? set.bind(fault_) : set.bind(nullptr);
+    return set;
+}
+
+Chain AlgorithmCall::steps(Chain own) const {
+    if (before_.empty()) {
+        return own;
+    }
+    Chain all = Chain(before_).then(own);
+    if (fault_) {
+        FaultCheck throw_fault{std::make_shared<std::array<ulong, 3>>(),
+                               std::vector<Term>(input.steps.size()), name_, site_};
+        for (std::size_t index = 0; index < input.steps.size(); ++index) {
+            if (const TermNode& node = *input.steps[index].node; node.kind == TermNode::Kind::checked) {
+                throw_fault.nodes[index].node = std::make_shared<const TermNode>(node);
+            }
+        }
+        all.then(fault_.read(std::span<ulong>(*throw_fault.found)))
+            .then(kernels_.stream().host_fn(throw_fault));
+    }
+    return all;
+}
+
+Chain PendingValue::into(const Column& target, std::size_t index, Site site) const {
+    const kernels::Checks check("into", site);
+    check.exists(named("the target", target));
+    if (index >= target.len) {
+        check.refuse("got the index ", index, ", which is outside a buffer of length ", target.len);
+    }
+    return Chain(steps).then(memory.copy(target.memory)
+                                 .len(target.type.size)
+                                 .dst_offset(index * target.type.size)
+                                 .queue(memory.default_queue()));
+}
+
+} // namespace oclpp::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "algorithms/term_node.hpp"
+
+#include <oclpp/kernels/algorithms.hpp>
+
+#include <unordered_map>
+
+namespace oclpp::detail {
+
+/// The expressions that a kernel reads, as a list of steps in which each node and each buffer stands once.
+struct KernelInput {
+    struct Step {
+        const TermNode* node;
+        /// Where the positions of its operands start in `links`.
+        std::size_t first_link;
+        /// Its place in `sources` or `functions`, if it has one.
+        std::size_t slot;
+    };
+    struct Source {
+        Column column;
+        bool is_each;
+    };
+
+    /// `terms` must outlive it.
+    explicit KernelInput(std::initializer_list<const Term*> terms);
+
+    /// Its place in `functions`.
+    std::size_t add(const std::shared_ptr<const FunctionText>& function);
+
+    /// Each comes after its operands.
+    std::vector<Step> steps;
+    std::vector<std::size_t> links;
+    /// The step of each of the terms.
+    std::vector<std::size_t> roots;
+    std::vector<Source> sources;
+    std::vector<std::shared_ptr<const FunctionText>> functions;
+    /// The same for two inputs exactly if they give the same source. Host values and buffers are no part of
+    /// it.
+    std::string key;
+    bool has_checked_index = false;
+    bool has_doubles = false;
+
+private:
+    std::size_t add(const Term& term);
+    std::size_t add_source(const TermNode& node);
+
+    /// The steps of the nodes that have several users.
+    std::unordered_map<const TermNode*, std::size_t> shared_;
+};
+
+/// A user's function, under the name that `slot` gives it.
+std::string source_of(const FunctionText& function, std::size_t slot);
+std::string function_name(std::size_t slot);
+
+/// OpenCL C that defines the macros of kernels/cl/input.h for the first of the terms, and SECOND_INPUT(i) for
+/// another. The kernel's parameters are the sources, the host values in the order of the steps, and where a
+/// fault goes.
+std::string source_of(const KernelInput& input);
+
+} // namespace oclpp::detail

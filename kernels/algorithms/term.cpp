@@ -1,0 +1,172 @@
+#include "algorithms/term_node.hpp"
+#include "checks.hpp"
+
+#include <algorithm>
+
+namespace oclpp::detail {
+namespace {
+
+using NodeKind = TermNode::Kind;
+
+/// Nodes are walked and freed recursively.
+constexpr std::size_t deepest_term = 1000;
+
+Term term_from(TermNode&& node) {
+    for (const Term& operand : node.operands) {
+        if (!operand.node) {
+            throw Error(CL_INVALID_VALUE, "an expression was used after it was moved from");
+        }
+        node.depth = std::max(node.depth, operand.node->depth + 1);
+    }
+    if (node.depth > deepest_term) {
+        throw Error(CL_INVALID_VALUE,
+                    "an expression is nested deeper than the limit of " + std::to_string(deepest_term) +
+                        " operations; assign a part of it to a buffer, or write the loop in a Function");
+    }
+    Term term;
+    term.node = std::make_shared<const TermNode>(std::move(node));
+    return term;
+}
+
+std::string place_of(Site site) {
+    const std::string_view file = site.file_name();
+    return std::string(file.substr(file.find_last_of("/\\") + 1)) + ':' + std::to_string(site.line());
+}
+
+} // namespace
+
+Term::Term() noexcept = default;
+Term::Term(const Term& other) noexcept = default;
+Term::Term(Term&& other) noexcept = default;
+Term::~Term() = default;
+
+Term& Term::operator=(Term other) noexcept {
+    node = std::move(other.node);
+    return *this;
+}
+
+const ElementType& Term::type() const {
+    if (!node) {
+        throw Error(CL_INVALID_VALUE, "an expression was used after it was moved from");
+    }
+    return node->type;
+}
+
+Term Term::value(const ElementType& type, std::span<const std::byte> bytes) {
+    return term_from({.kind = NodeKind::value,
+                      .type = type,
+                      .text = {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+}
+
+Term Term::each(const Buffer<std::byte>& memory, const ElementType& type, Site site) {
+    kernels::Checks("each", site).exists({"its operand", memory});
+    return term_from({.kind = NodeKind::each, .type = type, .memory = memory});
+}
+
+Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, const Term& index, Site site) {
+    kernels::Checks("at", site).exists({"its operand", memory});
+    return unchecked_element(memory, type,
+                             checked_index(index, memory.len() / type.size, "the at() of " + place_of(site)));
+}
+
+Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, std::size_t index, Site site) {
+    const kernels::Checks check("at", site);
+    check.exists({"its operand", memory});
+    if (index >= memory.len() / type.size) {
+        check.refuse("got the index ", index, ", which is outside a buffer of length ",
+                     memory.len() / type.size);
+    }
+    return unchecked_element(memory, type, term_of(std::uint64_t{index}));
+}
+
+Term Term::apply(std::string_view pattern, const ElementType& type, std::initializer_list<Term> operands) {
+    return term_from(
+        {.kind = NodeKind::apply, .type = type, .operands = operands, .text = std::string(pattern)});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a scalar is converted before it fills a vector
+Term Term::cast(const ElementType& to, const Term& from) {
+    if (to == from.type()) {
+        return from;
+    }
+    if (to.width != from.type().width) {
+        return apply("$0", to, {cast({to.scalar, 1, to.size / std::bit_ceil(to.width)}, from)});
+    }
+    if (to == truth_type || from.type() == truth_type) {
+        return apply("$0", to, {from});
+    }
+    return apply(is_floating(from.type()) && !is_floating(to) ? "convert_$T_sat($0 == $0 ? $0 : 0)"
+                                                              : "convert_$T($0)",
+                 to, {from});
+}
+
+Term Term::choose(const Term& condition, const Term& yes, const Term& no) {
+    return term_from({.kind = NodeKind::choose,
+                      .type = yes.type(),
+                      .operands = {condition, yes, no},
+                      .text = "$0 ? $1 : $2"});
+}
+
+Term Term::call(const std::shared_ptr<const FunctionText>& function, std::initializer_list<Term> operands) {
+    if (!function) {
+        throw Error(CL_INVALID_VALUE, "a Function was used after it was moved from");
+    }
+    return term_from(
+        {.kind = NodeKind::call, .type = function->result, .operands = operands, .function = function});
+}
+
+Term unchecked_element(const Buffer<std::byte>& memory, const ElementType& type, const Term& index) {
+    return term_from({.kind = NodeKind::element, .type = type, .operands = {index}, .memory = memory});
+}
+
+Term checked_index(const Term& index, std::size_t len, std::string whose) {
+    return term_from({.kind = NodeKind::checked,
+                      .type = element_type<ulong>(),
+                      .operands = {index, term_of(std::uint64_t{len})},
+                      .text = std::move(whose)});
+}
+
+std::shared_ptr<const FunctionText> make_function(std::initializer_list<ElementType> types,
+                                                  std::string_view names, std::string_view body, Site site) {
+    const std::span<const ElementType> parameters = std::span(types).subspan(1);
+    const bool has_names = names.find_first_not_of(" \t") != std::string_view::npos;
+    const auto count = static_cast<std::size_t>(has_names ? std::ranges::count(names, ',') + 1 : 0);
+    if (count != parameters.size()) {
+        kernels::Checks("a Function", site)
+            .refuse("needs a name for each of its ", parameters.size(), " parameters, but '", names, "' has ",
+                    count);
+    }
+    std::string list;
+    for (const ElementType& parameter : parameters) {
+        const std::string_view name = names.substr(0, names.find(','));
+        names.remove_prefix(std::min(name.size() + 1, names.size()));
+        list += (list.empty() ? "" : ", ") + name_of_type(parameter) + ' ' + std::string(name);
+    }
+    std::ranges::replace(list, '\n', ' ');
+    // The body starts on the first line, so that its lines keep their numbers.
+    return std::make_shared<const FunctionText>(FunctionText{
+        *types.begin(), '(' + (list.empty() ? "void" : list) + ") { " + std::string(body) + "\n}",
+        "<Function of " + place_of(site) + '>',
+        std::ranges::count(types, Scalar::f64, &ElementType::scalar) != 0});
+}
+
+std::string name_of_type(const ElementType& type) {
+    return type == truth_type ? "bool" : type.name();
+}
+
+bool is_floating(const ElementType& type) {
+    return type.scalar == Scalar::f32 || type.scalar == Scalar::f64;
+}
+
+bool is_signed_integer(const ElementType& type) {
+    return type.scalar == Scalar::i8 || type.scalar == Scalar::i16 || type.scalar == Scalar::i32 ||
+           type.scalar == Scalar::i64;
+}
+
+ElementType bits_type_of(const ElementType& type) {
+    return std::array{element_type<uchar>(), element_type<ushort>(), element_type<uint>(),
+                      element_type<ulong>()}
+        .at(static_cast<std::size_t>(std::countr_zero(type.size)));
+}
+
+} // namespace oclpp::detail
