@@ -21,6 +21,9 @@ if features['samples'].allowed()
   ]
     samples += {name: executable(name, name + '.cpp', dependencies: oclpp_dep, override_options: ['cpp_std=c++20'])}
   endforeach
+  foreach name : is_disabler(kernels_dep) ? [] : ['conjugate_gradients', 'particle_filter']
+    samples += {name: executable(name, name + '.cpp', dependencies: kernels_dep, override_options: ['cpp_std=c++20'])}
+  endforeach
   subdir('graphics')
   subdir('cluster')
 endif

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are patterns, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
+The names are patterns, algorithms, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import functools
@@ -71,10 +71,13 @@ def instructions():
 
 def compile_time():
     def job(source):
-        return lambda: seconds([os.environ.get("CXX", "g++"), "-std=c++20", "-O2", f"-I{ROOT / 'include'}", "-c", ROOT / source, "-o", os.devnull])
+        return lambda: seconds([os.environ.get("CXX", "g++"), "-std=c++20", "-O2", f"-I{ROOT / 'include'}", f"-I{ROOT / 'kernels/include'}",
+                                "-c", ROOT / source, "-o", os.devnull])
 
     ours, theirs = medians([job("samples/quick_start.cpp"), job("test/bench/quick_start_clhpp.cpp")], 7)
     report(ours <= 0.7 * theirs, f"compiling the quick start: {ours:.2f} s, {ours / theirs:.3f} of CLHPP's ({theirs:.2f})")
+    ours, theirs = medians([job("samples/conjugate_gradients.cpp"), job("test/bench/conjugate_gradients_boost.cpp")], 3)
+    report(ours <= 0.3 * theirs, f"compiling conjugate gradients: {ours:.2f} s, {ours / theirs:.3f} of Boost.Compute's ({theirs:.2f})")
 
 
 def processor_seconds(*commands, **env):
@@ -179,6 +182,10 @@ def patterns():
     subprocess.run([BENCH / "patterns_bench"], check=True)
 
 
+def algorithms():
+    subprocess.run([BENCH / "algorithms_bench"], check=True)
+
+
 def graphics(name):
     if (BENCH / f"{name}_bench").exists():
         subprocess.run([BENCH / f"{name}_bench"], check=True)
@@ -186,7 +193,7 @@ def graphics(name):
         report(None, f"{name}: not measured, since that module was not built")
 
 
-OWN = {"patterns": patterns, "gl": lambda: graphics("gl"), "vulkan": lambda: graphics("vulkan"),
+OWN = {"patterns": patterns, "algorithms": algorithms, "gl": lambda: graphics("gl"), "vulkan": lambda: graphics("vulkan"),
        "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
        "many_kernels": many_kernels, "offload": offload, "data": data}
 names = sys.argv[2:]

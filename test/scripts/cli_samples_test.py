@@ -57,6 +57,20 @@ class Samples(CommandCase):
         self.fails(self.oclpp("run sort --in t.txt"), 1, "would change 1700000000003", "--type float")
         self.assertEqual(self.numbers("run sort --in t.txt --type float --out -"), [1.7e12] * 2)
 
+    def test_no_precision_is_lost_in_silence(self):
+        self.write("short.txt", "0.3\n0.1\n")
+        self.write("long.txt", "0.5\n1700000003.25\n")
+        self.write("d.cl", "kernel void keep(global long* x) {}")
+        self.write("whole.txt", "1\n16777217\n")
+        self.succeeds(self.oclpp("run d.cl --arg x=whole.txt --out x=whole.npy"))
+        self.succeeds(self.oclpp("run scan --in long.txt --out long.npy"))
+        self.assertEqual(self.numbers("run sort --in short.txt --out -"), [0.1, 0.3])
+        self.assertNotIn("rounded", self.oclpp("run saxpy --in short.txt --in short.txt").stderr)
+        for file in ["long.txt", "long.npy"]:
+            self.fails(self.oclpp(f"run sort --in {file} --out sorted.txt"), 1, "would change 1700000003.", "--type float")
+        for file in ["long.txt", "long.npy", "whole.npy"]:
+            self.fails(self.oclpp(f"run saxpy --in {file} --in short.txt"), 0, f"'{file}' is rounded to float")
+
     def test_raw_numbers(self):
         (self.folder / "x.bin").write_bytes(struct.pack("3I", 1, 2, 3))
         self.assertEqual(self.numbers("run scan --in x.bin --type uint --arg kind=exclusive --out -"), [0, 1, 3])

@@ -18,6 +18,10 @@ LAST_LINES = {
     "images": " 32 36 44 48",
     "shared_memory": "depths: 0 3 -1",
     "all_devices": "steps in all: 131434424",
+    # Exactly, x[i] is 2 - 2^-i.
+    "conjugate_gradients": "x = 1.000 1.500 1.750 ... 2.000",
+    # A Kalman filter gives 5.19.
+    "particle_filter": "read 5.3, so it is near 5.2",
 }
 
 

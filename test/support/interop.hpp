@@ -28,10 +28,11 @@ inline void check_no_leak(std::size_t bytes, const Callback<void()>& round,
     const auto descriptors = [] {
         return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
     };
-    const auto used = [&] {
 #ifdef __GLIBC__
-        malloc_trim(0);
+    // Otherwise each thread's arena keeps some of the large blocks that were freed.
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
 #endif
+    const auto used = [&] {
         double pages = 0;
         std::ifstream("/proc/self/statm") >> pages >> pages;
         return (pages * 4096) + on_device();
@@ -46,12 +47,12 @@ inline void check_no_leak(std::size_t bytes, const Callback<void()>& round,
     for (int i = 0; i < rounds; ++i) {
         round();
     }
-    // What the last round dropped may still be on its way out.
-    CHECK(descriptors() - descriptors_before < rounds / 2);
+    // What the last rounds dropped may still be on its way out.
+    CHECK(eventually([&] { return descriptors() - descriptors_before < rounds / 2; }));
     // A sanitizer holds freed memory back, and looks for leaks itself.
     if (const std::string sanitizer = variable("OCLPP_TEST_SANITIZER");
         sanitizer.empty() || sanitizer == "none") {
-        CHECK((used() - used_before) / static_cast<double>(bytes) < rounds / 2.0);
+        CHECK(eventually([&] { return (used() - used_before) / static_cast<double>(bytes) < rounds / 2.0; }));
     }
 }
 

@@ -35,6 +35,12 @@ struct CheckedVulkan {
             .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
             .pfnUserCallback = [](auto, auto, const VkDebugUtilsMessengerCallbackDataEXT* message,
                                   void* to) -> VkBool32 {
+                // The layer of Debian 12 loses track if a wait ends before vkSignalSemaphore has returned on
+                // another thread, and says that the fault is its own.
+                if (message->pMessageIdName != nullptr &&
+                    std::string_view(message->pMessageIdName).ends_with("-state-timeout")) {
+                    return VK_FALSE;
+                }
                 const std::scoped_lock lock(static_cast<Log*>(to)->mutex);
                 static_cast<Log*>(to)->text += std::string(message->pMessage) + '\n';
                 return VK_FALSE;

@@ -2,7 +2,9 @@
 
 #include "arguments/describe.hpp"
 #include "arguments/sample_words.hpp"
+#include "data/from_chars.hpp"
 #include "data/scalars.hpp"
+#include "results/progress.hpp"
 
 #include <fmt/format.h>
 
@@ -45,20 +47,44 @@ Scalar type_that_holds(data::Array& doubles) {
     if (whole_within(-0x1p31, 0x1p31)) {
         return Scalar::i32;
     }
-    if (whole_within(0, 0x1p32)) {
-        return Scalar::u32;
+    return whole_within(0, 0x1p32) ? Scalar::u32 : Scalar::f32;
+}
+
+/// Whether a float loses something of `number`. One that was text need only print the same.
+template <class T>
+bool float_changes(T number, bool was_text) {
+    const auto single = static_cast<float>(number);
+    if (static_cast<long double>(single) == static_cast<long double>(number) || std::isnan(single)) {
+        return false;
     }
-    if (!whole_within(-0x1p63, 0x1p64)) {
-        return Scalar::f32;
-    }
-    const auto rounded =
-        std::ranges::find_if(*numbers, [](double number) { return number != static_cast<float>(number); });
-    if (rounded != numbers->end()) {
-        throw data::DataError(fmt::format("{} holds whole numbers that fit neither int nor uint, and a float "
-                                          "would change {}; to allow that, give --type float",
-                                          doubles.name, *rounded));
-    }
-    return Scalar::f32;
+    double printed = 0;
+    data::from_chars(fmt::format("{}", single), printed);
+    return !was_text || printed != static_cast<double>(number);
+}
+
+/// Has `numbers` tell of the first that a float changes, as they are read: with a DataError if they must stay
+/// exact, else with a note.
+void watch_rounding(data::Array& numbers, bool was_text, bool must_be_exact) {
+    numbers.read = [read = std::move(numbers.read), scalar = numbers.scalar, name = numbers.name, was_text,
+                    must_be_exact, is_told = false](std::span<std::byte> out) mutable {
+        read(out);
+        data::with_scalar(scalar, [&]<class T>(T) {
+            for (std::size_t i = 0; i < out.size() / sizeof(T) && !is_told; ++i) {
+                const auto number = static_cast<data::Plain<T>>(data::load<T>(out.data(), i));
+                is_told = float_changes(number, was_text);
+                if (is_told && must_be_exact) {
+                    throw data::DataError(
+                        fmt::format("{} needs more precision than the sample's float, which would change {}; "
+                                    "to allow that, give --type float",
+                                    name, +number));
+                }
+                if (is_told) {
+                    note(fmt::format("{} is rounded to float, which changes numbers such as {}", name,
+                                     +number));
+                }
+            }
+        });
+    };
 }
 
 /// For numbers that come with a type.
@@ -78,15 +104,20 @@ DeviceArray describe_input(const measure::Sample& sample, const measure::Input& 
     }
     const bool has_doubles = takes(input, Scalar::f64) && device.supports_double();
     const bool is_open = !type && source.is_table();
-    const bool is_tried = is_open && !takes(input, Scalar::f64) && takes(input, Scalar::i32);
+    // A sample that has integers but no doubles only moves its numbers.
+    const bool only_moves = !takes(input, Scalar::f64) && takes(input, Scalar::i32);
     data::Array numbers =
-        source.open(is_tried || (is_open && has_doubles) ? Scalar::f64 : type.value_or(input.scalars.front()),
+        source.open(is_open && takes(input, Scalar::f32) ? Scalar::f64 : type.value_or(input.scalars.front()),
                     is_matrix ? 0 : 1);
     if (is_matrix && source.is_table()) {
         numbers.shape.resize(2, 1);
     }
     if (!type) {
-        type = is_tried ? type_that_holds(numbers) : nearest_type(input, numbers.scalar);
+        type = is_open && only_moves ? type_that_holds(numbers) : nearest_type(input, numbers.scalar);
+        type = is_open && type == Scalar::f64 && !has_doubles ? Scalar::f32 : *type;
+        if (type == Scalar::f32 && numbers.scalar != Scalar::f32 && numbers.white == 0) {
+            watch_rounding(numbers, is_open, only_moves);
+        }
     }
     return describe_buffer(std::string(input.name), data::type_of(*type), std::move(numbers));
 }
