@@ -6,16 +6,17 @@
 namespace oclpp::detail {
 namespace {
 
-/// What the kernels compute in: the type R, and its identity.
+/// What the kernels compute in: the type R, its size, and the kernels' Start.
 struct FoldResult {
     std::string type;
+    std::size_t size;
     std::vector<std::byte> identity;
 };
 
 template <class R>
 FoldResult fold_result(std::string type, const R& identity) {
     const auto bytes = std::as_bytes(std::span(&identity, 1));
-    return {std::move(type), {bytes.begin(), bytes.end()}};
+    return {std::move(type), sizeof identity, {bytes.begin(), bytes.end()}};
 }
 
 template <class T>
@@ -27,13 +28,12 @@ FoldResult fold_result_for(Fold kind) {
     }
     const T worst = kernels::identity<T>(kind == Fold::minimum || kind == Fold::argmin ? Reduction::minimum
                                                                                        : Reduction::maximum);
-    if (kind == Fold::minimum || kind == Fold::maximum) {
-        return fold_result(element_type<T>().name(), worst);
+    FoldResult result = fold_result(element_type<T>().name(), worst);
+    if (kind == Fold::argmin || kind == Fold::argmax) {
+        result.type = "Located";
+        result.size = 2 * sizeof(ulong);
     }
-    // If no element beats the identity, they all equal it, and then the first position is right.
-    std::array<ulong, 2> located{};
-    std::memcpy(&located[1], &worst, sizeof worst);
-    return fold_result("Located", located);
+    return result;
 }
 
 FoldResult fold_result_for(Fold kind, const ElementType& type) {
@@ -72,8 +72,8 @@ PendingValue UntypedAlgorithms::fold(std::string_view name, Fold kind, const Ter
                                           device.compute_units(), cuts_loops_short(device));
     call.check.can_loop(count, "parts", device);
     const auto identity = unchecked(std::span<const std::byte>(result.identity));
-    const Buffer<std::byte> parts = kernels_->scratch.get<std::byte>(count * result.identity.size(), site);
-    const Buffer<std::byte> whole = kernels_->scratch.get<std::byte>(result.identity.size(), site);
+    const Buffer<std::byte> parts = kernels_->scratch.get<std::byte>(count * result.size, site);
+    const Buffer<std::byte> whole = kernels_->scratch.get<std::byte>(result.size, site);
     return {call.steps(Chain()
                            .then(in_groups(built.first, count, built.tuning)
                                      .args(unchecked(parts), call.arguments(), len, identity))

@@ -23,8 +23,9 @@ INLINE void reduce_group(global R* result, R own, local R* values) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, R identity) {
+void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
     local R values[GROUP];
+    const R identity = RESULT_OF(start, 0);
     const ulong tile_len = GROUP * LOADS * PACK_LEN;
     const ulong whole_tiles = INPUT_HAS_PACKS ? n / tile_len : 0;
 
@@ -52,8 +53,9 @@ void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, R identity) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce_finish_gpu(global R* result, global const R* parts, uint count, R identity) {
+void reduce_finish_gpu(global R* result, global const R* parts, uint count, Start start) {
     local R values[GROUP];
+    const R identity = RESULT_OF(start, 0);
     R own = identity;
     for (uint i = get_local_id(0); i < count; i += GROUP) {
         own = combine(own, parts[i]);

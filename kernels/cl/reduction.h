@@ -6,15 +6,18 @@
 #define MINIMUM 1
 #define ARGMIN 3
 
-// RESULT_OF is the result for the one element at `i`.
+// RESULT_OF is the result for the one element at `i`. The host gives the identity as a Start, since rusticl takes no struct by value.
+// If no element beats it, they all equal it, and then position 0 is right.
 #if KIND >= ARGMIN
 typedef struct {
     ulong position;
     T value;
 } Located;
 #define RESULT_OF(element, i) (Located){i, element}
+#define Start T
 #else
 #define RESULT_OF(element, i) (element)
+#define Start R
 #endif
 
 static R combine(R a, R b) {

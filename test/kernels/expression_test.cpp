@@ -52,8 +52,11 @@ TEST_CASE_FIXTURE(OnAlgorithms, "assign takes vectors") {
         tuned.assign(points, 2.0F * each(points) + float3{1, 0, 0} + cast<float3>(position())).enq();
         CHECK(points.read_vec() == std::vector<float3>{{7, 8, 0}, {2, 1, 5}});
     });
-    CHECK(values_of(cast<uchar2>(each(buffer<float2>({{300, 9}})) / 1) / uchar2{0, 2}, 1) ==
-          std::vector<uchar2>{{0, 4}});
+    // Oclgrind gets a choice between vectors wrong.
+    if (!skipped(simulated, "a real device")) {
+        CHECK(values_of(cast<uchar2>(each(buffer<float2>({{300, 9}})) / 1) / uchar2{0, 2}, 1) ==
+              std::vector<uchar2>{{0, 4}});
+    }
 }
 
 TEST_CASE_FIXTURE(OnAlgorithms, "a shared part of an expression is computed once, and depth has a limit") {

@@ -16,6 +16,7 @@ program = executable(
   override_options: test_options,
 )
 test_programs += program
+under_oclgrind += {'algorithms': [program, '*']}
 test('algorithms', program, env: test_env, timeout: 900, suite: 'device')
 
 if is_variable('measure_dep')
