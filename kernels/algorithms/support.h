@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../cl/inline.h"
+#include "../cl/vector_of.h"
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -20,11 +20,17 @@ typedef struct {
 #define Start R
 #endif
 
+#if FLOATING
+#define IS_NAN(value) ((value) != (value))
+#else
+#define IS_NAN(value) false
+#endif
+
 static R combine(R a, R b) {
 #if KIND >= ARGMIN
     // A NaN beats any number, and of equals the first wins.
-    const bool a_is_nan = a.value != a.value;
-    const bool b_is_nan = b.value != b.value;
+    const bool a_is_nan = IS_NAN(a.value);
+    const bool b_is_nan = IS_NAN(b.value);
     const bool beats = (KIND == ARGMIN ? b.value < a.value : b.value > a.value) | (b_is_nan & !a_is_nan);
     const bool takes_b = beats | (((a.value == b.value) | (a_is_nan & b_is_nan)) & (b.position < a.position));
     return (Located){takes_b ? b.position : a.position, takes_b ? b.value : a.value};

@@ -59,6 +59,24 @@ TEST_CASE_FIXTURE(Reading, "an #elif does not see what the branch before it defi
                                  "1\n#else\n#include \"seven.h\"\n#endif")) == 7);
 }
 
+TEST_CASE_FIXTURE(Reading, "a conditional may have thousands of branches") {
+    folder.write("seven.h", "#define VALUE 7");
+    std::string head = "#if 0\n";
+    for (int branch = 1; branch < 3000; ++branch) {
+        const std::string number = std::to_string(branch);
+        head.append("#elif __LINE__ == -")
+            .append(number)
+            .append("\n#define AXIS (0 * ")
+            .append(number)
+            .append(")\n#define ONLY_")
+            .append(number)
+            .append("\n");
+    }
+    head += "#else\n#define AXIS 1\n#define HEADER \"seven.h\"\n#endif\n";
+    CHECK(value_of(writing_value(head + "#include HEADER")) == 7);
+    CHECK(dimensions_of(head, "get_global_id(AXIS)") == 0);
+}
+
 TEST_CASE_FIXTURE(Reading, "files may include each other until their macros end it") {
     folder.write("a.h", "#ifndef ONE\n#define ONE 1\n#include \"b.h\"\n#elif !defined(TWO)\n#define TWO "
                         "2\n#include \"b.h\"\n#else\n#define VALUE (ONE + TWO + 4)\n#endif");

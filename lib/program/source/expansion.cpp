@@ -83,7 +83,8 @@ Tokens Expansion::run(TokenSpan input, Tokens* unfinished) {
         Tokens call;
         if (!is_call && !any_macro(false)) {
             out.insert(out.end(), token.text.empty() ? 0 : 1, token);
-        } else if (tokens_left_ < 0 || depth_ + active_.size() > deepest_macro) {
+        } else if (tokens_left_ < 0 || depth_ + active_.size() > deepest_macro ||
+                   std::ranges::count(meanings, Macros::anything()) != 0) {
             out.push_back({unknown_code});
         } else if (is_call && !take_call(pending, call)) {
             Tokens& rest = unfinished != nullptr ? *unfinished : out;

@@ -3,12 +3,21 @@
 #include "base/archive.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace oclpp::detail {
 namespace {
 
+// These keep the work for each directive bounded. Beyond them the reader knows less, but nothing that is
+// wrong.
+constexpr std::size_t most_meanings = 256;
+constexpr std::size_t most_forks = 64;
+
 void add_meanings(Meanings& to, const Meanings& more) {
-    for (const Macro* const meaning : more) {
+    for (const Macro* meaning : more) {
+        const bool is_dropped =
+            to.size() >= most_meanings && meaning != nullptr && meaning != Macros::compilers();
+        meaning = is_dropped && std::ranges::find(to, meaning) == to.end() ? Macros::anything() : meaning;
         if (std::ranges::find(to, meaning) == to.end()) {
             to.push_back(meaning);
         }
@@ -39,6 +48,11 @@ const Macro* Macros::compilers() {
     return only;
 }
 
+const Macro* Macros::anything() {
+    static const Macro* const only = new Macro;
+    return only;
+}
+
 const Meanings& Macros::of(std::string_view name) const {
     static const State& unknown = *new State;
     static const Meanings& absent = *new Meanings{nullptr};
@@ -62,23 +76,36 @@ const Macro* Macros::define(std::string_view text) {
     return &found->second;
 }
 
+template <class Change>
+void Macros::change(std::string_view name, Change apply) {
+    State& state = edit(name);
+    const std::optional<State> before = loose_forks_ != 0 ? std::optional(state) : std::nullopt;
+    apply(state);
+    if (before) {
+        state.add(*before);
+    }
+}
+
 void Macros::set(std::string_view name, Meanings meanings) {
-    edit(name).meanings = std::move(meanings);
+    change(name, [&](State& state) { state.meanings = std::move(meanings); });
 }
 
 void Macros::push(std::string_view name) {
-    State& state = edit(name);
-    add_meanings(state.has_unknown_depth ? state.pushed.back() : state.pushed.emplace_back(), state.meanings);
+    change(name, [](State& state) {
+        add_meanings(state.has_unknown_depth ? state.pushed.back() : state.pushed.emplace_back(),
+                     state.meanings);
+    });
 }
 
 void Macros::pop(std::string_view name) {
-    State& state = edit(name);
-    if (state.has_unknown_depth) {
-        add_meanings(state.meanings, state.pushed.back());
-    } else if (!state.pushed.empty()) {
-        state.meanings = state.pushed.back();
-        state.pushed.pop_back();
-    }
+    change(name, [](State& state) {
+        if (state.has_unknown_depth) {
+            add_meanings(state.meanings, state.pushed.back());
+        } else if (!state.pushed.empty()) {
+            state.meanings = state.pushed.back();
+            state.pushed.pop_back();
+        }
+    });
 }
 
 Macros::State& Macros::edit(std::string_view name) {
@@ -90,16 +117,27 @@ Macros::State& Macros::edit(std::string_view name) {
 }
 
 void Macros::fork() {
-    forks_.emplace_back();
+    if (forks_.size() < most_forks) {
+        forks_.emplace_back();
+    } else {
+        ++loose_forks_;
+    }
 }
 
 void Macros::take_other_branch() {
+    if (loose_forks_ != 0) {
+        return;
+    }
     for (const auto& [name, state] : forks_.back().before) {
         forks_.back().first[name] = std::exchange(states_[name], state);
     }
 }
 
 void Macros::join() {
+    if (loose_forks_ != 0) {
+        --loose_forks_;
+        return;
+    }
     const Fork fork = std::move(forks_.back());
     forks_.pop_back();
     for (const auto& [name, before] : fork.before) {

@@ -30,6 +30,8 @@ inline constexpr std::string_view once_prefix = "OCLPP_ONCE_";
 class Macros {
 public:
     static const Macro* compilers();
+    /// Stands for the rest, where a name has too many meanings.
+    static const Macro* anything();
 
     /// A name that the program hasn't mentioned may be the compiler's.
     [[nodiscard]] const Meanings& of(std::string_view name) const;
@@ -68,9 +70,13 @@ private:
     };
 
     State& edit(std::string_view name);
+    template <class Change>
+    void change(std::string_view name, Change apply);
 
     States states_;
     std::vector<Fork> forks_;
+    /// Further ones inside those. In them a change only adds to what a name may mean.
+    std::size_t loose_forks_ = 0;
     /// By their text, to which their tokens refer.
     std::map<std::string, Macro, std::less<>> definitions_;
     std::set<std::string, std::less<>> defined_;
