@@ -163,7 +163,7 @@ void intercept(void*& found, std::string_view asked, Name /*name*/) {
 void* extension_function(cl_platform_id platform, const char* name) {
     using Handover =
         cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
-    using Wait = cl_int (*)(cl_command_queue, cl_uint, const cl_semaphore_khr*, const cl_ulong*, cl_uint,
+    using Wait = cl_int (*)(cl_command_queue, cl_uint, void* const*, const cl_ulong*, cl_uint,
                             const cl_event*, cl_event*);
     void* found = call("clGetExtensionFunctionAddressForPlatform",
                        below.clGetExtensionFunctionAddressForPlatform, platform, name);

@@ -127,7 +127,7 @@ struct Semaphore {
     int descriptor;
 };
 
-Semaphore* import_semaphore(cl_context context, const cl_ulong* properties, cl_int* status) {
+void* import_semaphore(cl_context context, const cl_ulong* properties, cl_int* status) {
     auto given = parsed(properties);
     // NVIDIA refuses the list of devices under the number that it has for memory.
     const bool is_right = given[CL_SEMAPHORE_TYPE_KHR] == CL_SEMAPHORE_TYPE_BINARY_KHR &&
@@ -138,22 +138,23 @@ Semaphore* import_semaphore(cl_context context, const cl_ulong* properties, cl_i
                     : nullptr;
 }
 
-cl_int release_semaphore(Semaphore* semaphore) {
-    close(std::unique_ptr<Semaphore>(semaphore)->descriptor);
+cl_int release_semaphore(void* semaphore) {
+    close(std::unique_ptr<Semaphore>(static_cast<Semaphore*>(semaphore))->descriptor);
     return CL_SUCCESS;
 }
 
-cl_int wait_for_semaphores(cl_command_queue queue, cl_uint count, Semaphore* const* semaphores,
+cl_int wait_for_semaphores(cl_command_queue queue, cl_uint count, void* const* semaphores,
                            const cl_ulong* /*payloads*/, cl_uint wait_count, const cl_event* waits,
                            cl_event* event) {
     if (count != 1) {
         return CL_INVALID_VALUE;
     }
-    cl_event signalled = real.clCreateUserEvent((*semaphores)->context, nullptr);
+    const Semaphore& semaphore = *static_cast<const Semaphore*>(*semaphores);
+    cl_event signalled = real.clCreateUserEvent(semaphore.context, nullptr);
     std::vector<cl_event> all(waits, waits + wait_count);
     all.push_back(signalled);
     const cl_int status = real.clEnqueueMarkerWithWaitList(queue, wait_count + 1, all.data(), event);
-    std::thread([signalled, descriptor = dup((*semaphores)->descriptor)] {
+    std::thread([signalled, descriptor = dup(semaphore.descriptor)] {
         eventfd_t signals = 0;
         if (eventfd_read(descriptor, &signals) != 0 || signals != 1) {
             end_process("emulation: a binary semaphore was signalled twice");

@@ -75,18 +75,24 @@ std::optional<bool> Preprocessor::is_defined(std::string_view name) const {
     return may_be_absent && meanings.size() > 1 ? std::nullopt : std::optional(!may_be_absent);
 }
 
+/// Takes the operand of `defined`, and gives 0, 1, or a name if that is not known.
+Token Preprocessor::take_definedness(TokenSpan& rest) const {
+    const TokenSpan operand =
+        rest[0] == "(" ? take_group(rest) : std::exchange(rest, rest.subspan(1)).first(1);
+    const std::optional<bool> answer = operand.size() == 1 ? is_defined(operand[0].text) : std::nullopt;
+    if (!answer) {
+        return {"unknown"};
+    }
+    return {*answer ? "1" : "0"};
+}
+
 std::optional<bool> Preprocessor::evaluate(TokenSpan condition) const {
     Tokens plain;
     while (!condition.empty()) {
         const Token token = condition[0];
         condition = condition.subspan(1);
         if (token == "defined" && !condition.empty()) {
-            const TokenSpan operand = condition[0] == "("
-                                          ? take_group(condition)
-                                          : std::exchange(condition, condition.subspan(1)).first(1);
-            const std::optional<bool> answer =
-                operand.size() == 1 ? is_defined(operand[0].text) : std::nullopt;
-            plain.push_back({answer ? std::string_view("01").substr(*answer ? 1 : 0, 1) : "unknown"});
+            plain.push_back(take_definedness(condition));
         } else if (token == unknown_code ||
                    (token.is_name() && std::ranges::any_of(macros.of(token.text), is_programs))) {
             // It could be any tokens.

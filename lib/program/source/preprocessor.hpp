@@ -60,6 +60,7 @@ private:
     void leave_branch();
     [[nodiscard]] std::optional<bool> evaluate(TokenSpan condition) const;
     [[nodiscard]] std::optional<bool> is_defined(std::string_view name) const;
+    Token take_definedness(TokenSpan& rest) const;
     void narrow(std::string_view name, bool to_defined);
 
     std::vector<Group> groups_;

@@ -13,8 +13,7 @@ namespace {
 bool depends_on_launch_shape(const Token& word) {
     const std::string_view token = word.text;
     // Assembly can name anything.
-    constexpr std::array whole{unknown_code.data(),
-                               "asm",
+    constexpr std::array whole{"asm",
                                "__asm",
                                "__asm__",
                                "local",
@@ -29,7 +28,7 @@ bool depends_on_launch_shape(const Token& word) {
                                "get_local_",      "work_group_",       "sub_group",
                                "__nvvm",          "__builtin_amdgcn",  "__spirv"};
     return token.front() != '"' && token != "work_group_size_hint" &&
-           (std::ranges::find(whole, token) != whole.end() ||
+           (token == unknown_code || std::ranges::find(whole, token) != whole.end() ||
             std::ranges::any_of(parts, [&](const char* part) { return contains(token, part); }));
 }
 
@@ -41,6 +40,27 @@ bool is_image_function(const Token& token) {
 std::string_view name_of_parameter(const Definition& function, std::size_t index) {
     const std::vector<TokenSpan> all = comma_separated(function.parameters);
     return index < all.size() && !all[index].empty() ? all[index].back().text : "";
+}
+
+/// A function's name, and the index of one of its parameters.
+using Taker = std::pair<std::string_view, std::size_t>;
+
+/// The calls in `rest` that are given `image`: of image functions, and of the program's own.
+std::vector<Taker> takers_of(const Code& code, TokenSpan rest, std::string_view image) {
+    std::vector<Taker> takers;
+    for (; rest.size() > 1; rest = rest.subspan(1)) {
+        TokenSpan call = rest.subspan(1);
+        const bool matters =
+            call[0] == "(" && (is_image_function(rest[0]) || !code.function(rest[0].text).empty());
+        const std::vector<TokenSpan> arguments = comma_separated(matters ? take_group(call) : TokenSpan());
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            if (std::ranges::count(arguments[index], image, &Token::text) == 1 &&
+                std::ranges::count_if(arguments[index], &Token::is_name) == 1) {
+                takers.emplace_back(rest[0].text, index);
+            }
+        }
+    }
+    return takers;
 }
 
 } // namespace
@@ -74,32 +94,17 @@ std::optional<std::size_t> dimensions_used(const Code& code, std::string_view ke
 
 std::set<std::string> image_functions(const Code& code, std::string_view kernel, std::size_t parameter) {
     std::set<std::string> found;
-    // The parameters that get the image.
-    std::vector<std::pair<std::string_view, std::size_t>> takers{{kernel, parameter}};
-    const auto follow = [&](TokenSpan rest, std::string_view image) {
-        for (; rest.size() > 1; rest = rest.subspan(1)) {
-            TokenSpan call = rest.subspan(1);
-            const bool matters =
-                call[0] == "(" && (is_image_function(rest[0]) || !code.function(rest[0].text).empty());
-            const std::vector<TokenSpan> arguments =
-                comma_separated(matters ? take_group(call) : TokenSpan());
-            for (std::size_t index = 0; index < arguments.size(); ++index) {
-                const std::pair taker{rest[0].text, index};
-                const bool passes = std::ranges::count(arguments[index], image, &Token::text) == 1 &&
-                                    std::ranges::count_if(arguments[index], &Token::is_name) == 1;
-                if (passes && is_image_function(rest[0])) {
-                    found.emplace(rest[0].text);
-                } else if (passes && std::ranges::count(takers, taker) == 0) {
-                    takers.push_back(taker);
-                }
+    std::set<Taker> seen;
+    for (std::vector<Taker> open{{kernel, parameter}}; !open.empty();) {
+        const auto [name, index] = open.back();
+        open.pop_back();
+        if (code.function(name).empty() && is_image_function({name})) {
+            found.emplace(name);
+        } else if (seen.emplace(name, index).second) {
+            for (const Definition& function : code.function(name)) {
+                std::ranges::copy(takers_of(code, function.body, name_of_parameter(function, index)),
+                                  std::back_inserter(open));
             }
-        }
-    };
-    // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
-    for (std::size_t next = 0; next < takers.size(); ++next) {
-        const auto [name, index] = takers[next];
-        for (const Definition& function : code.function(name)) {
-            follow(function.body, name_of_parameter(function, index));
         }
     }
     // Where the kernel can't be told from the rest, all calls count.
