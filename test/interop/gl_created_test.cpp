@@ -201,7 +201,7 @@ TEST_CASE_FIXTURE(OnCreated, "an acquire sees what a shader has stored") {
     for (int round = 1; round <= 5; ++round) {
         GL(DispatchCompute)(len / 64, 1, 1);
         const auto held = gl::acquire(queue, data);
-        CHECK(data.read_vec() == iota(len, round));
+        CHECK(data.read_vec() == iota(len, round)); // NOLINT(*-suspicious-call-argument)
     }
     GL(UseProgram)(0);
 }

@@ -159,7 +159,7 @@ TEST_CASE_FIXTURE(Reading, "bytes pass for a value of any size") {
                                "int at) { out[at] = t.c[2]; }");
     const auto out = buffer({0, 0, 0, 0});
     k.set_arg(0, out);
-    KernelCmd launch = k.cmd().for_each(1);
+    const KernelCmd launch = k.cmd().for_each(1);
     for (int at = 0; at < 4; ++at) {
         const std::array<std::byte, 3> bytes{std::byte{}, std::byte{}, static_cast<std::byte>(at + 5)};
         k.set_arg(1, unchecked(std::span<const std::byte>(bytes)));

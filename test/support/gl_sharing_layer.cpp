@@ -64,8 +64,8 @@ bool make_current_in_glx(Display* display, GLXContext users) {
 void with_gl(cl_context context, const std::function<void()>& body) {
     static auto& mutex = *new std::mutex;
     const auto handle = [&](cl_context_properties name) {
-        return reinterpret_cast<void*>(
-            emulation::property(context, name)); // NOLINT(performance-no-int-to-ptr)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return reinterpret_cast<void*>(emulation::property(context, name));
     };
     const auto make_current = [egl = handle(CL_EGL_DISPLAY_KHR),
                                glx = handle(CL_GLX_DISPLAY_KHR)](void* users) {

@@ -68,12 +68,12 @@ struct CheckedVulkan {
     Log log;
     HeadlessVulkan vk;
     VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
-    std::optional<vulkan::Connection> connection;
+    std::unique_ptr<vulkan::Connection> connection;
 };
 
 /// A fixture with such a device, a connection to it, and a queue that goes with that.
 struct OnVulkan : CheckedVulkan, OnQueue {
-    OnVulkan() : OnQueue{context_for(connection.emplace(handles()))} {}
+    OnVulkan() : OnQueue{context_for(*(connection = std::make_unique<vulkan::Connection>(handles())))} {}
 
     static const Context& context_for(const vulkan::Connection& connection) {
         static const Context& context =

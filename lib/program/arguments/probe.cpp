@@ -55,7 +55,7 @@ Attempt Probe::build(const ContextState& context, const Recipe& recipe, std::siz
 
 std::vector<cl_ulong> Probe::values(ContextState& context, cl_program program,
                                     std::size_t device_index) const {
-    const auto kernel = create("clCreateKernel", clCreateKernel, program, probe_kernel.data());
+    const auto kernel = create("clCreateKernel", clCreateKernel, program, std::string(probe_kernel).c_str());
     std::vector<cl_ulong> answers = values_in_signature(kernel.get(), arrays_);
     if (answers.size() == count_) {
         return answers;

@@ -34,7 +34,7 @@ std::vector<KernelHeading> calls_in(TokenSpan head) {
 Code::Reading::Reading(const Source& source, const std::vector<std::string>& unknown_macros)
     : lines(logical_lines(source.text)), preprocessor(source.options) {
     for (const std::string& name : unknown_macros) {
-        const Macro* const itself = preprocessor.macros.define(name + ' ' + name);
+        const Macro* const itself = preprocessor.macros.define(cat(name, ' ', name));
         preprocessor.macros.set(name, {itself, preprocessor.macros.define(name), Macros::compilers()});
     }
     Tokens pending;

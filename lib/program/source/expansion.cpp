@@ -19,14 +19,24 @@ std::optional<std::vector<TokenSpan>> arguments_for(const Macro& macro, TokenSpa
     const TokenSpan inside = call.subspan(1, call.size() - 2);
     std::vector<TokenSpan> arguments = comma_separated(inside);
     const std::size_t wanted = macro.parameters.size();
+    const bool fits_anyway =
+        (inside.empty() && wanted == 0) || (macro.is_variadic && arguments.size() + 1 == wanted);
     if (macro.is_variadic && arguments.size() >= wanted) {
         arguments[wanted - 1] = {arguments[wanted - 1].begin(), inside.end()};
-    } else if (arguments.size() != wanted && !(inside.empty() && wanted == 0) &&
-               !(macro.is_variadic && arguments.size() + 1 == wanted)) {
+    } else if (arguments.size() != wanted && !fits_anyway) {
         return std::nullopt;
     }
     arguments.resize(wanted);
     return arguments;
+}
+
+/// The argument that the token at `at` of the macro's body stands for, if any.
+const TokenSpan* argument_named(const Macro& macro, const std::vector<TokenSpan>& arguments, std::size_t at) {
+    const auto found = at < macro.body.size() ? std::ranges::find(macro.parameters, macro.body[at].text)
+                                              : macro.parameters.end();
+    return found != macro.parameters.end()
+               ? &arguments[static_cast<std::size_t>(found - macro.parameters.begin())]
+               : nullptr;
 }
 
 } // namespace
@@ -42,7 +52,7 @@ Token Expansion::take(Pending& pending) {
     return token;
 }
 
-bool Expansion::next_is_parenthesis(Pending& pending) {
+bool Expansion::next_is_parenthesis(const Pending& pending) {
     const auto next = std::ranges::find_if(pending.rbegin(), pending.rend(),
                                            [](const Token& token) { return !token.text.empty(); });
     return next != pending.rend() && *next == "(";
@@ -126,18 +136,12 @@ void Expansion::substitute(const Macro& macro, TokenSpan call, Tokens& out) {
         return;
     }
     const Tokens& body = macro.body;
-    const auto argument_at = [&](std::size_t at) -> const TokenSpan* {
-        const auto found =
-            at < body.size() ? std::ranges::find(macro.parameters, body[at].text) : macro.parameters.end();
-        return found != macro.parameters.end()
-                   ? &(*arguments)[static_cast<std::size_t>(found - macro.parameters.begin())]
-                   : nullptr;
-    };
+    const auto argument_at = [&](std::size_t at) { return argument_named(macro, *arguments, at); };
     // Where the left operand of a ## would start. It is empty if nothing stands there.
     std::size_t operand = out.size();
     for (std::size_t at = 0; at < body.size() && std::ssize(out) < tokens_left_; ++at) {
         const bool pastes = body[at] == "##" && at + 1 < body.size();
-        at += pastes ? 1 : 0;
+        at += static_cast<std::size_t>(pastes);
         const std::size_t start = out.size();
         const bool follows_space = body[at].follows_space && !pastes;
         if (const TokenSpan* const quoted = body[at] == "#" ? argument_at(at + 1) : nullptr) {
@@ -161,7 +165,7 @@ void Expansion::substitute(const Macro& macro, TokenSpan call, Tokens& out) {
         } else if (operand < start && out[start - 1] == "," && macro.is_variadic &&
                    argument_at(at) == &arguments->back()) {
             // As in GNU C, the comma goes if no argument follows it.
-            out.resize(out.size() - (out.size() == start ? 1 : 0));
+            out.resize(out.size() - static_cast<std::size_t>(out.size() == start));
         } else if (operand < start && start < out.size()) {
             paste(out, start);
         }

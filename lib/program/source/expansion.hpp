@@ -28,7 +28,7 @@ private:
     using Pending = Tokens;
 
     Token take(Pending& pending);
-    bool next_is_parenthesis(Pending& pending);
+    static bool next_is_parenthesis(const Pending& pending);
     bool take_call(Pending& pending, Tokens& call);
     void replace(const Token& name, const Meanings& meanings, TokenSpan call, Pending& pending);
     void substitute(const Macro& macro, TokenSpan call, Tokens& out);
