@@ -43,6 +43,18 @@ TEST_CASE_FIXTURE(OnAlgorithms, "operators and built-in functions keep their ope
     CHECK(values_of(where(isnan(x) || x > 5.0F, -1.0F, fma(2.0F, sqrt(x), x)), 3) == Floats{8, -1, -1});
 }
 
+TEST_CASE_FIXTURE(OnAlgorithms, "built-in functions of each shape") {
+    const Expr<float> x = each(buffer<float>({-2.5F}));
+    CHECK(values_of(floor(x) + 10 * copysign(1, x) + 100 * step(-3, x) + mix(0, 1000, fabs(x) - 2) +
+                        cast<float>(signbit(x)),
+                    1) == Floats{588});
+    const Expr<uchar> byte = each(buffer<uchar>({200}));
+    CHECK(values_of(add_sat(byte, 100) - popcount(byte) - clz(byte >> 2) - (min)(byte, 50), 1) ==
+          std::vector<uchar>{200});
+    CHECK(values_of(cross(each(buffer<float3>({{1, 0, 0}})), float3{0, 2, 0}), 1) ==
+          std::vector<float3>{{0, 0, 2}});
+}
+
 TEST_CASE_FIXTURE(OnAlgorithms, "assign takes vectors") {
     for_algorithms([&](const Algorithms& tuned) {
         const auto points = buffer<float3>({{3, 4, 0}, {0, 0, 2}});

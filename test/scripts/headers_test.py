@@ -122,7 +122,7 @@ class Headers(Case):
     def test_no_bare_min_or_max(self):
         """Microsoft's <windows.h> makes macros of them, though mingw's doesn't."""
         for header in HEADERS + KERNEL_HEADERS:
-            self.assertNotRegex(header.read_text(encoding="utf-8"), r"\b(min|max)\(", header)
+            self.assertNotRegex(header.read_text(encoding="utf-8"), r'(?<!")\b(min|max)\(', header)
 
 
 unittest.main(verbosity=2)
