@@ -153,7 +153,7 @@ void embed(Words words) {
         update_file(line.one("--depfile"),
                     depfile_text(line.one("-o"), {source.inputs.begin(), source.inputs.end()}));
     }
-    replace_file(native(line.one("-o")), embedding_header(source.text, name));
+    update_file(line.one("-o"), embedding_header(source.text, name));
 }
 
 void run(Words words) {
