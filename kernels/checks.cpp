@@ -44,6 +44,20 @@ void Checks::has_len(const Named& buffer, std::size_t len) const {
     }
 }
 
+void Checks::has_index(const Named& buffer, std::size_t index) const {
+    exists(buffer);
+    if (index >= buffer.len) {
+        refuse("got the index ", index, ", which is outside a buffer of length ", buffer.len);
+    }
+}
+
+void Checks::can_sort(const Named& keys) const {
+    exists(keys);
+    if (keys.len > UINT32_MAX) {
+        refuse("takes fewer than 2^32 keys, but got ", keys.len, "; sort them in parts and merge those");
+    }
+}
+
 void Checks::is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const {
     exists(buffer);
     // By division, since the product may overflow.

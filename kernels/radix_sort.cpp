@@ -65,10 +65,8 @@ Chain RadixSort::steps(Scalar key_type, const Buffer<uint>& keys, const Buffer<u
         check.same_len({"values", values}, {"keys", keys});
         check.apart({"values", values}, {"keys", keys});
     }
+    check.can_sort({"keys", keys});
     const std::size_t n = keys.len();
-    if (n > UINT32_MAX) {
-        check.refuse("takes fewer than 2^32 keys, but got ", n, "; sort them in parts and merge those");
-    }
 
     // Each pass moves the data to the other side, so the fourth brings it back. An empty buffer is a null
     // pointer.

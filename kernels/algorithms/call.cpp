@@ -137,11 +137,7 @@ Chain AlgorithmCall::steps(Chain own) const {
 }
 
 Chain PendingValue::into(const Column& target, std::size_t index, Site site) const {
-    const kernels::Checks check("into", site);
-    check.exists(named("the target", target));
-    if (index >= target.len) {
-        check.refuse("got the index ", index, ", which is outside a buffer of length ", target.len);
-    }
+    kernels::Checks("into", site).has_index(named("the target", target), index);
     return Chain(steps).then(memory.copy(target.memory)
                                  .len(target.type.size)
                                  .dst_offset(index * target.type.size)

@@ -47,19 +47,11 @@ Term each_of(const Column& column) {
     return Term::each(column.memory, column.type, {});
 }
 
-void check_sortable(const kernels::Checks& check, const Column& column) {
-    check.exists({"its output", column.memory});
-    if (column.len > UINT32_MAX) {
-        check.refuse("takes fewer than 2^32 keys, but got ", column.len,
-                     "; sort them in parts and merge those");
-    }
-}
-
 } // namespace
 
 Chain UntypedAlgorithms::sort(const Column& keys, kernels::Order order, Site site) const {
     const kernels::Checks check("sort", site);
-    check_sortable(check, keys);
+    check.can_sort({"its output", keys.memory, keys.len});
     check.can_compute(keys.type, kernels_->queue.device());
     const kernels::RadixSort& radix = kernels_->radix_sort(site);
     if (order == kernels::Order::ascending && keys.type.size == 4) {
@@ -88,7 +80,7 @@ Chain UntypedAlgorithms::sort(const Column& keys, kernels::Order order, Site sit
 Chain UntypedAlgorithms::argsort(const Column& indices, const Term& keys, kernels::Order order,
                                  Site site) const {
     const AlgorithmCall call(*kernels_, "argsort", {&keys}, site);
-    check_sortable(call.check, indices);
+    call.check.can_sort({"its output", indices.memory, indices.len});
     call.writes_in_step(indices, "indices");
     const std::size_t digits = (8 * indices.type.size) - (is_signed_integer(indices.type) ? 1 : 0);
     if (digits < 32 && indices.len > std::size_t{1} << digits) {

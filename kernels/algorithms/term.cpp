@@ -11,12 +11,16 @@ using NodeKind = TermNode::Kind;
 /// Nodes are walked and freed recursively.
 constexpr std::size_t deepest_term = 1000;
 
+const TermNode& node_of_term(const Term& term) {
+    if (!term.node) {
+        throw Error(CL_INVALID_VALUE, "an expression was used after it was moved from");
+    }
+    return *term.node;
+}
+
 Term term_from(TermNode&& node) {
     for (const Term& operand : node.operands) {
-        if (!operand.node) {
-            throw Error(CL_INVALID_VALUE, "an expression was used after it was moved from");
-        }
-        node.depth = std::max(node.depth, operand.node->depth + 1);
+        node.depth = std::max(node.depth, node_of_term(operand).depth + 1);
     }
     if (node.depth > deepest_term) {
         throw Error(CL_INVALID_VALUE,
@@ -46,10 +50,7 @@ Term& Term::operator=(Term other) noexcept {
 }
 
 const ElementType& Term::type() const {
-    if (!node) {
-        throw Error(CL_INVALID_VALUE, "an expression was used after it was moved from");
-    }
-    return node->type;
+    return node_of_term(*this).type;
 }
 
 Term Term::value(const ElementType& type, std::span<const std::byte> bytes) {
@@ -70,12 +71,7 @@ Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, const Te
 }
 
 Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, std::size_t index, Site site) {
-    const kernels::Checks check("at", site);
-    check.exists({"its operand", memory});
-    if (index >= memory.len() / type.size) {
-        check.refuse("got the index ", index, ", which is outside a buffer of length ",
-                     memory.len() / type.size);
-    }
+    kernels::Checks("at", site).has_index({"its operand", memory, memory.len() / type.size}, index);
     return unchecked_element(memory, type, term_of(std::uint64_t{index}));
 }
 
