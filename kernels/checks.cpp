@@ -51,19 +51,28 @@ void Checks::has_index(const Named& buffer, std::size_t index) const {
     }
 }
 
-void Checks::can_sort(const Named& keys) const {
-    exists(keys);
-    if (keys.len > UINT32_MAX) {
-        refuse("takes fewer than 2^32 keys, but got ", keys.len, "; sort them in parts and merge those");
-    }
-}
-
 void Checks::is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const {
     exists(buffer);
     // By division, since the product may overflow.
     if (rows == 0 ? buffer.len != 0 : buffer.len % rows != 0 || buffer.len / rows != columns) {
         refuse("needs ", buffer.name, " to hold ", rows, " rows of ", columns, ", but its length is ",
                buffer.len);
+    }
+}
+
+void Checks::holds_matrix(const Named& buffer, std::size_t rows, std::size_t columns, std::size_t leading,
+                          std::size_t offset) const {
+    exists(buffer);
+    if (leading < columns) {
+        refuse("needs the leading dimension of ", buffer.name, " to be at least its ", columns,
+               " stored columns, but it is ", leading);
+    }
+    // By division, since the product may overflow.
+    if (rows != 0 && columns != 0 &&
+        (offset > buffer.len || columns > buffer.len - offset ||
+         rows - 1 > (buffer.len - offset - columns) / leading)) {
+        refuse("needs ", buffer.name, " to hold ", rows, " rows of ", columns, " that start ", leading,
+               " apart, from element ", offset, " on, but its length is ", buffer.len);
     }
 }
 

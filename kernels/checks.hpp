@@ -37,9 +37,11 @@ public:
     void exists(const Named& buffer) const;
     void has_len(const Named& buffer, std::size_t len) const;
     void has_index(const Named& buffer, std::size_t index) const;
-    /// That a radix sort can count its keys.
-    void can_sort(const Named& keys) const;
     void is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const;
+    /// That the rows, which start `leading` apart from `offset` on, neither overlap nor pass the buffer's
+    /// end.
+    void holds_matrix(const Named& buffer, std::size_t rows, std::size_t columns, std::size_t leading,
+                      std::size_t offset) const;
     void same_len(const Named& a, const Named& b) const;
     /// That they share no memory, as views, sub-buffers or buffers over the same host memory.
     void apart(const Named& a, const Named& b) const;

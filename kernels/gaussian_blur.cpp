@@ -1,12 +1,20 @@
 #include <oclpp/kernels/gaussian_blur.hpp>
 
+#include "blur_strips.cl.hpp"
 #include "checks.hpp"
-#include "launch.hpp"
+#include "gaussian_blur.cl.hpp"
+#include "kept_kernels.hpp"
 
 #include <cmath>
 
 namespace oclpp::kernels {
 namespace {
+
+/// The kernel of strips takes its weights as one vector.
+constexpr std::size_t most_strip_radius = 15;
+constexpr std::size_t strip_width = 128;
+constexpr std::size_t strip_run = 8;
+constexpr std::size_t strips_per_unit = 4;
 
 void check_image(const Checks& check, std::string_view name, const Image<>& image) {
     if (!image) {
@@ -41,15 +49,47 @@ std::vector<float> weights_for(double sigma) {
     return weights;
 }
 
+/// Empty if the device has no room for that kernel.
+Chain blur_in_strips(detail::KeptKernels& kept, const Image<>& to, const Image<>& from,
+                     const std::vector<float>& weights, Site site) {
+    const std::size_t radius = weights.size() - 1;
+    const auto describe = [&](Tuning) {
+        return detail::VariantSource{Program::builder()
+                                         .define("RADIUS", static_cast<int>(radius))
+                                         .define("GROUP", int{strip_width})
+                                         .define("RUN", int{strip_run})
+                                         .src(embedded::blur_strips_cl),
+                                     {"blur_strips"}};
+    };
+    const detail::Variant& variant = kept.get(std::to_string(radius), describe, site);
+    if (variant.tuning == Tuning::cpu) {
+        return {};
+    }
+    // A strip is cut into pieces to fill the device. Each reads `radius` more rows at both ends.
+    const std::size_t strips = tiles_in(to.dims()[0], strip_width);
+    const std::size_t pieces = std::max<std::size_t>(1, kept.compute_units * strips_per_unit / strips);
+    const std::size_t least = std::max(tiles_in(to.dims()[1], pieces), radius + 1);
+    const std::size_t height = (tiles_in(least + (2 * radius), strip_run) * strip_run) - (2 * radius);
+    float16 all_weights{};
+    std::memcpy(static_cast<void*>(&all_weights), weights.data(), weights.size() * sizeof(float));
+    return Chain().then(variant.built[0]
+                            .cmd()
+                            .args(to, from, all_weights, height)
+                            .groups({strips, tiles_in(to.dims()[1], height)})
+                            .local_work_size({strip_width, 1}));
+}
+
 } // namespace
 
-GaussianBlur::GaussianBlur(const Queue& queue, Site site)
-    : scratch_(queue, BufferPool::default_cap_bytes, site) {
+void GaussianBlur::build(const Queue& queue, Tuning tuning, Site site) {
+    kept_ = std::make_shared<detail::KeptKernels>(queue, tuning, site);
     if (!queue.device().supports_images()) {
         Checks("Gaussian blur", site).lacks(queue.device(), "images");
     }
-    rows_ = offload::kernel<"blur_rows">(queue, site);
-    columns_ = offload::kernel<"blur_columns">(queue, site);
+    const auto built = detail::build_kernels(
+        queue, {Program::builder().src(embedded::gaussian_blur_cl), {"blur_rows", "blur_columns"}}, site);
+    rows_ = built[0];
+    columns_ = built[1];
 }
 
 Chain GaussianBlur::operator()(const Image<>& to, const Image<>& from, float sigma, Site site) const {
@@ -63,9 +103,18 @@ Chain GaussianBlur::operator()(const Image<>& to, const Image<>& from, float sig
         check.refuse("needs a sigma from 0 to ", greatest_sigma, ", but got ", sigma);
     }
 
-    const auto weights = Buffer<float>::from_slice(rows_.default_queue(), weights_for(sigma), site);
+    const std::vector<float> bell = weights_for(sigma);
+    // Two images over buffers may be the same memory.
+    const bool are_apart = to != from && (to.mem_info<MemInfo::associated_memobject>() == nullptr ||
+                                          from.mem_info<MemInfo::associated_memobject>() == nullptr);
+    if (kept_->tuning != Tuning::cpu && bell.size() <= most_strip_radius + 1 && are_apart && to.len() != 0) {
+        if (Chain steps = blur_in_strips(*kept_, to, from, bell, site); !steps.empty()) {
+            return steps;
+        }
+    }
+    const auto weights = Buffer<float>::from_slice(kept_->queue, bell, site);
     const std::size_t radius = weights.len() - 1;
-    const Buffer<float4> between = scratch_.get<float4>(from.len(), site);
+    const Buffer<float4> between = kept_->scratch.get<float4>(from.len(), site);
     return Chain()
         .then(rows_.cmd().args(between, from, weights, radius).for_each(from.dims()))
         .then(columns_.cmd().args(to, between, weights, radius).for_each(to.dims()));

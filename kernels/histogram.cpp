@@ -1,7 +1,9 @@
 #include <oclpp/kernels/histogram.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "histogram_cpu.cl.hpp"
+#include "histogram_gpu.cl.hpp"
+#include "variant.hpp"
 
 namespace oclpp::kernels {
 namespace {
@@ -16,20 +18,25 @@ constexpr std::size_t gpu_most_bytes_per_group = std::size_t{1} << 31U;
 } // namespace
 
 Histogram::Histogram(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()) {
-    do {
-        if (cuts_loops_short(queue.device())) {
-            tile_len_ = short_stretch;
-            kernel_ = offload::kernel<"histogram_cpu", constant<short_stretch>>(queue, site);
-        } else if (tuning_ == Tuning::cpu) {
-            tile_len_ = histogram_cpu_tile_len;
-            kernel_ = offload::kernel<"histogram_cpu", constant<histogram_cpu_tile_len>>(queue, site);
-        } else {
-            tile_len_ = gpu_group * histogram_gpu_loads * 16;
-            kernel_ = offload::kernel<"histogram_gpu", constant<gpu_copies>, constant<histogram_gpu_loads>>(
-                queue, site);
+    : compute_units_(queue.device().compute_units()) {
+    const auto describe = [&](Tuning shaped) -> detail::VariantSource {
+        if (shaped == Tuning::cpu) {
+            tile_len_ = cuts_loops_short(queue.device()) ? short_stretch : histogram_cpu_tile_len;
+            return {Program::builder()
+                        .define("TILE_LEN", static_cast<int>(tile_len_))
+                        .src(embedded::histogram_cpu_cl),
+                    {"histogram"}};
         }
-    } while (falls_back(tuning_, tuning, {&kernel_}, site));
+        tile_len_ = gpu_group * histogram_gpu_loads * 16;
+        return {Program::builder()
+                    .define("COPIES", int{gpu_copies})
+                    .define("LOADS", int{histogram_gpu_loads})
+                    .src(embedded::histogram_gpu_cl),
+                {"histogram"}};
+    };
+    const detail::Variant variant = detail::build_variant(queue, tuning, describe, site);
+    tuning_ = variant.tuning;
+    kernel_ = variant.built[0];
 }
 
 Chain Histogram::operator()(const Buffer<std::uint64_t>& counts, const Buffer<std::uint8_t>& bytes,

@@ -2,14 +2,13 @@
 
 // What the host code of several kernels has in common.
 
+#include <oclpp/flow/chain.hpp>
 #include <oclpp/kernels/tuning.hpp>
-#include <oclpp/offload.hpp>
+#include <oclpp/program/kernel.hpp>
 
 #include <algorithm>
 
 namespace oclpp::kernels {
-
-using offload::constant;
 
 /// The work-items in a group of the kernels for GPUs.
 constexpr std::size_t gpu_group = 256;
@@ -38,18 +37,8 @@ inline bool cuts_loops_short(const Device& device) {
     return device.traits().most_loop_turns != SIZE_MAX;
 }
 
-/// A device that has large groups may lack the registers or the local memory for a certain kernel in them.
-/// If that holds for one of `built`, this empties them all and steps `tuning` down, for another attempt.
-/// It throws Unsupported instead unless the user has `asked` for `Tuning::automatic`.
-bool falls_back(Tuning& tuning, Tuning asked, std::initializer_list<Kernel*> built, Site site);
-
 /// How many elements a work-item may take where loops are cut short.
 constexpr std::size_t short_stretch = 16384;
-
-/// What a kernel adds a `T` as. Signed overflow is undefined, and unsigned addition gives the same bits.
-template <class T>
-using Addend =
-    typename std::conditional_t<std::integral<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
 
 } // namespace oclpp::kernels
 

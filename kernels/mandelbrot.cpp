@@ -1,11 +1,14 @@
 #include <oclpp/kernels/mandelbrot.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "mandelbrot.cl.hpp"
+#include "variant.hpp"
 
 namespace oclpp::kernels {
 
-Mandelbrot::Mandelbrot(const Queue& queue, Site site) : kernel_(offload::kernel<"mandelbrot">(queue, site)) {}
+Mandelbrot::Mandelbrot(const Queue& queue, Site site)
+    : kernel_(detail::build_kernels(queue, {Program::builder().src(embedded::mandelbrot_cl), {"mandelbrot"}},
+                                    site)[0]) {}
 
 Chain Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
                              Site site) const {

@@ -1,13 +1,17 @@
 #include <oclpp/kernels/nbody.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "nbody.cl.hpp"
+#include "variant.hpp"
 
 namespace oclpp::kernels {
 
-NBody::NBody(const Queue& queue, Site site)
-    : accelerate_(offload::kernel<"nbody_accelerate">(queue, site)),
-      move_(offload::kernel<"nbody_move">(queue, site)) {}
+NBody::NBody(const Queue& queue, Site site) {
+    const auto built = detail::build_kernels(
+        queue, {Program::builder().src(embedded::nbody_cl), {"nbody_accelerate", "nbody_move"}}, site);
+    accelerate_ = built[0];
+    move_ = built[1];
+}
 
 Chain NBody::operator()(const Buffer<float4>& positions, const Buffer<float4>& velocities,
                         const NBodyStep& step, Site site) const {

@@ -1,61 +1,46 @@
 #include <oclpp/kernels/reduce.hpp>
 
-#include "checks.hpp"
-#include "shapes.hpp"
+#include "algorithms/call.hpp"
 
 namespace oclpp::kernels {
 namespace {
 
-/// The type that the kernels compute a `Result` in.
-template <class Result, Reduction Kind>
-using Working = std::conditional_t<Kind == Reduction::sum, Addend<Result>, Result>;
+Chain reduce_steps(detail::KeptKernels& kept, Reduction kind, const detail::Column& result,
+                   const detail::Column& x, Site site) {
+    const Checks check("reduce", site);
+    check.has_len({"result", result.memory, result.len}, 1);
+    check.exists({"x", x.memory, x.len});
+    // A Fold starts with the same kinds.
+    return fold_steps(kept, "reduce", static_cast<detail::Fold>(kind),
+                      detail::Term::each(x.memory, x.type, site), result.memory, site);
+}
+
+/// Makes steps for no elements, which builds the kernels.
+std::shared_ptr<detail::KeptKernels> build_reduce(const Queue& queue, Tuning tuning, Reduction kind,
+                                                  const ElementType& type, Site site) {
+    auto kept = std::make_shared<detail::KeptKernels>(queue, tuning, site);
+    const detail::Column none = temporary(*kept, type, 0, site);
+    fold_steps(*kept, "reduce", static_cast<detail::Fold>(kind), detail::Term::each(none.memory, type, site),
+               none.memory, site);
+    return kept;
+}
 
 } // namespace
 
 template <Number T, Reduction Kind>
 Reduce<T, Kind>::Reduce(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), compute_units_(queue.device().compute_units()),
-      on_llvmpipe_(cuts_loops_short(queue.device())), scratch_(queue) {
-    Checks("reduce", site).can_compute(element_type<T>(), queue.device());
-    using R = Working<Result, Kind>;
-    using KindNumber = constant<static_cast<int>(Kind)>;
-    using Floating = constant<int{std::floating_point<T>}>;
-    do {
-        if (tuning_ == Tuning::cpu) {
-            parts_ = offload::kernel<"reduce_parts_cpu", T, R, KindNumber, Floating>(queue, site);
-            finish_ = offload::kernel<"reduce_finish_cpu", T, R, KindNumber, Floating>(queue, site);
-        } else {
-            using Group = constant<gpu_group>;
-            using Loads = constant<reduce_gpu_loads>;
-            parts_ =
-                offload::kernel<"reduce_parts_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
-            finish_ =
-                offload::kernel<"reduce_finish_gpu", T, R, KindNumber, Floating, Group, Loads>(queue, site);
-        }
-    } while (falls_back(tuning_, tuning, {&parts_, &finish_}, site));
-}
+    : kept_(build_reduce(queue, tuning, Kind, element_type<T>(), site)) {}
 
 template <Number T, Reduction Kind>
 Chain Reduce<T, Kind>::operator()(const Buffer<Result>& result, const Buffer<T>& x, Site site) const {
-    const Checks check("reduce", site);
-    check.has_len({"result", result}, 1);
-    check.exists({"x", x});
-
-    using R = Working<Result, Kind>;
-    const R start = identity<R>(Kind);
-    const std::size_t count = count_parts(x.len(), x.size_bytes(), tuning_, compute_units_, on_llvmpipe_);
-    check.can_loop(count, "parts", parts_.default_queue().device());
-    const Buffer<R> parts = scratch_.get<R>(count, site);
-    return Chain()
-        .then(in_groups(parts_, parts.len(), tuning_).args(parts, x, x.len(), start))
-        .then(in_groups(finish_, 1, tuning_).args(result.template as<R>(site), parts, parts.len(), start));
+    return reduce_steps(*kept_, Kind, result, x, site);
 }
 
 template <Number T, Reduction Kind>
 auto Reduce<T, Kind>::of(const Buffer<T>& x, Site site) const -> Result {
-    const Buffer<Result> result = scratch_.get<Result>(1, site);
+    const Buffer<Result> result = kept_->scratch.get<Result>(1, site);
     (*this)(result, x, site).enq(site);
-    return result.read_vec({}, site).front();
+    return result.read_at(0, {}, site);
 }
 
 #define OCLPP_INSTANTIATE(T)                                                                                 \

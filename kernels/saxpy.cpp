@@ -1,13 +1,17 @@
 #include <oclpp/kernels/saxpy.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "saxpy.cl.hpp"
+#include "variant.hpp"
 
 namespace oclpp::kernels {
 
-Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), quads_(offload::kernel<"saxpy_quads">(queue, site)),
-      singles_(offload::kernel<"saxpy_singles">(queue, site)) {}
+Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site) : tuning_(resolve(tuning, queue.device(), site)) {
+    const auto built = detail::build_kernels(
+        queue, {Program::builder().src(embedded::saxpy_cl), {"saxpy_quads", "saxpy_singles"}}, site);
+    quads_ = built[0];
+    singles_ = built[1];
+}
 
 Chain Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
     const Checks check("saxpy", site);

@@ -1,80 +1,172 @@
 #include <oclpp/kernels/sgemm.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "kept_kernels.hpp"
+#include "sgemm_cpu.cl.hpp"
+#include "sgemm_gpu.cl.hpp"
+#include "sgemm_plan.hpp"
 
 namespace oclpp::kernels {
 namespace {
 
-/// Multiples of 6 and 16.
-constexpr std::size_t cpu_tile_height = 192;
-constexpr std::size_t cpu_tile_width = 128;
-constexpr std::size_t cpu_depth = 256;
+using detail::KeptKernels;
+using detail::Variant;
+
+/// The sides are multiples of 6 and 16.
+constexpr GemmTile cpu_tile{192, 128, 6, 16, 256};
 /// One block, which takes up to 25 turns for each term.
-constexpr std::size_t llvmpipe_tile_height = 6;
-constexpr std::size_t llvmpipe_tile_width = 16;
+constexpr GemmTile llvmpipe_tile{6, 16, 6, 16, 256};
 constexpr std::size_t llvmpipe_terms_per_launch = 2048;
-/// The kernel's layout fixes these.
-constexpr std::size_t sgemm_gpu_tile = 128;
-constexpr std::size_t gpu_depth = 8;
-/// The kernel counts its slices in an `int`, to save a register.
-constexpr std::uint64_t gpu_most_terms = gpu_depth * std::uint64_t{INT32_MAX};
+
+/// A matrix as it is stored.
+struct Stored {
+    /// Whether its rows are whole quads that start on 16 bytes.
+    [[nodiscard]] bool has_quads() const {
+        return (first | leading | row_len) % 4 == 0 && is_aligned(buffer);
+    }
+
+    const Buffer<float>& buffer;
+    std::size_t first;
+    std::size_t leading;
+    std::size_t row_len;
+    /// For a factor: the terms of a sum are neighbours in memory.
+    bool along_k;
+};
+
+std::size_t count_tiles(const Product& product, const GemmTile& tile) {
+    return tiles_in(product.m, static_cast<std::size_t>(tile.height)) *
+           tiles_in(product.n, static_cast<std::size_t>(tile.width));
+}
+
+/// One product, whose C is stored row after row.
+struct Gemm {
+    [[nodiscard]] Chain steps() const {
+        const GemmPlan plan =
+            kept.tuning == Tuning::cpu ? GemmPlan{} : plan_gemm(product, kept.compute_units);
+        const Variant& kernels = variant(plan.tile);
+        return kernels.tuning == Tuning::cpu ? on_cpu(kernels) : on_gpu(kernels, plan);
+    }
+
+    [[nodiscard]] GemmTile tile_of_cpu() const {
+        return cuts_loops_short(kept.device) ? llvmpipe_tile : cpu_tile;
+    }
+
+    [[nodiscard]] const Variant& variant(const GemmTile& gpu_tile) const {
+        const bool is_gpu = kept.tuning != Tuning::cpu;
+        const std::array<char, 4> layout{a.along_k, b.along_k, is_gpu && a.has_quads(),
+                                         is_gpu && b.has_quads()};
+        const auto describe = [&](Tuning tuning) -> detail::VariantSource {
+            const GemmTile tile = tuning == Tuning::cpu ? tile_of_cpu() : gpu_tile;
+            ProgramBuilder program = Program::builder()
+                                         .define("HEIGHT", tile.height)
+                                         .define("WIDTH", tile.width)
+                                         .define("DEPTH", tile.depth)
+                                         .define("A_ALONG_K", a.along_k)
+                                         .define("B_ALONG_K", b.along_k);
+            if (tuning == Tuning::cpu) {
+                return {program.src(embedded::sgemm_cpu_cl), {"sgemm"}};
+            }
+            program.define("ROWS", tile.rows)
+                .define("COLUMNS", tile.columns)
+                .define("A_ALIGNED", a.has_quads())
+                .define("B_ALIGNED", b.has_quads());
+            return {program.src(embedded::sgemm_gpu_cl), {"sgemm", "add_parts"}};
+        };
+        const auto sizes = std::bit_cast<std::array<char, sizeof gpu_tile>>(gpu_tile);
+        return kept.get(std::string(layout.data(), layout.size()).append(sizes.data(), sizes.size()),
+                        describe, site);
+    }
+
+    /// A launch of `sgemm` that writes `to`.
+    template <class... More>
+    [[nodiscard]] KernelCmd launch(const Variant& kernels, std::size_t groups, const Stored& to,
+                                   const More&... more) const {
+        return kernels.in_groups(0, groups).args(to.buffer, to.first, to.leading, a.buffer, a.first,
+                                                 a.leading, b.buffer, b.first, b.leading, product.m,
+                                                 product.n, more...);
+    }
+
+    [[nodiscard]] Chain on_cpu(const Variant& kernels) const {
+        const std::size_t tiles = count_tiles(product, tile_of_cpu());
+        const std::size_t per_launch = cuts_loops_short(kept.device) ? llvmpipe_terms_per_launch : product.k;
+        Chain chain;
+        for (std::size_t first = 0;; first += per_launch) {
+            const std::size_t end = std::min(first + per_launch, product.k);
+            chain.then(launch(kernels, tiles, c, first, end, product.alpha, product.beta));
+            if (end == product.k) {
+                return chain;
+            }
+        }
+    }
+
+    [[nodiscard]] Chain on_gpu(const Variant& kernels, const GemmPlan& plan) const {
+        const auto [m, n, k, alpha, beta] = product;
+        const std::size_t groups = count_tiles(product, plan.tile) * plan.parts;
+        if (plan.parts == 1) {
+            return Chain().then(launch(kernels, groups, c, k, plan.part_slices, alpha, beta));
+        }
+        const std::size_t across = tiles_in(n, 4);
+        const Buffer<float> parts = kept.scratch.get<float>(plan.parts * m * across * 4, site);
+        // Work-items share a quad's parts until there are enough of them to fill the device.
+        const std::size_t wanted = kept.compute_units * 4 * gpu_group / (m * across);
+        const std::size_t lanes =
+            std::bit_floor(std::clamp<std::size_t>(std::min(wanted, plan.parts / 4), 1, gpu_group));
+        return Chain()
+            .then(launch(kernels, groups, {parts, 0, across * 4, n, false}, k, plan.part_slices, 1.0F, 0.0F))
+            .then(kernels.in_groups(1, tiles_in(m * across, gpu_group / lanes))
+                      .args(c.buffer, c.first, c.leading, parts.as<float4>(), m, n, plan.parts, lanes, alpha,
+                            beta));
+    }
+
+    KeptKernels& kept;
+    Stored c;
+    Stored a;
+    Stored b;
+    Product product;
+    Site site;
+};
 
 } // namespace
 
 Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)), on_llvmpipe_(cuts_loops_short(queue.device())) {
-    do {
-        if (on_llvmpipe_) {
-            kernel_ = offload::kernel<"sgemm_cpu", constant<llvmpipe_tile_height>,
-                                      constant<llvmpipe_tile_width>, constant<cpu_depth>>(queue, site);
-        } else if (tuning_ == Tuning::cpu) {
-            kernel_ = offload::kernel<"sgemm_cpu", constant<cpu_tile_height>, constant<cpu_tile_width>,
-                                      constant<cpu_depth>>(queue, site);
-        } else {
-            kernel_ = offload::kernel<"sgemm_gpu", constant<0>>(queue, site);
-            aligned_kernel_ = offload::kernel<"sgemm_gpu", constant<1>>(queue, site);
-        }
-    } while (falls_back(tuning_, tuning, {&kernel_, &aligned_kernel_}, site));
+    : kept_(std::make_shared<KeptKernels>(queue, tuning, site)) {
+    // Steps for an empty product build a kernel.
+    const Buffer<float> none = kept_->scratch.get<float>(0, site);
+    (void)(*this)(none, none, none, {}, site);
 }
 
-Chain Sgemm::operator()(const Buffer<float>& c, const Buffer<float>& a, const Buffer<float>& b,
-                        const Product& product, Site site) const {
-    const auto [m, n, k, alpha, beta] = product;
+Chain Sgemm::operator()(const Matrix& c, const Matrix& a, const Matrix& b, const Product& product,
+                        Site site) const {
     const Checks check("sgemm", site);
-    check.is_matrix({"a", a}, m, k);
-    check.is_matrix({"b", b}, k, n);
-    check.is_matrix({"c", c}, m, n);
-    check.apart({"c", c}, {"a", a});
-    check.apart({"c", c}, {"b", b});
+    const auto stored = [&](std::string_view name, const Matrix& matrix, std::size_t rows,
+                            std::size_t columns, bool along_k) {
+        if (matrix.is_transposed_) {
+            std::swap(rows, columns);
+        }
+        const std::size_t leading = matrix.leading_ != 0 ? matrix.leading_ : columns;
+        if (matrix.leading_ == 0 && matrix.offset_ == 0) {
+            check.is_matrix({name, matrix.buffer_}, rows, columns);
+        } else {
+            check.holds_matrix({name, matrix.buffer_}, rows, columns, leading, matrix.offset_);
+        }
+        // A factor that is a vector with no gaps is fetched best as one line.
+        if (name != "c" && (along_k ? rows == 1 : leading == 1)) {
+            return Stored{matrix.buffer_, matrix.offset_, 0, product.k, true};
+        }
+        return Stored{matrix.buffer_, matrix.offset_, leading, columns, along_k};
+    };
+    const auto [m, n, k, alpha, beta] = product;
+    const Stored of_a = stored("a", a, m, k, !a.is_transposed_);
+    const Stored of_b = stored("b", b, k, n, b.is_transposed_);
+    const Stored of_c = stored("c", c, m, n, false);
+    check.apart({"c", c.buffer_}, {"a", a.buffer_});
+    check.apart({"c", c.buffer_}, {"b", b.buffer_});
 
-    const std::size_t terms = alpha == 0 ? 0 : k;
+    const std::size_t terms = alpha == 0 || m == 0 || n == 0 ? 0 : k;
     const float factor = terms == 0 ? 0 : alpha;
-    if (tuning_ != Tuning::cpu) {
-        const std::size_t tiles = tiles_in(m, sgemm_gpu_tile) * tiles_in(n, sgemm_gpu_tile);
-        if (tiles != 0 && terms > gpu_most_terms) {
-            check.refuse("takes a k of up to ", gpu_most_terms, " with this tuning, but got ", k,
-                         "; use Tuning::cpu");
-        }
-        const bool aligned = n % 4 == 0 && terms != 0 && terms % gpu_depth == 0 && is_aligned(a) &&
-                             is_aligned(b) && is_aligned(c);
-        return Chain().then(in_groups(aligned ? aligned_kernel_ : kernel_, tiles, tuning_)
-                                .args(c, a, b, m, n, terms, factor, beta));
-    }
-
-    const std::size_t tiles = on_llvmpipe_
-                                  ? tiles_in(m, llvmpipe_tile_height) * tiles_in(n, llvmpipe_tile_width)
-                                  : tiles_in(m, cpu_tile_height) * tiles_in(n, cpu_tile_width);
-    // With no tiles, `terms` may be any number.
-    const std::size_t per_launch = on_llvmpipe_ && tiles != 0 ? llvmpipe_terms_per_launch : terms;
-    Chain chain;
-    for (std::size_t first = 0;; first += per_launch) {
-        const std::size_t end = std::min(first + per_launch, terms);
-        chain.then(in_groups(kernel_, tiles, tuning_).args(c, a, b, m, n, terms, first, end, factor, beta));
-        if (end == terms) {
-            return chain;
-        }
-    }
+    // The transpose of C is the product of the transposes, the other way round.
+    return c.is_transposed_ ? Gemm{*kept_, of_c, of_b, of_a, {n, m, terms, factor, beta}, site}.steps()
+                            : Gemm{*kept_, of_c, of_a, of_b, {m, n, terms, factor, beta}, site}.steps();
 }
 
 } // namespace oclpp::kernels

@@ -1,7 +1,9 @@
 #include <oclpp/kernels/transpose.hpp>
 
 #include "checks.hpp"
-#include "launch.hpp"
+#include "transpose_cpu.cl.hpp"
+#include "transpose_gpu.cl.hpp"
+#include "variant.hpp"
 
 namespace oclpp::kernels {
 namespace {
@@ -19,16 +21,21 @@ using Bits = std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 
 } // namespace
 
 template <Number T>
-Transpose<T>::Transpose(const Queue& queue, Tuning tuning, Site site)
-    : tuning_(resolve(tuning, queue.device(), site)) {
-    do {
-        if (tuning_ == Tuning::cpu) {
-            kernel_ = offload::kernel<"transpose_cpu", Bits<T>, constant<transpose_cpu_tile>>(queue, site);
-        } else {
-            kernel_ = offload::kernel<"transpose_gpu", Bits<T>, constant<gpu_group>,
-                                      constant<transpose_gpu_tile<T>>>(queue, site);
+Transpose<T>::Transpose(const Queue& queue, Tuning tuning, Site site) {
+    const auto describe = [](Tuning shaped) -> detail::VariantSource {
+        ProgramBuilder program = Program::builder().define("T", element_type<Bits<T>>().name());
+        if (shaped == Tuning::cpu) {
+            return {program.define("TILE", int{transpose_cpu_tile}).src(embedded::transpose_cpu_cl),
+                    {"transpose"}};
         }
-    } while (falls_back(tuning_, tuning, {&kernel_}, site));
+        return {program.define("GROUP", int{gpu_group})
+                    .define("TILE", int{transpose_gpu_tile<T>})
+                    .src(embedded::transpose_gpu_cl),
+                {"transpose"}};
+    };
+    const detail::Variant variant = detail::build_variant(queue, tuning, describe, site);
+    tuning_ = variant.tuning;
+    kernel_ = variant.built[0];
 }
 
 template <Number T>

@@ -35,28 +35,6 @@ Tuning resolve(Tuning tuning, const Device& device, Site site) {
     return tuning;
 }
 
-bool falls_back(Tuning& tuning, Tuning asked, std::initializer_list<Kernel*> built, Site site) {
-    for (const Kernel* kernel : built) {
-        if (tuning == Tuning::cpu || !*kernel) {
-            continue;
-        }
-        const Device device = kernel->default_queue().device();
-        const WorkGroupInfo limits = kernel->work_group_info();
-        if (limits.max_size >= gpu_group && limits.local_mem_bytes <= device.local_mem_bytes()) {
-            continue;
-        }
-        if (asked != Tuning::automatic) {
-            Checks("Tuning::" + to_string(asked), site)
-                .lacks(device,
-                       "room for groups of 256 work-items of the kernel " + std::string(kernel->name()));
-        }
-        tuning = tuning == Tuning::nvidia ? Tuning::gpu : Tuning::cpu;
-        std::ranges::for_each(built, [](Kernel* unfit) { *unfit = {}; });
-        return true;
-    }
-    return false;
-}
-
 std::vector<Tuning> supported_tunings(const Device& device) {
     std::vector<Tuning> tunings{Tuning::cpu, Tuning::gpu, Tuning::nvidia};
     std::erase_if(tunings, [&](Tuning tuning) { return !lack(device, tuning).empty(); });

@@ -1,5 +1,8 @@
 #include "algorithms/call.hpp"
 
+// The build makes this of the file with its includes.
+#include "support.h.hpp"
+
 #include <algorithm>
 
 namespace oclpp::detail {
@@ -38,11 +41,11 @@ struct FaultCheck {
 
 } // namespace
 
-AlgorithmCall::AlgorithmCall(AlgorithmKernels& kernels, std::string_view name,
-                             std::initializer_list<const Term*> terms, Site site)
-    : check(name, site), input(terms), kernels_(kernels), name_(name), site_(site) {
+AlgorithmCall::AlgorithmCall(KeptKernels& kernels, std::string_view name,
+                             std::initializer_list<const Term*> terms, Site at)
+    : kept(kernels), site(at), check(name, at), input(terms), name_(name) {
     if (input.has_doubles) {
-        check.can_compute(element_type<double>(), kernels.queue.device());
+        check.can_compute(element_type<double>(), kept.device);
     }
     std::size_t bytes = input.sources.size() * sizeof(ulong);
     for (const KernelInput::Step& step : input.steps) {
@@ -96,11 +99,21 @@ void AlgorithmCall::writes_anywhere(const Column& output, std::string_view name)
     check.exists(named(name, output));
     for (KernelInput::Source& source : input.sources) {
         if (is_output(source, output, name)) {
-            const Column copy = kernels_.temporary(source.column.type, source.column.len, site_);
-            before_.then(source.column.memory.copy(copy.memory).queue(kernels_.queue));
+            const Column copy = temporary(kept, source.column.type, source.column.len, site);
+            before_.then(source.column.memory.copy(copy.memory).queue(kept.queue));
             source.column = copy;
         }
     }
+}
+
+ProgramBuilder AlgorithmCall::program(const std::string& defines, std::string_view source) const {
+    // The user's functions come before the kernels' macros, whose short names could be theirs.
+    ProgramBuilder builder = Program::builder().src(embedded::support_h);
+    for (std::size_t slot = 0; slot < input.functions.size(); ++slot) {
+        builder.src(source_of(*input.functions[slot], slot), input.functions[slot]->origin);
+    }
+    return builder.src(source_of(input) + define_line("T", input.type().name()) + defines, "<expression>")
+        .src(source);
 }
 
 ArgSet AlgorithmCall::arguments() const {
@@ -124,17 +137,23 @@ Chain AlgorithmCall::steps(Chain own) const {
     Chain all = Chain(before_).then(own);
     if (fault_) {
         FaultCheck throw_fault{std::make_shared<std::array<ulong, 3>>(),
-                               std::vector<Term>(input.steps.size()), name_, site_};
+                               std::vector<Term>(input.steps.size()), name_, site};
         for (std::size_t index = 0; index < input.steps.size(); ++index) {
             if (const TermNode& node = *input.steps[index].node; node.kind == TermNode::Kind::checked) {
                 throw_fault.nodes[index].node = std::make_shared<const TermNode>(node);
             }
         }
-        all.then(fault_.read(std::span<ulong>(*throw_fault.found)))
-            .then(kernels_.stream().host_fn(throw_fault));
+        all.then(fault_.read(std::span<ulong>(*throw_fault.found))).then(kept.stream().host_fn(throw_fault));
     }
     return all;
 }
+
+Column temporary(const KeptKernels& kept, const ElementType& type, std::size_t len, Site site) {
+    return {kept.scratch.get<std::byte>(len * type.size, site), type};
+}
+
+UntypedAlgorithms::UntypedAlgorithms(const Queue& queue, kernels::Tuning tuning, Site site)
+    : kernels_(std::make_shared<KeptKernels>(queue, tuning, site)) {}
 
 Chain PendingValue::into(const Column& target, std::size_t index, Site site) const {
     kernels::Checks("into", site).has_index(named("the target", target), index);

@@ -1,39 +1,44 @@
-// The reductions in which the order of the elements doesn't matter. They run the kernels of Reduce.
+// The reductions in which the order of the elements doesn't matter.
 
 #include "algorithms/call.hpp"
-#include "shapes.hpp"
+#include "reduce_cpu.cl.hpp"
+#include "reduce_gpu.cl.hpp"
 
 namespace oclpp::detail {
 namespace {
 
-/// What the kernels compute in: the type R, its size, and the kernels' Start.
-struct FoldResult {
-    std::string type;
-    std::size_t size;
-    std::vector<std::byte> identity;
-};
+using kernels::tiles_in;
+using kernels::Tuning;
 
-template <class R>
-FoldResult fold_result(std::string type, const R& identity) {
-    const auto bytes = std::as_bytes(std::span(&identity, 1));
-    return {std::move(type), sizeof identity, {bytes.begin(), bytes.end()}};
-}
+constexpr std::size_t reduce_gpu_loads = 4;
+constexpr std::size_t reduce_gpu_groups_per_unit = 32;
+/// One group is done with so many tiles before a second launch could start.
+constexpr std::size_t reduce_gpu_tiles_alone = 4;
+constexpr std::size_t cpu_most_parts = 1024;
+constexpr std::size_t cpu_least_part_bytes = std::size_t{128} * 1024;
+
+/// What the kernels compute in, and their Start.
+struct FoldResult {
+    template <class R>
+    explicit FoldResult(const R& start) : type(element_type<R>()) {
+        std::memcpy(identity.data(), &start, sizeof start);
+    }
+
+    ElementType type;
+    std::array<std::byte, 8> identity{};
+};
 
 template <class T>
 FoldResult fold_result_for(Fold kind) {
-    using kernels::Reduction;
+    using Limits = std::numeric_limits<T>;
     if (kind == Fold::sum) {
-        using Sum = std::conditional_t<std::integral<T>, ulong, T>;
-        return fold_result(element_type<Sum>().name(), Sum{});
+        // Signed overflow is undefined, and unsigned addition gives the same bits.
+        return FoldResult(std::conditional_t<std::integral<T>, ulong, T>{});
     }
-    const T worst = kernels::identity<T>(kind == Fold::minimum || kind == Fold::argmin ? Reduction::minimum
-                                                                                       : Reduction::maximum);
-    FoldResult result = fold_result(element_type<T>().name(), worst);
-    if (kind == Fold::argmin || kind == Fold::argmax) {
-        result.type = "Located";
-        result.size = 2 * sizeof(ulong);
+    if (kind == Fold::minimum || kind == Fold::argmin) {
+        return FoldResult(Limits::has_infinity ? Limits::infinity() : (Limits::max)());
     }
-    return result;
+    return FoldResult(Limits::has_infinity ? static_cast<T>(-Limits::infinity()) : Limits::lowest());
 }
 
 FoldResult fold_result_for(Fold kind, const ElementType& type) {
@@ -43,43 +48,70 @@ FoldResult fold_result_for(Fold kind, const ElementType& type) {
     }
     OCLPP_FOR_EACH_NUMBER(OCLPP_IF_TYPE)
 #undef OCLPP_IF_TYPE
-    // Conditions are read as uints, which keeps a pack of them as short as one of floats.
-    return kind == Fold::sum ? fold_result_for<uint>(kind)
-                             : fold_result("uchar", static_cast<uchar>(kind == Fold::minimum));
+    return kind == Fold::sum ? FoldResult(ulong{0}) : FoldResult(static_cast<uchar>(kind == Fold::minimum));
+}
+
+std::size_t count_parts(const KeptKernels& kept, Tuning tuning, std::size_t len, std::size_t bytes) {
+    if (kernels::cuts_loops_short(kept.device)) {
+        return std::max<std::size_t>(tiles_in(len, 3 * kernels::short_stretch), 1);
+    }
+    if (tuning == Tuning::cpu) {
+        return std::clamp<std::size_t>(tiles_in(bytes, cpu_least_part_bytes), 1, cpu_most_parts);
+    }
+    const std::size_t tiles = tiles_in(bytes, kernels::gpu_group * reduce_gpu_loads * 16);
+    return tiles <= reduce_gpu_tiles_alone ? 1
+                                           : std::min(tiles, kept.compute_units * reduce_gpu_groups_per_unit);
+}
+
+/// A position and a value.
+constexpr std::size_t located_bytes = 2 * sizeof(ulong);
+
+bool finds_position(Fold kind) {
+    return kind == Fold::argmin || kind == Fold::argmax;
 }
 
 } // namespace
 
-PendingValue UntypedAlgorithms::fold(std::string_view name, Fold kind, const Term& value, Site site) const {
-    using namespace kernels;
-    const Term element = value.type() == truth_type ? Term::cast(element_type<uint>(), value) : value;
-    const AlgorithmCall call(*kernels_, name, {&element}, site);
+Chain fold_steps(KeptKernels& kept, std::string_view name, Fold kind, const Term& value,
+                 const Buffer<std::byte>& result, Site site) {
+    // Conditions are read as uints, which keeps a pack of them as short as one of floats.
+    const bool is_condition = value.type() == truth_type;
+    const Term element = is_condition ? Term::cast(element_type<uint>(), value) : value;
+    AlgorithmCall call(kept, name, {&element}, site);
     const std::size_t len = call.len();
-    const FoldResult result = fold_result_for(kind, value.type());
-    const BuiltVariant& built = kernels_->get(
-        call.input.key + 'f' + static_cast<char>(kind) + result.type, call.input, kernels_->tuning,
+    const FoldResult working = fold_result_for(kind, value.type());
+    const Variant& variant = kept.get(
+        call.input.key += {'f', static_cast<char>(kind), static_cast<char>(is_condition)},
         [&](Tuning tuning) {
-            return KernelVariant{
-                tuning == Tuning::cpu ? KernelVariant::reduce_cpu : KernelVariant::reduce_gpu,
-                define_line("R", result.type) + define_line("KIND", static_cast<std::size_t>(kind)) +
-                    define_line("FLOATING", is_floating(element.type()) ? 1 : 0) +
-                    define_line("GROUP", gpu_group) + define_line("LOADS", reduce_gpu_loads)};
+            const std::string defines =
+                define_line("R", finds_position(kind) ? "Located" : working.type.name()) +
+                define_line("Lane", is_condition && kind == Fold::sum ? "uint" : "R") +
+                define_line("KIND", static_cast<std::size_t>(kind)) +
+                define_line("FLOATING", is_floating(element.type()) ? 1 : 0) +
+                define_line("GROUP", kernels::gpu_group) + define_line("LOADS", reduce_gpu_loads);
+            return VariantSource{call.program(defines, tuning == Tuning::cpu ? embedded::reduce_cpu_cl
+                                                                             : embedded::reduce_gpu_cl),
+                                 {"reduce_parts", "reduce_finish"}};
         },
         site);
 
-    const Device device = kernels_->queue.device();
-    const std::size_t count = count_parts(len, len * element.type().size, built.tuning,
-                                          device.compute_units(), cuts_loops_short(device));
-    call.check.can_loop(count, "parts", device);
-    const auto identity = unchecked(std::span<const std::byte>(result.identity));
-    const Buffer<std::byte> parts = kernels_->scratch.get<std::byte>(count * result.size, site);
-    const Buffer<std::byte> whole = kernels_->scratch.get<std::byte>(result.size, site);
-    return {call.steps(Chain()
-                           .then(in_groups(built.first, count, built.tuning)
-                                     .args(unchecked(parts), call.arguments(), len, identity))
-                           .then(in_groups(built.second, 1, built.tuning)
-                                     .args(unchecked(whole), unchecked(parts), count, identity))),
-            whole};
+    const std::size_t count = count_parts(kept, variant.tuning, len, len * element.type().size);
+    call.check.can_loop(count, "parts", kept.device);
+    const auto identity = unchecked(std::span<const std::byte>(working.identity).first(working.type.size));
+    const std::size_t part_bytes = finds_position(kind) ? located_bytes : working.type.size;
+    const Buffer<std::byte> parts =
+        count == 1 ? result : kept.scratch.get<std::byte>(count * part_bytes, site);
+    Chain own =
+        Chain().then(variant.in_groups(0, count).args(unchecked(parts), call.arguments(), len, identity));
+    if (count > 1) {
+        own.then(variant.in_groups(1, 1).args(unchecked(result), unchecked(parts), count, identity));
+    }
+    return call.steps(std::move(own));
+}
+
+PendingValue UntypedAlgorithms::fold(std::string_view name, Fold kind, const Term& value, Site site) const {
+    const Buffer<std::byte> result = kernels_->scratch.get<std::byte>(located_bytes, site);
+    return {fold_steps(*kernels_, name, kind, value, result, site), result};
 }
 
 } // namespace oclpp::detail

@@ -25,6 +25,8 @@ struct KernelInput {
     /// `terms` must outlive it.
     explicit KernelInput(std::initializer_list<const Term*> terms);
 
+    /// Of the first of the terms.
+    [[nodiscard]] const ElementType& type() const { return steps[roots.front()].node->type; }
     /// Its place in `functions`.
     std::size_t add(const std::shared_ptr<const FunctionText>& function);
 

@@ -1,12 +1,20 @@
-// The algorithms in which the order of the elements matters. They run the kernels of Scan.
+// The algorithms in which the order of the elements matters.
 
 #include "algorithms/call.hpp"
-#include "shapes.hpp"
+#include "scan_cpu.cl.hpp"
+#include "scan_gpu.cl.hpp"
 
 namespace oclpp::detail {
 namespace {
 
 using kernels::Tuning;
+
+constexpr std::size_t scan_cpu_tile_len = 16384;
+/// How many packs of 16 bytes a work-item has.
+constexpr std::size_t scan_gpu_packs = 7;
+constexpr std::size_t scan_window = 256;
+/// The words from one tile's post to the next. Groups that post close together hold each other up.
+constexpr std::size_t post_pitch = 8;
 
 /// copy_if scans a 1 for each value that it keeps. An element's result has the count so far, above a bit for
 /// whether it is kept.
@@ -14,7 +22,8 @@ constexpr std::string_view compaction = R"(
 #define OUTPUT_PARAMETERS global KEPT* out, global ulong* total
 #define OUTPUT_ARGUMENTS out, total
 #define SCANNED(carry, before, sum) (2 * (carry + sum) + (sum - before))
-#define OUTPUT(i, result) { const T own = (result); if (own % 2 != 0) out[own / 2 - 1] = SECOND_INPUT(i); if ((i) == n - 1) *total = own / 2; }
+#define KEEP(i, result, value) { const T own = (result); if (own % 2 != 0) out[own / 2 - 1] = (value); if ((i) == n - 1) *total = own / 2; }
+#define OUTPUT(i, result) KEEP(i, result, SECOND_INPUT(i))
 )";
 
 /// A host value as a literal with the same bits.
@@ -29,106 +38,94 @@ std::string exact_literal(const TermNode& value) {
 /// The kernels of a scan for one call, and the tiles that they cut its elements into.
 class Tiles {
 public:
-    /// `output` has the macros of an output that is not plain.
-    Tiles(AlgorithmKernels& kernels, AlgorithmCall& call, std::size_t len, const Combination& how,
-          std::string output, Site site)
-        : type_(call.input.steps[call.input.roots.front()].node->type), len_(len) {
-        std::string defines = std::move(output);
+    /// `defines` has the macros of an output that is not plain.
+    Tiles(AlgorithmCall& call, std::size_t len, const Combination& how, std::string defines)
+        : call_(call), len_(len) {
         if (how.function) {
             defines += define_line("COMBINE(a, b)", function_name(call.input.add(how.function)) + "(a, b)") +
                        define_line("IDENTITY", exact_literal(*how.identity.node));
         }
-        // Look-back combines in an order that differs from run to run.
-        const bool needs_order = how.function || is_floating(type_);
-        const Tuning preferred =
-            kernels.tuning == Tuning::nvidia && needs_order ? Tuning::gpu : kernels.tuning;
-        built_ = &kernels.get(
-            call.input.key + 't' + defines, call.input, preferred,
-            [&](Tuning tuning) { return variant(tuning, defines, kernels.queue.device()); }, site);
-        input_ = call.arguments();
+        variant_ = &call.kept.get((call.input.key += 't') += defines,
+                                  [&](Tuning tuning) { return source(tuning, defines); }, call.site);
+        const std::size_t gpu_tile_len = scan_gpu_packs * kernels::gpu_group * 16 / call.input.type().size;
+        count_ = kernels::tiles_in(len, variant_->tuning == Tuning::cpu ? scan_cpu_tile_len : gpu_tile_len);
+        call.check.can_loop(count_, "tiles", call.kept.device);
     }
-
-    [[nodiscard]] bool looks_back() const { return built_->tuning == Tuning::nvidia; }
-    [[nodiscard]] std::size_t count() const {
-        return kernels::tiles_in(len_, kernels::scan_tile_len(built_->tuning, type_.size));
-    }
-    [[nodiscard]] const ElementType& type() const { return type_; }
 
     /// Gives each tile's sum. With no elements there is one, the identity.
-    [[nodiscard]] KernelCmd sum_into(const Column& sums) const {
-        return kernels::in_groups(built_->first, sums.len, built_->tuning)
-            .args(unchecked(sums.memory), input_, len_);
+    [[nodiscard]] PendingValue sums() const {
+        const Column sums =
+            temporary(call_.kept, call_.input.type(), std::max<std::size_t>(count_, 1), call_.site);
+        return {Chain().then(
+                    variant_->in_groups(1, sums.len).args(unchecked(sums.memory), call_.arguments(), len_)),
+                sums.memory};
     }
-    /// `helper` is the carries, or the board for looking back.
-    template <class Helper>
-    [[nodiscard]] KernelCmd scan(const ArgSet& output, const Helper& helper, bool is_exclusive) const {
-        return kernels::in_groups(looks_back() ? built_->first : built_->second, count(), built_->tuning)
-            .args(output, input_, len_, helper, is_exclusive ? 1U : 0U);
+
+    [[nodiscard]] Chain scan(const ArgSet& output, bool is_exclusive) const {
+        PendingValue shared;
+        if (count_ > 1 && variant_->tuning == Tuning::nvidia) {
+            const auto board = call_.kept.scratch.get<ulong>((1 + count_) * post_pitch, call_.site);
+            shared = {Chain().then(board.fill(0)), board.as<std::byte>()};
+        } else if (count_ > 1) {
+            shared = sums();
+            shared.steps.then(variant_->in_groups(2, 1).args(unchecked(shared.memory), count_));
+        }
+        ArgSet arguments = ArgSet(output).bind(call_.arguments()).bind(len_);
+        shared.memory ? arguments.bind(unchecked(shared.memory)) : arguments.bind(nullptr);
+        return std::move(shared.steps)
+            .then(variant_->in_groups(0, count_).args(arguments, is_exclusive ? 1U : 0U));
     }
 
 private:
-    static KernelVariant variant(Tuning tuning, const std::string& defines, const Device& device) {
-        using namespace kernels;
+    [[nodiscard]] VariantSource source(Tuning tuning, const std::string& defines) const {
         if (tuning == Tuning::cpu) {
-            return {KernelVariant::scan_cpu, defines + define_line("TILE_LEN", scan_cpu_tile_len)};
+            return {
+                call_.program(defines + define_line("TILE_LEN", scan_cpu_tile_len), embedded::scan_cpu_cl),
+                {"scan_tiles", "sum_tiles", "find_carries"}};
         }
-        const std::string common = defines + define_line("GROUP", gpu_group);
-        if (tuning == Tuning::gpu) {
-            return {KernelVariant::scan_gpu, common + define_line("ROWS", gpu_packs)};
-        }
-        return {KernelVariant::scan_nvidia, common + define_line("PACKS", nvidia_packs) +
-                                                define_line("POST_PITCH", post_pitch) +
-                                                define_line("PTX", device.traits().takes_ptx ? 1 : 0)};
+        const bool looks_back = tuning == Tuning::nvidia;
+        return {call_.program(defines + define_line("GROUP", kernels::gpu_group) +
+                                  define_line("PACKS", scan_gpu_packs) + define_line("WINDOW", scan_window) +
+                                  define_line("POST_PITCH", post_pitch) +
+                                  define_line("LOOKS_BACK", looks_back ? 1 : 0) +
+                                  define_line("PTX", call_.kept.device.traits().takes_ptx ? 1 : 0),
+                              embedded::scan_gpu_cl),
+                {"scan_tiles", "sum_tiles", looks_back ? "" : "find_carries"}};
     }
 
-    ElementType type_;
+    const AlgorithmCall& call_;
     std::size_t len_;
-    const BuiltVariant* built_;
-    ArgSet input_;
+    const Variant* variant_;
+    std::size_t count_;
 };
-
-// NOLINTBEGIN(misc-no-recursion): each level has thousands of times fewer elements
-Chain scan_steps(const UntypedAlgorithms& algorithms, AlgorithmKernels& kernels, const Tiles& tiles,
-                 const ArgSet& output, const Combination& how, bool is_exclusive, Site site) {
-    if (tiles.looks_back()) {
-        const Buffer<ulong> board =
-            kernels.scratch.get<ulong>((1 + tiles.count()) * kernels::post_pitch, site);
-        return Chain().then(board.fill(0)).then(tiles.scan(output, board, is_exclusive));
-    }
-    if (tiles.count() <= 1) {
-        return Chain().then(tiles.scan(output, nullptr, is_exclusive));
-    }
-    const Column carries = kernels.temporary(tiles.type(), tiles.count(), site);
-    return Chain()
-        .then(tiles.sum_into(carries))
-        .then(algorithms.scan(carries, Term::each(carries.memory, carries.type, site), how, true, site))
-        .then(tiles.scan(output, unchecked(carries.memory), is_exclusive));
-}
 
 } // namespace
 
-Chain UntypedAlgorithms::scan(const Column& y, const Term& value, const Combination& how, bool is_exclusive,
-                              Site site) const {
+Chain scan_steps(KeptKernels& kept, const Column& y, const Term& value, const Combination& how,
+                 bool is_exclusive, Site site) {
     // Signed overflow is undefined, and unsigned addition gives the same bits.
     const Term element =
         !how.function && is_signed_integer(y.type) ? Term::cast(bits_type_of(y.type), value) : value;
-    AlgorithmCall call(*kernels_, is_exclusive ? "exclusive_scan" : "inclusive_scan", {&element}, site);
+    AlgorithmCall call(kept, is_exclusive ? "exclusive_scan" : "inclusive_scan", {&element}, site);
     call.writes_in_step(y, "y");
-    const Tiles tiles(*kernels_, call, y.len, how, "", site);
-    return call.steps(
-        scan_steps(*this, *kernels_, tiles, ArgSet().bind(unchecked(y.memory)), how, is_exclusive, site));
+    return call.steps(Tiles(call, y.len, how, "").scan(ArgSet().bind(unchecked(y.memory)), is_exclusive));
 }
 
+Chain UntypedAlgorithms::scan(const Column& y, const Term& value, const Combination& how, bool is_exclusive,
+                              Site site) const {
+    return scan_steps(*kernels_, y, value, how, is_exclusive, site);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each level has thousands of times fewer elements
 PendingValue UntypedAlgorithms::reduce(const Term& value, const Combination& how, Site site) const {
     AlgorithmCall call(*kernels_, "reduce", {&value}, site);
-    const Tiles tiles(*kernels_, call, call.len(), how, "", site);
-    const Column sums = kernels_->temporary(value.type(), std::max<std::size_t>(tiles.count(), 1), site);
-    const Chain own = Chain().then(tiles.sum_into(sums));
-    const PendingValue rest = sums.len == 1 ? PendingValue{{}, sums.memory}
-                                            : reduce(Term::each(sums.memory, sums.type, site), how, site);
-    return {call.steps(Chain(own).then(rest.steps)), rest.memory};
+    PendingValue sums = Tiles(call, call.len(), how, "").sums();
+    if (sums.memory.len() > value.type().size) {
+        const PendingValue rest = reduce(Term::each(sums.memory, value.type(), site), how, site);
+        sums = {std::move(sums.steps).then(rest.steps), rest.memory};
+    }
+    return {call.steps(std::move(sums.steps)), sums.memory};
 }
-// NOLINTEND(misc-no-recursion)
 
 PendingValue UntypedAlgorithms::copy_if(const Column& out, const Term& value, const Term& condition,
                                         Site site) const {
@@ -141,13 +138,10 @@ PendingValue UntypedAlgorithms::copy_if(const Column& out, const Term& value, co
         call.check.refuse("needs room for all ", len, " values, but out has the length ", out.len);
     }
     const Buffer<ulong> total = kernels_->scratch.get<ulong>(1, site);
-    const Tiles tiles(*kernels_, call, len, {},
-                      define_line("KEPT", out.type.name()) + std::string(compaction), site);
-    const Chain own = len == 0
-                          ? Chain().then(total.fill(0))
-                          : scan_steps(*this, *kernels_, tiles,
-                                       ArgSet().bind(unchecked(out.memory)).bind(total), {}, false, site);
-    return {call.steps(own), total.as<std::byte>()};
+    const Tiles tiles(call, len, {}, define_line("KEPT", out.type.name()) + std::string(compaction));
+    return {call.steps(len == 0 ? Chain().then(total.fill(0))
+                                : tiles.scan(ArgSet().bind(unchecked(out.memory)).bind(total), false)),
+            total.as<std::byte>()};
 }
 
 } // namespace oclpp::detail

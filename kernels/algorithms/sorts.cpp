@@ -1,112 +1,193 @@
-// Sorts keys of any type with RadixSort, which takes words of 32 bits. A key becomes an unsigned integer of
-// the same order. One of 64 bits is sorted by its low word and then, stably, by its high one.
+// The radix sort, for keys of any type.
 
 #include "algorithms/call.hpp"
+#include "sort_cpu.cl.hpp"
+#include "sort_few.cl.hpp"
+#include "sort_gpu.cl.hpp"
+#include "sort_nvidia.cl.hpp"
 
 namespace oclpp::detail {
 namespace {
 
-/// Turns keys into unsigned integers that ascend in the wanted order, and back.
-class KeyBits {
-public:
-    KeyBits(const ElementType& key, kernels::Order order) : key_(key), bits_(bits_type_of(key)) {
-        const ulong sign = is_floating(key) || is_signed_integer(key) ? ulong{1} << ((8 * key.size) - 1) : 0;
-        const ulong reversal = order == kernels::Order::descending ? ~ulong{0} : 0;
-        if_positive_ = Term::cast(bits_, term_of(sign ^ reversal));
-        if_negative_ = Term::cast(bits_, term_of((is_floating(key) ? ~ulong{0} : sign) ^ reversal));
-    }
+using kernels::tiles_in;
+using kernels::Tuning;
 
-    [[nodiscard]] Term of(const Term& key) const {
-        return Term::apply("as_$T($0) ^ (as_$T($0) >> (8 * sizeof($T) - 1) ? $2 : $1)", bits_,
-                           {key, if_positive_, if_negative_});
-    }
-    [[nodiscard]] Term key_of(const Term& bits) const {
-        const Term own = Term::cast(bits_, bits);
-        return Term::apply("as_$T($0)", key_,
-                           {Term::apply("$0 ^ (($0 ^ $1) >> (8 * sizeof($T) - 1) ? $2 : $1)", bits_,
-                                        {own, if_positive_, if_negative_})});
+constexpr std::size_t digits = 256;
+constexpr std::size_t sort_cpu_tile_len = 65536;
+constexpr std::size_t counting_groups_per_unit = 16;
+/// A post has 30 bits for a count, and the filling of the last tile counts too.
+constexpr std::size_t most_keys_to_sweep = (std::size_t{1} << 30U) - 8192;
+/// Comparing each key with each other one is the faster way up to so many comparisons for a compute unit.
+constexpr std::size_t most_comparisons = std::size_t{1} << 19U;
+constexpr std::size_t ranked_by_group = 32;
+
+/// See sort_digit.h.
+ulong2 flips_for(const ElementType& key, kernels::Order order) {
+    const ulong sign = is_floating(key) || is_signed_integer(key) ? ulong{1} << ((8 * key.size) - 1) : 0;
+    const ulong reversal = order == kernels::Order::descending ? ~ulong{0} : 0;
+    return {sign ^ reversal, (is_floating(key) ? ~ulong{0} : sign) ^ reversal};
+}
+
+/// What can count `len` keys.
+ElementType place_type(std::size_t len) {
+    return len <= UINT32_MAX ? element_type<uint>() : element_type<ulong>();
+}
+
+/// The steps of one sort. Each pass moves the data from one side to the other, and the last to side 0.
+class SortPlan {
+public:
+    SortPlan(KeptKernels& kept, const Column& keys, const Column& values, kernels::Order order, Site site)
+        : kept_(kept), site_(site), n_(keys.len), flips_(flips_for(keys.type, order)),
+          keys_{keys, temporary(kept, keys.type, n_, site)},
+          // An empty buffer is a null pointer.
+          values_{values.memory ? values : temporary(kept, values.type, 0, site),
+                  temporary(kept, values.type, values.len, site)} {}
+
+    Chain steps() && {
+        const bool are_few =
+            kept_.tuning != Tuning::cpu && n_ != 0 && n_ <= kept_.compute_units * most_comparisons / n_;
+        if (const Variant* const few = are_few ? &variant(true) : nullptr;
+            few != nullptr && few->tuning != Tuning::cpu) {
+            start(1);
+            return std::move(chain_).then(
+                few->in_groups(0, tiles_in(n_, ranked_by_group)).args(sides(1), n_, flips_));
+        }
+        const Variant& radix = variant(false);
+        const auto passes = static_cast<uint>(keys_[0].type.size);
+        start(passes);
+        sweeps(radix.tuning) ? add_sweeps(radix, passes) : add_passes(radix, passes);
+        return std::move(chain_);
     }
 
 private:
-    ElementType key_;
-    ElementType bits_;
-    /// The bits to flip in a key whose top bit is clear, or set.
-    Term if_positive_;
-    Term if_negative_;
+    [[nodiscard]] bool sweeps(Tuning tuning) const {
+        return tuning == Tuning::nvidia && n_ <= most_keys_to_sweep;
+    }
+
+    [[nodiscard]] std::size_t tile_len(Tuning tuning) const {
+        if (tuning == Tuning::cpu) {
+            return kernels::cuts_loops_short(kept_.device) ? kernels::short_stretch : sort_cpu_tile_len;
+        }
+        // A tile fills most of the local memory that there is.
+        const bool is_wide = std::max(keys_[0].type.size, values_[0].type.size) == 8;
+        const std::size_t wide_sweep = kept_.device.traits().takes_ptx ? 16 : 12;
+        return kernels::gpu_group * (sweeps(tuning) ? (is_wide ? wide_sweep : 24) : (is_wide ? 8 : 16));
+    }
+
+    const Variant& variant(bool for_few) {
+        const std::array types{bits_type_of(keys_[0].type), bits_type_of(values_[0].type), place_type(n_)};
+        const auto describe = [&](Tuning tuning) -> VariantSource {
+            ProgramBuilder program = Program::builder()
+                                         .define("Key", types[0].name())
+                                         .define("Value", types[1].name())
+                                         .define("Place", types[2].name());
+            const auto len = static_cast<int>(tile_len(tuning));
+            if (tuning == Tuning::cpu) {
+                return {program.define("TILE_LEN", len).src(embedded::sort_cpu_cl),
+                        {"sort_count", "sort_move"}};
+            }
+            if (for_few) {
+                return {program.src(embedded::sort_few_cl), {"sort_by_ranks"}};
+            }
+            program.define("ITEMS", len / int{kernels::gpu_group})
+                .define("PTX", kept_.device.traits().takes_ptx);
+            return {program.src(sweeps(tuning) ? embedded::sort_nvidia_cl : embedded::sort_gpu_cl),
+                    {"sort_count", "sort_move"}};
+        };
+        return kept_.get({'r', static_cast<char>(for_few), static_cast<char>(sweeps(kept_.tuning)),
+                          static_cast<char>(types[0].size), static_cast<char>(types[1].size),
+                          static_cast<char>(types[2].size)},
+                         describe, site_);
+    }
+
+    /// An odd number of passes starts from side 1.
+    void start(uint passes) {
+        for (const std::array<Column, 2>* const both : {&keys_, &values_}) {
+            if (const auto& [own, other] = *both; passes % 2 != 0 && own.len != 0) {
+                chain_.then(Buffer(own.memory).set_default_queue(kept_.queue, site_).copy(other.memory));
+            }
+        }
+    }
+
+    /// The first arguments of a kernel that moves the data, when `left` passes are left.
+    [[nodiscard]] ArgSet sides(uint left) const {
+        ArgSet set;
+        for (const uint side : {1 - (left % 2), left % 2}) {
+            set.bind(unchecked(keys_.at(side).memory)).bind(unchecked(values_.at(side).memory));
+        }
+        return set;
+    }
+
+    /// See sort_nvidia.cl for the rows of `shared`.
+    void add_sweeps(const Variant& radix, uint passes) {
+        const std::size_t tiles = tiles_in(n_, tile_len(radix.tuning));
+        const std::size_t cleared = (passes + 1 + tiles) * digits;
+        const Buffer<uint> shared = kept_.scratch.get<uint>(cleared + (tiles * digits), site_);
+        chain_.then(shared.fill(0).len(cleared))
+            .then(radix.in_groups(0, std::min(tiles, kept_.compute_units * counting_groups_per_unit))
+                      .args(shared, unchecked(keys_.at(passes % 2).memory), n_, flips_));
+        for (uint pass = 0; pass < passes; ++pass) {
+            chain_.then(radix.in_groups(1, tiles).args(sides(passes - pass), n_, flips_, pass, shared));
+        }
+    }
+
+    void add_passes(const Variant& radix, uint passes) {
+        const std::size_t tiles = tiles_in(n_, tile_len(radix.tuning));
+        const Column counts = temporary(kept_, place_type(n_), tiles * digits, site_);
+        const Chain scan =
+            scan_steps(kept_, counts, Term::each(counts.memory, counts.type, site_), {}, true, site_);
+        for (uint pass = 0; pass < passes; ++pass) {
+            const Column& keys = keys_.at((passes - pass) % 2);
+            chain_
+                .then(radix.in_groups(0, tiles).args(unchecked(counts.memory), unchecked(keys.memory), n_,
+                                                     flips_, pass))
+                .then(scan)
+                .then(radix.in_groups(1, tiles).args(sides(passes - pass), n_, flips_, pass,
+                                                     unchecked(counts.memory)));
+        }
+    }
+
+    KeptKernels& kept_;
+    Site site_;
+    std::size_t n_;
+    ulong2 flips_;
+    std::array<Column, 2> keys_;
+    std::array<Column, 2> values_;
+    Chain chain_;
 };
-
-Term low_word(const Term& bits) {
-    return Term::cast(element_type<uint>(), bits);
-}
-
-Term high_word(const Term& bits) {
-    return Term::apply("$0 >> 32", element_type<uint>(), {bits});
-}
-
-Term each_of(const Column& column) {
-    return Term::each(column.memory, column.type, {});
-}
 
 } // namespace
 
+Chain sort_steps(KeptKernels& kept, const Column& keys, const Column& values, kernels::Order order,
+                 Site site) {
+    return SortPlan(kept, keys, values, order, site).steps();
+}
+
 Chain UntypedAlgorithms::sort(const Column& keys, kernels::Order order, Site site) const {
-    const kernels::Checks check("sort", site);
-    check.can_sort({"its output", keys.memory, keys.len});
-    check.can_compute(keys.type, kernels_->queue.device());
-    const kernels::RadixSort& radix = kernels_->radix_sort(site);
-    if (order == kernels::Order::ascending && keys.type.size == 4) {
-        if (keys.type.scalar == Scalar::f32) {
-            return radix(keys.memory.as<float>(), site);
-        }
-        return keys.type.scalar == Scalar::i32 ? radix(keys.memory.as<int>(), site)
-                                               : radix(keys.memory.as<uint>(), site);
-    }
-    const KeyBits turn(keys.type, order);
-    const Term bits = turn.of(each_of(keys));
-    const Buffer<uint> low = kernels_->scratch.get<uint>(keys.len, site);
-    Chain steps = assign(low, low_word(bits), site);
-    if (keys.type.size < 8) {
-        return std::move(steps).then(radix(low, site)).then(assign(keys, turn.key_of(each_of(low)), site));
-    }
-    const Buffer<uint> high = kernels_->scratch.get<uint>(keys.len, site);
-    const Term joined = Term::apply("upsample($0, $1)", element_type<ulong>(), {each_of(high), each_of(low)});
-    return std::move(steps)
-        .then(assign(high, high_word(bits), site))
-        .then(radix(low, high, site))
-        .then(radix(high, low, site))
-        .then(assign(keys, turn.key_of(joined), site));
+    kernels::Checks("sort", site).exists({"its output", keys.memory, keys.len});
+    return sort_steps(*kernels_, keys, Buffer<uint>(), order, site);
 }
 
 Chain UntypedAlgorithms::argsort(const Column& indices, const Term& keys, kernels::Order order,
                                  Site site) const {
     const AlgorithmCall call(*kernels_, "argsort", {&keys}, site);
-    call.check.can_sort({"its output", indices.memory, indices.len});
     call.writes_in_step(indices, "indices");
-    const std::size_t digits = (8 * indices.type.size) - (is_signed_integer(indices.type) ? 1 : 0);
-    if (digits < 32 && indices.len > std::size_t{1} << digits) {
+    const std::size_t bits = (8 * indices.type.size) - (is_signed_integer(indices.type) ? 1 : 0);
+    if (bits < 64 && indices.len > std::size_t{1} << bits) {
         call.check.refuse("has ", indices.len, " positions, which a ", indices.type.name(), " cannot hold");
     }
-    const kernels::RadixSort& radix = kernels_->radix_sort(site);
-    const Term bits = KeyBits(keys.type(), order).of(keys);
-    const Buffer<uint> words = kernels_->scratch.get<uint>(indices.len, site);
-    const Buffer<uint> places =
-        indices.type.size == 4 ? indices.memory.as<uint>() : kernels_->scratch.get<uint>(indices.len, site);
-    const Chain number = assign(places, Term::apply("$i", element_type<uint>(), {}), site);
-    Chain steps;
-    if (keys.type().size < 8) {
-        steps.then(assign(words, low_word(bits), site)).then(number).then(radix(words, places, site));
-    } else {
-        const Column whole = kernels_->temporary(bits.type(), indices.len, site);
-        const Term moved = unchecked_element(whole.memory, whole.type, each_of(places));
-        steps.then(assign(whole, bits, site))
-            .then(assign(words, low_word(each_of(whole)), site))
-            .then(number)
-            .then(radix(words, places, site));
-        steps.then(assign(words, high_word(moved), site)).then(radix(words, places, site));
+    const ElementType place = place_type(indices.len);
+    const bool is_direct = indices.type.size == place.size;
+    const Column sorted = temporary(*kernels_, keys.type(), indices.len, site);
+    const Column places =
+        is_direct ? Column(indices.memory, place) : temporary(*kernels_, place, indices.len, site);
+    Chain steps = assign(sorted, keys, site)
+                      .then(assign(places, Term::apply("$i", place, {}), site))
+                      .then(sort_steps(*kernels_, sorted, places, order, site));
+    if (!is_direct) {
+        steps.then(assign(indices, Term::cast(indices.type, Term::each(places.memory, place, site)), site));
     }
-    return indices.type.size == 4
-               ? steps
-               : steps.then(assign(indices, Term::cast(indices.type, each_of(places)), site));
+    return steps;
 }
 
 } // namespace oclpp::detail

@@ -1,4 +1,4 @@
-// How a scan puts two values of type T together, the earlier one first. It adds, unless the algorithms have defined these.
+// How a scan puts two values of type T together, the earlier one first. It adds, unless the host has defined these.
 #pragma once
 
 #ifndef COMBINE

@@ -1,12 +1,11 @@
 // Adds to `counts` how often each byte occurs, with a work-item for each stretch of TILE_LEN bytes.
-#pragma oclpp generic(TILE_LEN)
 
 #include "histogram.h"
 
 // Neighbouring bytes count in different copies, so that in a run of equal ones each need not wait for the last.
 #define COPIES 8
 
-kernel void histogram_cpu(global ulong* counts, global const uchar* bytes, ulong n) {
+kernel void histogram(global ulong* counts, global const uchar* bytes, ulong n) {
     const ulong end = min(n, (ulong)(get_global_id(0) + 1) * TILE_LEN);
     ulong i = get_global_id(0) * TILE_LEN;
     // The padding keeps one bin's copies from lying 4 KiB apart, which a CPU mistakes for the same address.

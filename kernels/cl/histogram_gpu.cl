@@ -3,7 +3,6 @@
 // A group counts in COPIES histograms in local memory, which lie bin by bin. With as many copies as there are
 // banks, neighbouring work-items never meet, whether their bytes differ or are all the same. Each has LOADS
 // packs on their way from memory at a time.
-#pragma oclpp generic(COPIES, LOADS)
 
 #define T uchar
 #include "histogram.h"
@@ -20,7 +19,7 @@ INLINE void count_word(local uint* copy, uint word) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void histogram_gpu(global ulong* counts, global const uchar* bytes, ulong n) {
+void histogram(global ulong* counts, global const uchar* bytes, ulong n) {
     local uint copies[BINS * COPIES];
     const uint id = get_local_id(0);
     for (uint i = 0; i < COPIES; ++i) {

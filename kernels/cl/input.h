@@ -1,19 +1,13 @@
-// Where reductions and scans get their elements of type T, and where a scan puts its results. These are the plain forms, for
-// buffers. The algorithms define their own first, from the user's expression.
+// Kernels get their elements of type T from the code of an expression, which stands before them and defines these macros:
+//
+//   INPUT_PARAMETERS, INPUT_ARGUMENTS  what that code needs, as a list of parameters and of arguments
+//   INPUT(i)                           the element at position i
+//   INPUT_IS(y)                        whether the expression reads the buffer y
+//   INPUT_HAS_PACKS                    whether INPUT_PACK may be used
+//   INPUT_PACK(first, pack)            the pack of that number, counted from the element `first`, which starts a pack
+//
+// Results go to a buffer, unless the host has defined another output.
 #pragma once
-
-#ifndef INPUT
-#define INPUT_PARAMETERS global const T* x
-#define INPUT_ARGUMENTS x
-#define INPUT(i) x[i]
-#define INPUT_EIGHT(i) vload8(0, x + (i))
-#define INPUT_IS(y) (x == (y))
-// Whether INPUT_PACK may be used. It gives the pack of that number, counted from the element `first`, which starts a pack.
-#define INPUT_HAS_PACKS starts_on_pack(x)
-#define INPUT_PACK(first, pack) ((global const PackVector*)(x + (first)))[pack]
-#else
-#define INPUT_EIGHT(i) (T8)(INPUT(i), INPUT(i + 1), INPUT(i + 2), INPUT(i + 3), INPUT(i + 4), INPUT(i + 5), INPUT(i + 6), INPUT(i + 7))
-#endif
 
 #ifndef OUTPUT
 #define OUTPUT_PARAMETERS global T* y

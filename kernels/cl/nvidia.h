@@ -61,16 +61,12 @@ INLINE uint warp_match(uint byte, local uchar* bytes) {
 #endif
 
 // Numbers the groups in the order in which they start, from a counter that starts at zero. So a group that
-// waits for lower numbers waits only for groups that are running or done.
+// waits for lower numbers waits only for groups that are running or done. A single group needs no counter.
 INLINE uint take_ticket(global uint* counter, local uint* ticket) {
     if (get_local_id(0) == 0) {
-        *ticket = atomic_inc(counter);
+        // The remainder keeps a launch inside its buffers even if the counter was not cleared for it.
+        *ticket = get_num_groups(0) == 1 ? 0 : atomic_inc(counter) % (uint)get_num_groups(0);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return *ticket;
 }
-
-// What a group has posted for the later ones: nothing yet, the sum of its own tile, or that of all up to it.
-#define NOTHING 0U
-#define OWN_SUM 1U
-#define FULL_SUM 2U

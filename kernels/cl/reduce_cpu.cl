@@ -1,5 +1,5 @@
 // Reduces elements of type T to a result of type R: each work-item a stretch, and then one all their results.
-#pragma oclpp generic(T, R, KIND, FLOATING)
+// Within a stretch it counts in the type Lane, which may be narrower than R.
 
 #include "input.h"
 #include "reduction.h"
@@ -7,7 +7,7 @@
 // Results that don't depend on each other, which the compiler keeps in vector registers.
 #define LANES 32
 
-kernel void reduce_parts_cpu(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
+kernel void reduce_parts(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
     const R identity = RESULT_OF(start, 0);
     const ulong stretch = (n / LANES / get_global_size(0) + 1) * LANES;
     const ulong end = min(n, (get_global_id(0) + 1) * stretch);
@@ -27,7 +27,7 @@ kernel void reduce_parts_cpu(global R* parts, INPUT_PARAMETERS, ulong n, Start s
         }
     }
 #else
-    R lanes[LANES];
+    Lane lanes[LANES];
     for (uint lane = 0; lane < LANES; ++lane) {
         lanes[lane] = identity;
     }
@@ -48,7 +48,7 @@ kernel void reduce_parts_cpu(global R* parts, INPUT_PARAMETERS, ulong n, Start s
     parts[get_global_id(0)] = result;
 }
 
-kernel void reduce_finish_cpu(global R* result, global const R* parts, uint count, Start start) {
+kernel void reduce_finish(global R* result, global const R* parts, uint count, Start start) {
     const R identity = RESULT_OF(start, 0);
     R all = identity;
     for (uint i = 0; i < count; ++i) {

@@ -1,6 +1,5 @@
 // Reduces elements of type T to a result of type R: each group its share, and then one all their results.
 // GROUP is a power of two, and each work-item has LOADS packs on their way from memory at a time.
-#pragma oclpp generic(T, R, KIND, FLOATING, GROUP, LOADS)
 
 #include "inline.h"
 #include "input.h"
@@ -23,7 +22,7 @@ INLINE void reduce_group(global R* result, R own, local R* values) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
+void reduce_parts(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
     local R values[GROUP];
     const R identity = RESULT_OF(start, 0);
     const ulong tile_len = GROUP * LOADS * PACK_LEN;
@@ -53,7 +52,7 @@ void reduce_parts_gpu(global R* parts, INPUT_PARAMETERS, ulong n, Start start) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void reduce_finish_gpu(global R* result, global const R* parts, uint count, Start start) {
+void reduce_finish(global R* result, global const R* parts, uint count, Start start) {
     local R values[GROUP];
     const R identity = RESULT_OF(start, 0);
     R own = identity;

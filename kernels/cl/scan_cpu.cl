@@ -1,5 +1,4 @@
-// The same steps as in scan_gpu.cl, with one work-item for each tile of TILE_LEN elements.
-#pragma oclpp generic(T, TILE_LEN)
+// A scan in three launches, as in scan_gpu.cl, with one work-item for each tile of TILE_LEN elements.
 
 #include "combine.h"
 #include "input.h"
@@ -7,8 +6,9 @@
 #include "vector_of.h"
 
 #define T8 VECTOR_OF(T, 8)
+#define INPUT_EIGHT(i) (T8)(INPUT(i), INPUT(i + 1), INPUT(i + 2), INPUT(i + 3), INPUT(i + 4), INPUT(i + 5), INPUT(i + 6), INPUT(i + 7))
 
-kernel void sum_tiles_cpu(global T* sums, INPUT_PARAMETERS, ulong n) {
+kernel void sum_tiles(global T* sums, INPUT_PARAMETERS, ulong n) {
     const ulong end = min(n, (ulong)(get_global_id(0) + 1) * TILE_LEN);
     ulong i = get_global_id(0) * TILE_LEN;
     T sum = IDENTITY;
@@ -25,8 +25,22 @@ kernel void sum_tiles_cpu(global T* sums, INPUT_PARAMETERS, ulong n) {
     sums[get_global_id(0)] = sum;
 }
 
+// One work-item replaces the tiles' sums by their carries. It adds them in blocks, so that floats lose fewer digits.
+kernel void find_carries(global T* sums, ulong tiles) {
+    T before_block = IDENTITY;
+    for (ulong block = 0; block < tiles; block += 256) {
+        T sum = IDENTITY;
+        for (ulong tile = block; tile < min(block + 256, tiles); ++tile) {
+            const T own = sums[tile];
+            sums[tile] = COMBINE(before_block, sum);
+            sum = COMBINE(sum, own);
+        }
+        before_block = COMBINE(before_block, sum);
+    }
+}
+
 // `carries` may be null if there is only one tile.
-kernel void scan_tiles_cpu(OUTPUT_PARAMETERS, INPUT_PARAMETERS, ulong n, global const T* carries, uint exclusive) {
+kernel void scan_tiles(OUTPUT_PARAMETERS, INPUT_PARAMETERS, ulong n, global const T* carries, uint exclusive) {
     const ulong end = min(n, (ulong)(get_global_id(0) + 1) * TILE_LEN);
     ulong i = get_global_id(0) * TILE_LEN;
     // Kept apart from the tile's own sum, whose small terms a large floating-point carry would swallow.

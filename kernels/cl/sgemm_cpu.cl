@@ -1,7 +1,8 @@
 // C = alpha * A * B + beta * C. A work-item computes a tile of HEIGHT by WIDTH, in blocks of 6 by 16 whose sums
 // fill twelve of a CPU's sixteen vector registers. It walks along k in slices of DEPTH, and copies 16 columns
 // of B's slice at a time to a panel that stays in the first-level cache.
-#pragma oclpp generic(HEIGHT, WIDTH, DEPTH)
+//
+// A_ALONG_K and B_ALONG_K say whether a factor's neighbours in memory are neighbours along k.
 
 #include "inline.h"
 
@@ -13,14 +14,14 @@ typedef union {
     float at[BLOCK_COLUMNS];
 } BlockRow;
 
-// The first `count` floats at `from`, and then zeros.
-INLINE void load_row(BlockRow* row, global const float* from, long count) {
-    if (count >= BLOCK_COLUMNS) {
+// The first `count` floats that lie `step` apart at `from`, and then zeros.
+INLINE void load_row(BlockRow* row, global const float* from, long step, long count) {
+    if (step == 1 && count >= BLOCK_COLUMNS) {
         row->halves[0] = vload8(0, from);
         row->halves[1] = vload8(1, from);
     } else {
         for (long i = 0; i < BLOCK_COLUMNS; ++i) {
-            row->at[i] = i < count ? from[i] : 0;
+            row->at[i] = i < count ? from[i * step] : 0;
         }
     }
 }
@@ -29,7 +30,7 @@ INLINE void load_row(BlockRow* row, global const float* from, long count) {
 INLINE void update_row(global float* to, float8 low, float8 high, long count, float alpha, float beta) {
     BlockRow row = {{0, 0}};
     if (beta != 0) {
-        load_row(&row, to, count);
+        load_row(&row, to, 1, count);
     }
     row.halves[0] = alpha * low + beta * row.halves[0];
     row.halves[1] = alpha * high + beta * row.halves[1];
@@ -43,9 +44,12 @@ INLINE void update_row(global float* to, float8 low, float8 high, long count, fl
     }
 }
 
-// Adds the terms from `first` up to `end` of the k. Only the launch that starts at 0 scales C.
-kernel void sgemm_cpu(global float* c, global const float* a, global const float* b, long m, long n, long k,
-                      long first, long end, float alpha, float beta) {
+// Each matrix is a buffer, its first element, and the distance between its stored rows. Adds the terms from `first` up to
+// `end`. Only the launch that starts at 0 scales C.
+kernel void sgemm(global float* c, long c_first, long ldc, global const float* a, long a_first, long lda, global const float* b,
+                  long b_first, long ldb, long m, long n, long first, long end, float alpha, float beta) {
+    const long a_down = A_ALONG_K ? lda : 1, a_across = A_ALONG_K ? 1 : lda;
+    const long b_down = B_ALONG_K ? 1 : ldb, b_across = B_ALONG_K ? ldb : 1;
     const long tiles_across = (n + WIDTH - 1) / WIDTH;
     const long top = get_global_id(0) / tiles_across * HEIGHT, bottom = min(top + HEIGHT, m);
     const long left = get_global_id(0) % tiles_across * WIDTH, right = min(left + WIDTH, n);
@@ -56,7 +60,7 @@ kernel void sgemm_cpu(global float* c, global const float* a, global const float
         const long depth = min(end - done, (long)DEPTH);
         for (long column = left; column < right; column += BLOCK_COLUMNS) {
             for (long i = 0; i < depth; ++i) {
-                load_row(&panel[i], b + (done + i) * n + column, n - column);
+                load_row(&panel[i], b + b_first + (done + i) * b_down + column * b_across, b_across, n - column);
             }
             for (long row = top; row < bottom; row += BLOCK_ROWS) {
                 // A row beyond the tile's last repeats that, and its sums are dropped.
@@ -65,20 +69,20 @@ kernel void sgemm_cpu(global float* c, global const float* a, global const float
                 float8 high[BLOCK_ROWS];
 #pragma unroll
                 for (int r = 0; r < BLOCK_ROWS; ++r) {
-                    of_a[r] = a + min(row + r, bottom - 1) * k + done;
+                    of_a[r] = a + a_first + min(row + r, bottom - 1) * a_down + done * a_across;
                     low[r] = high[r] = 0;
                 }
                 for (long i = 0; i < depth; ++i) {
 #pragma unroll
                     for (int r = 0; r < BLOCK_ROWS; ++r) {
-                        low[r] += of_a[r][i] * panel[i].halves[0];
-                        high[r] += of_a[r][i] * panel[i].halves[1];
+                        low[r] += of_a[r][i * a_across] * panel[i].halves[0];
+                        high[r] += of_a[r][i * a_across] * panel[i].halves[1];
                     }
                 }
 #pragma unroll
                 for (int r = 0; r < BLOCK_ROWS; ++r) {
                     if (row + r < bottom) {
-                        update_row(c + (row + r) * n + column, low[r], high[r], n - column, alpha,
+                        update_row(c + c_first + (row + r) * ldc + column, low[r], high[r], n - column, alpha,
                                    done == 0 ? beta : 1);
                     }
                 }

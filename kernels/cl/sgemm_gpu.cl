@@ -1,131 +1,173 @@
-// C = alpha * A * B + beta * C. A group computes a tile of 128 by 128, and each work-item 8 by 8 of that in
-// registers, so that it makes 64 multiplications for every four 16-byte reads of local memory.
+// C = alpha * A * B + beta * C. A group computes a tile of HEIGHT by WIDTH, and a work-item ROWS by COLUMNS of that in
+// registers. With 8 by 8 it makes 64 multiplications for every four 16-byte reads of local memory.
 //
-// The group walks along k in slices. Local memory holds two: while the group works on one, the next is on its
-// way from global memory, and one barrier a slice is enough.
+// The group walks along k in slices of DEPTH. Local memory holds two: while the group works on one, the next is on its way
+// from global memory, and one barrier a slice is enough.
 //
-// ALIGNED says that all rows of the three matrices start on 16 bytes, and that k is a multiple of DEPTH, not 0.
+// There are two ways to share k where C is too small to keep the device busy. A small tile has several layers of work-items,
+// which take turns within a slice. And the host may give a tile several groups, which each write a part for `add_parts`.
 //
-// The main loop is at the edge of 128 registers, above which NVIDIA runs one group on a multiprocessor in place
-// of two. So measure after any change, however harmless it looks.
-#pragma oclpp generic(ALIGNED)
+// The main loop of the largest tile is at the edge of 128 registers, above which NVIDIA runs one group on a multiprocessor in
+// place of two. So measure after any change, however harmless it looks.
 
-#include "inline.h"
-
-#define TILE 128
 #define GROUP 256
-#define DEPTH 8
-// A's slice is stored transposed. The padding spreads those stores over the banks.
-#define A_PITCH (TILE + 4)
 
-// Four neighbours in a row. Those after `from[last]` repeat it, and if ALIGNED there are none such.
-static float4 load_quad(global const float* from, int last) {
-#if ALIGNED
-    return *(global const float4*)from;
-#else
-    return (float4)(from[0], from[min(1, last)], from[min(2, last)], from[min(3, last)]);
-#endif
-}
+#include "sgemm_slice.h"
 
-static float4 load_quad_after_zeros(global const float* from, int zeros) {
-    return (float4)(zeros > 0 ? 0 : from[0], zeros > 1 ? 0 : from[1], zeros > 2 ? 0 : from[2], zeros > 3 ? 0 : from[3]);
-}
+#define DOWN (HEIGHT / ROWS)
+#define ACROSS (WIDTH / COLUMNS)
+#define LAYERS (GROUP / (DOWN * ACROSS))
+#define QUADS (ROWS * COLUMNS / 4)
 
-static void store_quad(global float* to, float4 quad, int last) {
-#if ALIGNED
-    *(global float4*)to = quad;
-#else
+#define FACTOR_A HEIGHT, A_ALONG_K, A_ALIGNED
+#define FACTOR_B WIDTH, B_ALONG_K, B_ALIGNED
+#define A_PITCH PITCH(HEIGHT, A_ALONG_K)
+#define B_PITCH PITCH(WIDTH, B_ALONG_K)
+#define SLICES_LEN (DEPTH * (A_PITCH + B_PITCH))
+#define LAYERS_LEN (LAYERS > 1 ? GROUP / 2 * QUADS : 0)
+
+// Sets up to four floats to alpha times the sums, plus beta times what they were.
+INLINE void update_quad(global float* to, float4 sums, long count, float alpha, float beta) {
+    const bool is_whole = count >= 4 && (size_t)to % sizeof(float4) == 0;
+    float4 quad = alpha * sums;
+    if (beta != 0) {
+        quad += beta * load_quad(to, 0, min(count, 4L), is_whole);
+    }
+    if (is_whole) {
+        *(global float4*)to = quad;
+        return;
+    }
     const float parts[4] = {quad.x, quad.y, quad.z, quad.w};
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-        if (i <= last) {
+        if (i < count) {
             to[i] = parts[i];
         }
     }
-#endif
 }
 
-INLINE void store_down_column(local float* to, float4 quad) {
-    to[0 * A_PITCH] = quad.x;
-    to[1 * A_PITCH] = quad.y;
-    to[2 * A_PITCH] = quad.z;
-    to[3 * A_PITCH] = quad.w;
-}
-
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sgemm_gpu(global float* c, global const float* a, global const float* b, long m, long n, long k, float alpha,
-               float beta) {
-    local float4 a_slices[2][DEPTH][A_PITCH / 4];
-    local float4 b_slices[2][DEPTH][TILE / 4];
-    const uint id = get_local_id(0);
-    const uint tiles_across = (n + TILE - 1) / TILE;
-    const long top = (long)((uint)get_group_id(0) / tiles_across) * TILE;
-    const long left = (long)((uint)get_group_id(0) % tiles_across) * TILE;
-
-    // What the work-item fetches of each slice. Beyond A's last row or B's last column it fetches those again,
-    // and the sums that come of it are dropped. The first slice starts with enough zeros to leave whole ones.
-    const uint a_row = id / 2, a_column = id % 2 * 4;
-    const uint b_row = id / 32, b_column = id % 32 * 4;
-    const long in_b = min(left + b_column, ALIGNED ? n - 4 : n - 1);
-    const int b_last = min(n - 1 - in_b, 3L);
-    const uint zeros = ALIGNED ? 0 : DEPTH - (k == 0 ? 0 : (k - 1) % DEPTH + 1);
-    global const float* a_slice = a + min(top + a_row, m - 1) * k + a_column - zeros;
-    global const float* b_slice = b + ((long)b_row - zeros) * n + in_b;
-
-    // What it computes: the quads of rows y and y + 16, and of columns x and x + 16. Each 32 work-items form a
-    // block of 4 by 8, which reads the fewest different quads.
-    const uint x = id / 32 % 2 * 8 + id % 8;
-    const uint y = id / 64 * 4 + id % 32 / 8;
-    float sums[8][8];
+// `of_a` and `of_b` are the work-item's first quads in the slices.
+INLINE void multiply_slices(float* sums, local const float4* of_a, local const float4* of_b) {
 #pragma unroll
-    for (uint i = 0; i < 64; ++i) {
-        sums[i / 8][i % 8] = 0;
+    for (uint depth = 0; depth < DEPTH; depth += LAYERS) {
+        const float4 a[2] = {of_a[depth * A_PITCH], of_a[depth * A_PITCH + (ROWS / 8) * DOWN]};
+        const float4 b[2] = {of_b[depth * B_PITCH], of_b[depth * B_PITCH + (COLUMNS / 8) * ACROSS]};
+#pragma unroll
+        for (uint i = 0; i < ROWS * COLUMNS; ++i) {
+            // Going to and fro, each multiplication shares a factor with the one before it.
+            const uint row = i / COLUMNS, column = row % 2 != 0 ? COLUMNS - 1 - i % COLUMNS : i % COLUMNS;
+            sums[row * COLUMNS + column] += ((const float*)a)[row] * ((const float*)b)[column];
+        }
     }
+}
 
-    float4 from_a = ALIGNED ? load_quad(a_slice, 3) : load_quad_after_zeros(a_slice, (int)zeros - (int)a_column);
-    float4 from_b = b_row < zeros ? (float4)0 : load_quad(b_slice, b_last);
-    uint side = 0;
-    store_down_column((local float*)a_slices[side] + a_column * A_PITCH + a_row, from_a);
-    b_slices[side][b_row][b_column / 4] = from_b;
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 1
-    for (int slices = (k + zeros) / DEPTH; slices > 0; --slices) {
-        // After the last slice, fetching that again costs less than a branch.
-        if (slices > 1) {
-            a_slice += DEPTH;
-            b_slice += DEPTH * n;
-        }
-        if (ALIGNED || slices > 1) {
-            from_a = load_quad(a_slice, 3);
-            from_b = load_quad(b_slice, b_last);
-        }
+// Adds the sums of all layers to those of the first.
+INLINE void add_layers(float4* quads, local float4* room) {
+    const uint id = get_local_id(0);
+    for (uint rest = GROUP / 2; rest >= DOWN * ACROSS; rest /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id >= rest && id < 2 * rest) {
 #pragma unroll
-        for (uint depth = 0; depth < DEPTH; ++depth) {
-            const float4 of_a[2] = {a_slices[side][depth][y], a_slices[side][depth][y + 16]};
-            const float4 of_b[2] = {b_slices[side][depth][x], b_slices[side][depth][x + 16]};
-#pragma unroll
-            for (uint i = 0; i < 64; ++i) {
-                // Going to and fro, each multiplication shares a factor with the one before it.
-                const uint row = i / 8, column = row % 2 != 0 ? 7 - i % 8 : i % 8;
-                sums[row][column] += ((const float*)of_a)[row] * ((const float*)of_b)[column];
+            for (uint i = 0; i < QUADS; ++i) {
+                room[i * GROUP / 2 + id - rest] = quads[i];
             }
         }
-        side ^= 1;
-        store_down_column((local float*)a_slices[side] + a_column * A_PITCH + a_row, from_a);
-        b_slices[side][b_row][b_column / 4] = from_b;
         barrier(CLK_LOCAL_MEM_FENCE);
+        if (id < rest) {
+#pragma unroll
+            for (uint i = 0; i < QUADS; ++i) {
+                quads[i] += room[i * GROUP / 2 + id];
+            }
+        }
+    }
+}
+
+// Each matrix is a buffer, its first element, and the distance between its stored rows. The groups of one part follow each
+// other, have up to `part_slices` slices each, and write below the rows of the part before.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void sgemm(global float* c, long c_first, long ldc, global const float* a, long a_first, long lda, global const float* b,
+           long b_first, long ldb, long m, long n, long k, int part_slices, float alpha, float beta) {
+    local float4 room[2 * SLICES_LEN > LAYERS_LEN ? 2 * SLICES_LEN : LAYERS_LEN];
+    const uint id = get_local_id(0);
+    const uint tiles_across = (n + WIDTH - 1) / WIDTH;
+    const uint tiles = tiles_across * (uint)((m + HEIGHT - 1) / HEIGHT);
+    const uint tile = (uint)get_group_id(0) % tiles, part = (uint)get_group_id(0) / tiles;
+    const long top = (long)(tile / tiles_across) * HEIGHT;
+    const long left = (long)(tile % tiles_across) * WIDTH;
+
+    // The very first slice starts with enough zeros to leave whole ones.
+    const long all_slices = max((k + DEPTH - 1) / DEPTH, 1L);
+    const long first_term = k - (all_slices - (long)part * part_slices) * DEPTH;
+    const int zeros = max(-first_term, 0L);
+    Fetcher from_a, from_b;
+    fetch_first(&from_a, FACTOR_A, a + a_first, lda, top, m, first_term, zeros);
+    fetch_first(&from_b, FACTOR_B, b + b_first, ldb, left, n, first_term, zeros);
+    store_slice(&from_a, FACTOR_A, room);
+    store_slice(&from_b, FACTOR_B, room + DEPTH * A_PITCH);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // The work-item has the quads of rows y and y + DOWN, and of columns x and x + ACROSS. Each 32 work-items form a block of
+    // 4 by 8, which reads the fewest different quads.
+    const uint layer = id / (DOWN * ACROSS), cell = id % (DOWN * ACROSS), strip = min(ACROSS, 8);
+    const uint x = cell / (strip * DOWN) * strip + cell % strip;
+    const uint y = cell / strip % DOWN;
+    const uint in_a = layer * A_PITCH + y, in_b = DEPTH * A_PITCH + layer * B_PITCH + x;
+    float sums[ROWS * COLUMNS];
+#pragma unroll
+    for (uint i = 0; i < ROWS * COLUMNS; ++i) {
+        sums[i] = 0;
     }
 
+    uint side = 0;
+#pragma unroll 1
+    for (int slices = min(all_slices - (long)part * part_slices, (long)part_slices); slices > 1; --slices) {
+        fetch_next(&from_a, FACTOR_A, lda);
+        fetch_next(&from_b, FACTOR_B, ldb);
+        multiply_slices(sums, room + side + in_a, room + side + in_b);
+        side ^= SLICES_LEN;
+        store_slice(&from_a, FACTOR_A, room + side);
+        store_slice(&from_b, FACTOR_B, room + side + DEPTH * A_PITCH);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    multiply_slices(sums, room + side + in_a, room + side + in_b);
+
+    float4 quads[QUADS];
 #pragma unroll
-    for (uint i = 0; i < 16; ++i) {
-        const long row = top + i / 8 * 64 + y * 4 + i / 2 % 4;
-        const long column = left + i % 2 * 64 + x * 4;
-        if (row < m && column < n) {
-            global float* to = c + row * n + column;
-            const int last = min(n - 1 - column, 3L);
-            const float* own = sums[i / 2] + i % 2 * 4;
-            const float4 old = beta == 0 ? (float4)0 : beta * load_quad(to, last);
-            store_quad(to, alpha * (float4)(own[0], own[1], own[2], own[3]) + old, last);
+    for (uint i = 0; i < QUADS; ++i) {
+        quads[i] = (float4)(sums[4 * i], sums[4 * i + 1], sums[4 * i + 2], sums[4 * i + 3]);
+    }
+    add_layers(quads, room);
+#pragma unroll
+    for (uint i = 0; i < QUADS; ++i) {
+        const uint own_row = i / (COLUMNS / 4);
+        const long row = top + (own_row / 4 * DOWN + y) * 4 + own_row % 4;
+        const long column = left + (i % (COLUMNS / 4) * ACROSS + x) * 4;
+        if (layer == 0 && row < m && column < n) {
+            update_quad(c + c_first + (part * m + row) * ldc + column, quads[i], n - column, alpha, beta);
         }
+    }
+}
+
+// Updates C from `count` parts, whose rows are padded to whole quads. `lanes` work-items, a power of two, share a quad.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void add_parts(global float* c, long c_first, long ldc, global const float4* parts, uint m, uint n, uint count, uint lanes,
+               float alpha, float beta) {
+    local float4 sums[GROUP];
+    const uint id = get_local_id(0);
+    const uint across = (n + 3) / 4, per_group = GROUP / lanes;
+    const uint quad = get_group_id(0) * per_group + id % per_group;
+    float4 sum = 0;
+#pragma unroll 4
+    for (uint part = quad < m * across ? id / per_group : count; part < count; part += lanes) {
+        sum += parts[(ulong)part * m * across + quad];
+    }
+    for (uint rest = GROUP / 2; rest >= per_group; rest /= 2) {
+        sums[id] = sum;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sum += id < rest ? sums[id + rest] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (id < per_group && quad < m * across) {
+        update_quad(c + c_first + quad / across * ldc + quad % across * 4, sum, n - quad % across * 4, alpha, beta);
     }
 }

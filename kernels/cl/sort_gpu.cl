@@ -1,15 +1,14 @@
 // One pass of a radix sort, with a group for each tile. The counts lie digit by digit, and within a digit tile
 // by tile, so their exclusive scan says where each tile's keys of each digit go.
-#pragma oclpp generic(ITEMS)
 
 #include "sort_tile.h"
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sort_count_gpu(global uint* counts, global const uint* keys, uint n, uint2 flips, uint pass) {
+void sort_count(global Place* counts, global const Key* keys, Place n, ulong2 flips, uint pass) {
     local uint own[DIGITS];
     const uint id = get_local_id(0);
-    const uint first = get_group_id(0) * TILE_LEN;
-    const uint count = min(n - first, (uint)TILE_LEN);
+    const Place first = get_group_id(0) * TILE_LEN;
+    const uint count = min(n - first, (Place)TILE_LEN);
 
     uint tags[ITEMS];
 #pragma unroll
@@ -74,16 +73,16 @@ INLINE void sort_by_nibble(local uint* tile, uint shift, local uint8* counter_ro
 
 // Both pointers to values are null if there are only keys.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sort_scatter_gpu(global uint* keys_to, global uint* values_to, global const uint* keys,
-                      global const uint* values, uint n, uint2 flips, uint pass, global const uint* offsets) {
-    local uint tile[PADDED(TILE_LEN)];
+void sort_move(global Key* keys_to, global Value* values_to, global const Key* keys,
+                      global const Value* values, Place n, ulong2 flips, uint pass, global const Place* offsets) {
+    DECLARE_TILE(PADDED(TILE_LEN));
     local uint8 counter_rows[GROUP];
     local uint sums[PADDED(GROUP)];
     local uint runs[RAKERS + 1];
-    local uint bases[DIGITS];
+    local Place bases[DIGITS];
     const uint id = get_local_id(0);
-    const uint first = get_group_id(0) * TILE_LEN;
-    const uint count = min(n - first, (uint)TILE_LEN);
+    const Place first = get_group_id(0) * TILE_LEN;
+    const uint count = min(n - first, (Place)TILE_LEN);
 
     bases[id] = offsets[id * get_num_groups(0) + get_group_id(0)];
 #pragma unroll
@@ -105,6 +104,6 @@ void sort_scatter_gpu(global uint* keys_to, global uint* values_to, global const
             bases[DIGIT_IN(tags[i])] -= position;
         }
     }
-    move_tile(keys_to, keys, n, first, count, tags, bases, tile);
-    move_tile(values_to, values, n, first, count, tags, bases, tile);
+    move_keys(keys_to, keys, n, first, count, tags, bases, (local Key*)room);
+    move_values(values_to, values, n, first, count, tags, bases, (local Value*)room);
 }

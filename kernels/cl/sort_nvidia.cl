@@ -1,20 +1,27 @@
 // A radix sort in the manner of Onesweep. One kernel counts the digits of all passes. In each pass a group
 // then learns from the earlier tiles' posts where its keys go, so no pass reads the keys just to count them.
-#pragma oclpp generic(ITEMS, PTX)
 
 #include "nvidia.h"
 #include "sort_tile.h"
 
 #define WARPS (GROUP / WARP)
 
-// A post is one word, with the state above a count of 30 bits.
+// All that the groups share is one buffer, in rows of DIGITS words: the counts of each pass, the tickets, and two boards with
+// a row for each tile. The passes take the boards in turns, and each clears the other one. All before the second starts as zeros.
+#define TICKETS_ROW PASSES
+#define BOARD_ROW(pass, tiles) (PASSES + 1 + (pass) % 2 * (tiles))
+
+// A post is one word, with a state above a count of 30 bits: nothing yet, the count of one tile, or the place after its keys.
+#define NOTHING 0U
+#define OWN_SUM 1U
+#define FULL_SUM 2U
 #define STATE_SHIFT 30
 // How many earlier tiles a work-item asks about at once.
 #define WINDOW 4
 
 // Adds to `counts`, which has DIGITS for each pass. Any number of groups will do.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sort_count_all(global uint* counts, global const uint* keys, uint n, uint2 flips) {
+void sort_count(global uint* counts, global const Key* keys, uint n, ulong2 flips) {
     local uint own[PASSES][DIGITS];
     const uint id = get_local_id(0);
     for (uint pass = 0; pass < PASSES; ++pass) {
@@ -22,7 +29,7 @@ void sort_count_all(global uint* counts, global const uint* keys, uint n, uint2 
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint first = get_group_id(0) * TILE_LEN + id; first < n; first += get_num_groups(0) * TILE_LEN) {
-        uint loaded[ITEMS];
+        Key loaded[ITEMS];
 #pragma unroll
         for (uint i = 0; i < ITEMS; ++i) {
             loaded[i] = keys[min(first + i * GROUP, n - 1)];
@@ -40,7 +47,7 @@ void sort_count_all(global uint* counts, global const uint* keys, uint n, uint2 
     }
 }
 
-// How many keys of one digit the tiles before `tile` have. `posts` is that digit's column of the board.
+// The place after the keys of one digit that the tiles before `tile` have. `posts` is that digit's column of the board.
 static uint look_back(global uint* posts, uint tile) {
     uint sum = 0;
     while (tile > 0) {
@@ -63,12 +70,11 @@ static uint look_back(global uint* posts, uint tile) {
     return sum;
 }
 
-// `offsets` is the exclusive scan of all the counts. `board` starts as zeros: DIGITS posts for each tile, and
-// then a word for the tickets. Both pointers to values are null if there are only keys.
+// Both pointers to values are null if there are only keys.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sort_sweep(global uint* keys_to, global uint* values_to, global const uint* keys, global const uint* values,
-                uint n, uint2 flips, uint pass, global const uint* offsets, global uint* board) {
-    local uint tile[TILE_LEN];
+void sort_move(global Key* keys_to, global Value* values_to, global const Key* keys, global const Value* values,
+                uint n, ulong2 flips, uint pass, global uint* shared) {
+    DECLARE_TILE(TILE_LEN);
     local ushort counts[WARPS][DIGITS];
     local uint starts[PADDED(DIGITS)];
     local uint runs[RAKERS + 1];
@@ -83,12 +89,16 @@ void sort_sweep(global uint* keys_to, global uint* values_to, global const uint*
     for (uint other = 0; other < WARPS; ++other) {
         counts[other][id] = 0;
     }
-    // The remainder keeps a launch inside its buffers even if the board was not cleared for it.
-    const uint number = take_ticket(board + tiles * DIGITS, &ticket) % tiles;
+    const uint number = take_ticket(shared + TICKETS_ROW * DIGITS + pass, &ticket);
+    global uint* posts = shared + BOARD_ROW(pass, tiles) * DIGITS + id;
+    shared[(BOARD_ROW(pass + 1, tiles) + number) * DIGITS + id] = NOTHING;
     const uint first = number * TILE_LEN;
     const uint count = min(n - first, (uint)TILE_LEN);
-    // The scan ran on through the earlier passes, each of which counted all n keys.
-    const uint digit_offset = offsets[pass * DIGITS + id] - pass * n;
+    if (number == 0) {
+        starts[PADDED(id)] = shared[pass * DIGITS + id];
+        group_scan(starts, DIGITS, runs);
+        bases[id] = starts[PADDED(id)];
+    }
 
     // Each warp ranks a stretch of the tile, WARP keys at a time.
     uint tags[ITEMS];
@@ -118,7 +128,7 @@ void sort_sweep(global uint* keys_to, global uint* values_to, global const uint*
         counts[other][id] = own_sum;
         own_sum += in_warp;
     }
-    POST32(board + number * DIGITS + id, OWN_SUM << STATE_SHIFT | own_sum);
+    POST32(posts + number * DIGITS, number == 0 ? FULL_SUM << STATE_SHIFT | (bases[id] + own_sum) : OWN_SUM << STATE_SHIFT | own_sum);
     starts[PADDED(id)] = own_sum;
     group_scan(starts, DIGITS, runs);
 
@@ -128,15 +138,15 @@ void sort_sweep(global uint* keys_to, global uint* values_to, global const uint*
         const uint digit = DIGIT_IN(tags[i]);
         tile[starts[PADDED(digit)] + counts[warp][digit] + ranks[i]] = tags[i];
     }
-    const uint earlier = look_back(board + id, number);
-    POST32(board + number * DIGITS + id, FULL_SUM << STATE_SHIFT | (earlier + own_sum));
-    bases[id] = digit_offset + earlier - starts[PADDED(id)];
+    const uint earlier = number == 0 ? bases[id] : look_back(posts, number);
+    POST32(posts + number * DIGITS, FULL_SUM << STATE_SHIFT | (earlier + own_sum));
+    bases[id] = earlier - starts[PADDED(id)];
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll
     for (uint i = 0; i < ITEMS; ++i) {
         tags[i] = READ_ONCE(tile[i * GROUP + id]);
     }
-    move_tile(keys_to, keys, n, first, count, tags, bases, tile);
-    move_tile(values_to, values, n, first, count, tags, bases, tile);
+    move_keys(keys_to, keys, n, first, count, tags, bases, (local Key*)room);
+    move_values(values_to, values, n, first, count, tags, bases, (local Value*)room);
 }

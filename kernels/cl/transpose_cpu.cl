@@ -1,5 +1,4 @@
 // A work-item turns a square tile over, in blocks of 8 by 8 that it shuffles in vector registers.
-#pragma oclpp generic(T, TILE)
 
 #include "inline.h"
 #include "store_past_cache.h"
@@ -25,7 +24,7 @@ INLINE void turn_over(T8* block) {
     }
 }
 
-kernel void transpose_cpu(global T* y, global const T* x, ulong rows, ulong columns) {
+kernel void transpose(global T* y, global const T* x, ulong rows, ulong columns) {
     const ulong tiles_across = (columns + TILE - 1) / TILE;
     const ulong top = get_global_id(0) / tiles_across * TILE;
     const ulong left = get_global_id(0) % tiles_across * TILE;

@@ -1,12 +1,11 @@
 // A group turns a square tile over in local memory, so that it both reads and writes global memory along rows.
-#pragma oclpp generic(T, GROUP, TILE)
 
 // The rows of the tile that the group covers at a time, and how many times it takes.
 #define STRIDE (GROUP / TILE)
 #define STEPS (TILE / STRIDE)
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void transpose_gpu(global T* y, global const T* x, ulong rows, ulong columns) {
+void transpose(global T* y, global const T* x, ulong rows, ulong columns) {
     // The extra column puts the elements of each column into different banks.
     local T tile[TILE][TILE + 1];
     const uint across = get_local_id(0) % TILE;

@@ -27,11 +27,14 @@ Chain& Chain::operator=(Chain other) noexcept {
 }
 
 void Chain::append(const Operation& step) {
+    append(OperationPtr(step.clone()));
+}
+
+void Chain::append(OperationPtr step) {
     if (!plan_ || plan_->has_run) {
         plan_ = make_ref<ChainPlan>();
     }
-    OperationPtr copy(step.clone());
-    steps_.push_back(std::move(copy));
+    steps_.push_back(std::move(step));
 }
 
 void Chain::append(const Chain& other) {

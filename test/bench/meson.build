@@ -38,6 +38,21 @@ if not on_windows and features['benchmarks'].require(has_peers, error_message: n
     benchmarks += offload_tool
   endif
 endif
+nvcc = find_program('nvcc', required: false)
+if not on_windows and is_variable('measure_dep')
+  # Without its peers it is compiled, so that it stays right, and not linked.
+  shapes = static_library('shapes', 'shapes_bench.cpp', dependencies: measure_dep, build_by_default: false)
+  benchmarks += shapes
+  if nvcc.found()
+    cuda_peers = custom_target(
+      input: 'cuda_peers.cu',
+      output: 'libcuda_peers.so',
+      depend_files: 'cuda_peers.hpp',
+      command: [nvcc, '-O2', '-arch=native', '-shared', '-Xcompiler=-fPIC', '@INPUT@', '-lcublas', '-o', '@OUTPUT@'],
+    )
+    benchmarks += executable('shapes_bench', link_whole: shapes, link_with: cuda_peers, dependencies: measure_dep, build_by_default: false)
+  endif
+endif
 if benchmarks.length() > 0
   alias_target('benchmarks', benchmarks)
 endif

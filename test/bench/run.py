@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are patterns, algorithms, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
+The names are patterns, algorithms, shapes, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import functools
@@ -186,14 +186,15 @@ def algorithms():
     subprocess.run([BENCH / "algorithms_bench"], check=True)
 
 
-def graphics(name):
+def optional(name, need):
     if (BENCH / f"{name}_bench").exists():
         subprocess.run([BENCH / f"{name}_bench"], check=True)
     else:
-        report(None, f"{name}: not measured, since that module was not built")
+        report(None, f"{name}: not measured, since that needs {need}")
 
 
-OWN = {"patterns": patterns, "algorithms": algorithms, "gl": lambda: graphics("gl"), "vulkan": lambda: graphics("vulkan"),
+OWN = {"patterns": patterns, "algorithms": algorithms, "shapes": lambda: optional("shapes", "nvcc"),
+       "gl": lambda: optional("gl", "the OpenGL module"), "vulkan": lambda: optional("vulkan", "the Vulkan module"),
        "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
        "many_kernels": many_kernels, "offload": offload, "data": data}
 names = sys.argv[2:]

@@ -51,6 +51,27 @@ struct OnBlur : OnKernels {
 
 } // namespace
 
+TEST_CASE_FIXTURE(OnBlur, "the blur for GPUs is right across its strips and their pieces") {
+    if (skipped(!device.supports_images(), "images")) {
+        return;
+    }
+    for_tunings({Tuning::gpu}, [&](Tuning tuning) {
+        const kernels::GaussianBlur blur(queue, tuning);
+        using Case = std::tuple<int, int, float>;
+        for (const auto& [width, height, sigma] :
+             cases<Case>({{5, 3, 0.6F}}, {{261, 45, 0.6F}, {131, 3, 0.0F}, {9, 37, 2.0F}})) {
+            const auto from = image({width, height});
+            const auto to = image<Rgba32Float>({width, height});
+            const auto channels = random_values<std::uint8_t>(from.len() * 4);
+            from.write(channels).enq();
+            const Chain steps = blur(to, from, sigma);
+            CHECK(steps.len() == 1);
+            steps.enq();
+            CHECK(worst_error<float>(to, 255, on_host(channels, width, height, sigma)) < 1e-3);
+        }
+    });
+}
+
 TEST_CASE_FIXTURE(OnBlur, "blur matches a two-dimensional Gaussian, into another format and in place") {
     if (skipped(!device.supports_images(), "images")) {
         return;

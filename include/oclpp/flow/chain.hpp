@@ -35,14 +35,25 @@ public:
         append(*operation);
         return *this;
     }
+    /// A temporary or moved command is used up, which spares a copy.
+    template <class Derived, class Op>
+        requires(!std::derived_from<Op, detail::MapOpener>)
+    Chain& then(Command<Derived, Op>&& command) & {
+        auto& operation = detail::Internals::state(command);
+        if (!operation) {
+            detail::throw_moved_from_command();
+        }
+        append(detail::OperationPtr(operation.release()));
+        return *this;
+    }
     /// Adds the steps of another chain, which keep that chain's queue and events.
     Chain& then(const Chain& other) & {
         append(other);
         return *this;
     }
     template <class Step>
-    [[nodiscard]] Chain then(const Step& step) && {
-        return std::move(then(step));
+    [[nodiscard]] Chain then(Step&& step) && {
+        return std::move(then(std::forward<Step>(step)));
     }
 
     /// Adds to what the first step waits for. It is read at `enq`. If it fails, every step is skipped.
@@ -76,6 +87,7 @@ public:
 
 private:
     void append(const detail::Operation& step);
+    void append(detail::OperationPtr step);
     void append(const Chain& other);
     [[nodiscard]] MarkerCmd marker_for_events() const;
 

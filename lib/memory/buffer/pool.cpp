@@ -19,6 +19,9 @@ std::size_t size_class(std::size_t bytes, const ContextState& context) {
     return std::ranges::all_of(context.devices, fits) ? rounded : bytes;
 }
 
+/// Smaller memory gets its marker only when it is wanted again. That may cost a few more allocations.
+constexpr std::size_t most_bytes_to_ask_late = std::size_t{1} << 20U;
+
 bool is_out_of_memory(cl_int status) {
     return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
            status == CL_OUT_OF_HOST_MEMORY;
@@ -31,8 +34,19 @@ namespace detail {
 struct PoolState {
     struct Kept {
         Handle<cl_mem> handle;
+        /// The commands that use it, until they are given a Completion.
+        std::vector<Position> users;
         Completion commands;
         std::uint64_t age = 0;
+
+        /// A marker costs about as much as a launch, and the commands may be known to be over without one.
+        Completion& completion() {
+            if (!users.empty()) {
+                commands = Completion::of(users);
+                users.clear();
+            }
+            return commands;
+        }
     };
 
     PoolState(Ref<ContextState> of, std::size_t cap) : context(std::move(of)), cap_bytes(cap) {}
@@ -47,7 +61,7 @@ struct PoolState {
             stats.kept_bytes -= bytes;
             // A failure that this finds may go to the error handler, which may use the pool.
             lock.unlock();
-            if (candidate.commands.is_over()) {
+            if (candidate.completion().is_over()) {
                 return std::move(candidate.handle);
             }
             lock.lock();
@@ -77,18 +91,23 @@ struct PoolState {
         }
         // The driver frees memory only when the commands on it are over.
         for (Kept& dropped : evict(0)) {
-            dropped.commands.wait();
+            dropped.completion().wait();
         }
         return allocate(bytes);
     }
 
     void take_back(MemoryState& memory, std::size_t bytes) {
-        Completion commands = Completion::of(*memory.tracker);
+        Kept back{.handle = {}, .users = memory.tracker->users(), .commands = {}};
+        if (bytes > most_bytes_to_ask_late && bytes <= cap_bytes) {
+            back.completion();
+        }
         {
             const std::scoped_lock lock(mutex);
             stats.in_use_bytes -= bytes;
             if (bytes <= cap_bytes) {
-                kept[bytes].push_back({std::move(memory.handle), std::move(commands), ++last_age});
+                back.handle = std::move(memory.handle);
+                back.age = ++last_age;
+                kept[bytes].push_back(std::move(back));
                 stats.kept_bytes += bytes;
             }
         }

@@ -13,8 +13,6 @@ enum class Order : std::uint8_t { ascending, descending };
 
 namespace detail {
 
-class AlgorithmKernels;
-
 /// A buffer whose type is known only at run time.
 struct Column {
     template <class T>
@@ -64,7 +62,7 @@ public:
                                 Site site) const;
 
 private:
-    std::shared_ptr<AlgorithmKernels> kernels_;
+    std::shared_ptr<KeptKernels> kernels_;
 };
 
 } // namespace detail
@@ -211,7 +209,7 @@ public:
         return Reduced<std::uint64_t>(untyped_.copy_if(out, value.term(), condition.term, site));
     }
 
-    /// Sorts fewer than 2^32 keys in place. Floats come in the order of RadixSort.
+    /// Sorts in place. Floats come in the order of RadixSort.
     template <Number T>
     [[nodiscard]] Chain sort(const Buffer<T>& keys, Order order = Order::ascending,
                              Site site = Site::current()) const {

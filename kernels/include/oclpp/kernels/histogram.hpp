@@ -19,7 +19,7 @@ public:
                                    Site site = Site::current()) const;
 
 private:
-    Tuning tuning_;
+    Tuning tuning_ = Tuning::cpu;
     std::size_t compute_units_;
     std::size_t tile_len_ = 0;
     Kernel kernel_;

@@ -2,6 +2,8 @@
 
 #include <oclpp/kernels/scan.hpp>
 
+#include <memory>
+
 namespace oclpp::kernels {
 
 template <class T>
@@ -19,12 +21,12 @@ public:
     /// Builds the kernels, with `queue` as their default.
     explicit RadixSort(const Queue& queue, Tuning tuning = Tuning::automatic, Site site = Site::current());
 
-    /// Steps that sort `keys`. Throws Error if there are 2^32 or more.
+    /// Steps that sort `keys`.
     template <SortKey Key>
     [[nodiscard]] Chain operator()(const Buffer<Key>& keys, Site site = Site::current()) const {
         return steps(element_type<Key>().scalar, keys.template as<uint>(site), {}, site);
     }
-    /// Also moves each value with its key; those of equal keys keep their order. Throws Error too if the
+    /// Also moves each value with its key; those of equal keys keep their order. Throws Error if the
     /// lengths differ or the buffers overlap.
     template <SortKey Key, SortValue Value>
     [[nodiscard]] Chain operator()(const Buffer<Key>& keys, const Buffer<Value>& values,
@@ -37,14 +39,7 @@ private:
     [[nodiscard]] Chain steps(Scalar key_type, const Buffer<uint>& keys, const Buffer<uint>& values,
                               Site site) const;
 
-    Tuning tuning_;
-    BufferPool scratch_;
-    Scan<uint> scan_;
-    std::size_t tile_len_ = 0;
-    Kernel count_;
-    Kernel scatter_;
-    Kernel count_all_;
-    Kernel sweep_;
+    std::shared_ptr<detail::KeptKernels> kept_;
 };
 
 } // namespace oclpp::kernels

@@ -6,6 +6,8 @@
 #include <oclpp/memory/pool.hpp>
 #include <oclpp/program/kernel.hpp>
 
+#include <memory>
+
 namespace oclpp::kernels {
 
 enum class Reduction : std::uint8_t { sum, minimum, maximum };
@@ -32,12 +34,7 @@ public:
     [[nodiscard]] Result of(const Buffer<T>& x, Site site = Site::current()) const;
 
 private:
-    Tuning tuning_;
-    std::size_t compute_units_;
-    bool on_llvmpipe_;
-    BufferPool scratch_;
-    Kernel parts_;
-    Kernel finish_;
+    std::shared_ptr<detail::KeptKernels> kept_;
 };
 
 template <Number T>

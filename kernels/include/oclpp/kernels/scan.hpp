@@ -6,6 +6,8 @@
 #include <oclpp/memory/pool.hpp>
 #include <oclpp/program/kernel.hpp>
 
+#include <memory>
+
 namespace oclpp::kernels {
 
 /// Running sums, for any length. Integers wrap. `y` may be `x`; both functions throw Error if the two overlap
@@ -28,10 +30,7 @@ public:
 private:
     [[nodiscard]] Chain steps(const Buffer<T>& y, const Buffer<T>& x, bool is_exclusive, Site site) const;
 
-    Tuning tuning_;
-    BufferPool scratch_;
-    Kernel sum_tiles_;
-    Kernel scan_tiles_;
+    std::shared_ptr<detail::KeptKernels> kept_;
 };
 
 } // namespace oclpp::kernels

@@ -20,7 +20,7 @@ public:
                                    std::size_t columns, Site site = Site::current()) const;
 
 private:
-    Tuning tuning_;
+    Tuning tuning_ = Tuning::cpu;
     Kernel kernel_;
 };
 

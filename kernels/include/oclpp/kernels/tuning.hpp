@@ -2,6 +2,10 @@
 
 #include <oclpp/runtime/device.hpp>
 
+namespace oclpp::detail {
+class KeptKernels;
+} // namespace oclpp::detail
+
 namespace oclpp::kernels {
 
 /// The kind of device that a kernel's algorithm is shaped for. It changes the speed, and how floating-point
@@ -14,7 +18,7 @@ enum class Tuning : std::uint8_t {
     cpu,
     /// Groups of 256 work-items that share local memory. Right on any device that has such groups.
     gpu,
-    /// As `gpu`, with the same results, but sorts and scans of integers use groups that wait for each other,
+    /// As `gpu`, with the same results, but sorts and scans use groups that wait for each other,
     /// and warp instructions. Only for NVIDIA, and for PoCL and Oclgrind, which run it slowly with stand-ins
     /// for those instructions.
     nvidia,

@@ -1,0 +1,32 @@
+#include "kept_kernels.hpp"
+
+namespace oclpp::detail {
+
+KeptKernels::KeptKernels(const Queue& on, kernels::Tuning wanted, Site site)
+    : queue(on), device(on.device()), asked(wanted), tuning(kernels::resolve(wanted, device, site)),
+      compute_units(device.compute_units()),
+      scratch(on, std::max<std::size_t>(BufferPool::default_cap_bytes, device.global_mem_bytes() / 8), site) {
+}
+
+const Variant* KeptKernels::find(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = variants_.find(key);
+    return found != variants_.end() ? &found->second : nullptr;
+}
+
+const Variant& KeptKernels::build(const std::string& key, const DescribeVariant& describe, Site site) {
+    // Other threads need not wait for the compiler.
+    Variant variant = build_variant(queue, asked, describe, site);
+    const std::scoped_lock lock(mutex_);
+    return variants_.try_emplace(key, std::move(variant)).first->second;
+}
+
+const Stream& KeptKernels::stream() {
+    const std::scoped_lock lock(mutex_);
+    if (!stream_) {
+        stream_ = Stream(Queue::builder().context(queue.context()).device(device).build({}), {});
+    }
+    return stream_;
+}
+
+} // namespace oclpp::detail
