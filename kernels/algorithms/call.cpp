@@ -15,6 +15,21 @@ kernels::Named named(std::string_view name, const Column& column) {
     return {name, column.memory, column.len};
 }
 
+/// The commonest sizes go as numbers, which need no memory of their own.
+void bind_value(ArgSet& set, const std::string& bytes) {
+    const auto bind_as = [&](auto number) {
+        std::memcpy(&number, bytes.data(), sizeof number);
+        set.bind(unchecked(number));
+    };
+    if (bytes.size() == sizeof(uint)) {
+        bind_as(uint{});
+    } else if (bytes.size() == sizeof(ulong)) {
+        bind_as(ulong{});
+    } else {
+        set.bind(unchecked(std::as_bytes(std::span(bytes))));
+    }
+}
+
 /// Throws the fault that a kernel has reported, once it has been read into `found`.
 struct FaultCheck {
     void operator()() const {
@@ -123,7 +138,7 @@ ArgSet AlgorithmCall::arguments() const {
     }
     for (const KernelInput::Step& step : input.steps) {
         if (step.node->kind == TermNode::Kind::value) {
-            set.bind(unchecked(std::as_bytes(std::span(step.node->text))));
+            bind_value(set, step.node->text);
         }
     }
     fault_ ? set.bind(fault_) : set.bind(nullptr);

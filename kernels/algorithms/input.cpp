@@ -5,10 +5,16 @@
 namespace oclpp::detail {
 namespace {
 
+/// Seven bits to a byte, of which all but the last have their top bit set.
 void append_number(std::string& key, std::size_t number) {
-    const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(number));
-    key.append(bytes.data(), bytes.size());
+    for (; number >= 128; number /= 128) {
+        key.push_back(static_cast<char>(128 + (number % 128)));
+    }
+    key.push_back(static_cast<char>(number));
 }
+
+/// So many steps are searched one by one, which costs less than a table.
+constexpr std::size_t few_steps = 32;
 
 } // namespace
 
@@ -16,6 +22,7 @@ KernelInput::KernelInput(std::initializer_list<const Term*> terms) {
     constexpr std::size_t usual = 16;
     steps.reserve(usual);
     links.reserve(usual);
+    sources.reserve(4);
     key.reserve(usual * usual);
     for (const Term* const term : terms) {
         append_number(key, roots.emplace_back(add(*term)));
@@ -51,11 +58,20 @@ std::size_t KernelInput::add(const Term& term) {
     const ElementType& type = term.type();
     const TermNode& node = *term.node;
     const bool is_shared = term.node.use_count() > 1;
-    if (const auto found = is_shared ? shared_.find(&node) : shared_.end(); found != shared_.end()) {
-        return found->second;
+    if (is_shared) {
+        for (std::size_t step = 0; step < std::min(steps.size(), few_steps); ++step) {
+            if (steps[step].node == &node) {
+                return step;
+            }
+        }
+        if (const auto found = shared_.find(&node); found != shared_.end()) {
+            return found->second;
+        }
     }
     const std::size_t first_link = links.size();
-    links.resize(first_link + node.operands.size());
+    for (std::size_t i = 0; i < node.operands.size(); ++i) {
+        links.push_back(0);
+    }
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
         const std::size_t operand = add(node.operands[i]);
         links[first_link + i] = operand;
@@ -65,17 +81,21 @@ std::size_t KernelInput::add(const Term& term) {
     has_checked_index = has_checked_index || node.kind == TermNode::Kind::checked;
     has_doubles = has_doubles || type.scalar == Scalar::f64;
 
-    key += {static_cast<char>(node.kind), static_cast<char>(type.scalar), static_cast<char>(type.width),
-            static_cast<char>(node.operands.size())};
+    for (const auto byte :
+         {static_cast<unsigned>(node.kind), static_cast<unsigned>(type.scalar), unsigned{type.width}}) {
+        key.push_back(static_cast<char>(byte));
+    }
     append_number(key, slot);
+    append_number(key, node.operands.size());
     for (const std::size_t operand : std::span(links).subspan(first_link, node.operands.size())) {
         append_number(key, operand);
     }
-    key +=
-        node.kind == TermNode::Kind::apply ? std::string_view(node.text.c_str(), node.text.size() + 1) : "";
+    if (node.kind == TermNode::Kind::apply) {
+        key.append(node.text.c_str(), node.text.size() + 1);
+    }
 
     steps.push_back({&node, first_link, slot});
-    if (is_shared) {
+    if (is_shared && steps.size() > few_steps) {
         shared_.emplace(&node, steps.size() - 1);
     }
     return steps.size() - 1;

@@ -47,7 +47,7 @@ private:
     std::size_t add(const Term& term);
     std::size_t add_source(const TermNode& node);
 
-    /// The steps of the nodes that have several users.
+    /// The later steps whose nodes have several users.
     std::unordered_map<const TermNode*, std::size_t> shared_;
 };
 

@@ -91,6 +91,10 @@ MarkerCmd Chain::marker_for_events() const {
 }
 
 void Chain::enq(Site site) const {
+    // A single step has nothing to be checked along with, so even its first run can be a replay.
+    if (steps_.size() == 1 && !events_ && (!queue_ || steps_[0]->own_queue) && steps_[0]->repeat(site)) {
+        return;
+    }
     located(site, [&] {
         if (!steps_.empty()) {
             run_chain({steps_, queue_, settings_of(events_), *plan_}, site);

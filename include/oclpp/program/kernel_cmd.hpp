@@ -55,7 +55,7 @@ public:
     [[nodiscard]] Operation* snapshot() const override;
     void dispose() noexcept override;
     [[nodiscard]] Replay* make_replay() const override;
-    [[nodiscard]] bool repeat(Site site) const;
+    [[nodiscard]] bool repeat(Site site) const override;
     static constexpr bool can_be_its_snapshot = false;
 
     template <class... Args>
@@ -68,8 +68,9 @@ public:
             settings.given |= LaunchSettings::has_args;
             store(std::index_sequence_for<Args...>(), values...);
         } else {
-            reshape(nullptr);
-            (append(untyped(values)), ...);
+            std::size_t count = 0;
+            (put(untyped(values), count), ...);
+            end_groups(count);
         }
     }
     void set_named(const ParamKey& key, Arg arg, Site site);
@@ -91,8 +92,10 @@ private:
     OCLPP_NEVER_NULL static KernelOp* make_new(const Ref<KernelHead>& state);
 
     void reshape(const ArgShape* to);
-    void append(const Arg& arg);
-    void append(const ArgGroup& group);
+    /// These compare what they store with what was there, as `store` does, and advance `index`.
+    void put(const Arg& arg, std::size_t& index);
+    void put(const ArgGroup& group, std::size_t& index);
+    void end_groups(std::size_t count);
 
     template <std::size_t... Index, class... Args>
     OCLPP_INLINE void store(std::index_sequence<Index...> /*indices*/, const Args&... values) {

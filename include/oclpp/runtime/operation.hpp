@@ -112,9 +112,8 @@ public:
     virtual void run_on_host(QueueState& /*target*/) {}
     /// A new Replay for this very command, if it has a kind of its own.
     [[nodiscard]] virtual Replay* make_replay() const { return nullptr; }
-    /// Sends the command through a Replay that it keeps. False if it has to go through `submit`. An operation
-    /// that keeps one hides this with a member function.
-    [[nodiscard]] static bool repeat(Site /*site*/) { return false; }
+    /// Sends the command through a Replay that it keeps. False if it has to go through `submit`.
+    [[nodiscard]] virtual bool repeat(Site /*site*/) const { return false; }
     /// Hidden by false in an operation whose `snapshot` is more than a copy.
     static constexpr bool can_be_its_snapshot = true;
 

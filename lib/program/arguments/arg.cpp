@@ -28,7 +28,10 @@ std::span<const Arg> ArgGroup::flattened() const noexcept {
 }
 
 void ArgGroup::append(const Arg& arg) {
-    edit(state_).push_back(arg);
+    constexpr std::size_t usual = 8;
+    std::vector<Arg>& args = edit(state_);
+    args.reserve(usual);
+    args.push_back(arg);
 }
 
 void ArgGroup::append(const ArgGroup& group) {

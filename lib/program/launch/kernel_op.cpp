@@ -14,7 +14,9 @@ OCLPP_COLD void forget_rare_options(KernelOp& operation) noexcept {
     operation.named.clear();
     operation.reached.clear();
     if ((operation.settings.given & LaunchSettings::has_arg_groups) != 0) {
-        operation.args.clear();
+        for (Arg& arg : operation.args) {
+            arg.object.reset();
+        }
         operation.settings.given = 0;
     }
 }
@@ -76,6 +78,8 @@ Operation* KernelOp::clone() const {
 }
 
 Replay* KernelOp::make_replay() const {
+    // The new one will clear changes that the command's own has yet to see.
+    delete std::exchange(replay_, nullptr);
     return new LaunchReplay(*this);
 }
 
@@ -99,24 +103,43 @@ void KernelOp::dispose() noexcept {
     }
 }
 
-void KernelOp::append(const Arg& arg) {
-    args.push_back(arg);
+void KernelOp::put(const Arg& arg, std::size_t& index) {
+    // Until `end_groups`, the arguments fit no shape.
+    settings.changed |= std::exchange(shape, nullptr) != nullptr ? LaunchSettings::reshaped : 0;
+    settings.given |= LaunchSettings::has_args | LaunchSettings::has_arg_groups;
+    Arg& old = index < args.size() ? args[index] : args.emplace_back();
+    if (old.type != arg.type || old.bytes.size() != arg.bytes.size()) {
+        settings.changed |= LaunchSettings::reshaped;
+    } else if (old.word != arg.word || !arg.bytes.empty()) {
+        settings.changed |= LaunchSettings::bit_of(index);
+    }
+    old = arg;
+    ++index;
 }
 
-void KernelOp::append(const ArgGroup& group) {
-    args.insert(args.end(), group.flattened().begin(), group.flattened().end());
+void KernelOp::put(const ArgGroup& group, std::size_t& index) {
+    for (const Arg& arg : group.flattened()) {
+        put(arg, index);
+    }
+}
+
+void KernelOp::end_groups(std::size_t count) {
+    if (std::exchange(shape, nullptr) != nullptr || count != args.size()) {
+        settings.changed |= LaunchSettings::reshaped;
+        args.resize(count);
+    }
+    settings.given |= LaunchSettings::has_args | LaunchSettings::has_arg_groups;
 }
 
 void KernelOp::reshape(const ArgShape* to) {
     settings.changed |= LaunchSettings::reshaped;
-    args.resize(to != nullptr ? to->types.size() : 0);
+    args.resize(to->types.size());
     for (std::size_t index = 0; index < args.size(); ++index) {
         args[index].type = to->types[index];
         args[index].object.reset();
     }
     shape = to;
     settings.given &= ~LaunchSettings::has_arg_groups;
-    settings.given |= to == nullptr ? LaunchSettings::has_args | LaunchSettings::has_arg_groups : 0;
 }
 
 void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
