@@ -12,9 +12,9 @@ namespace {
 
 /// The kernel of strips takes its weights as one vector.
 constexpr std::size_t most_strip_radius = 15;
-constexpr std::size_t strip_width = 128;
+/// Groups this narrow seldom wait at the same time, and so overlap their reads, sums and writes best.
+constexpr std::size_t strip_width = 32;
 constexpr std::size_t strip_run = 8;
-constexpr std::size_t strips_per_unit = 4;
 
 void check_image(const Checks& check, std::string_view name, const Image<>& image) {
     if (!image) {
@@ -56,8 +56,8 @@ Chain blur_in_strips(detail::KeptKernels& kept, const Image<>& to, const Image<>
     const auto describe = [&](Tuning) {
         return detail::VariantSource{Program::builder()
                                          .define("RADIUS", static_cast<int>(radius))
-                                         .define("GROUP", int{strip_width})
-                                         .define("RUN", int{strip_run})
+                                         .define("GROUP", static_cast<int>(strip_width))
+                                         .define("RUN", static_cast<int>(strip_run))
                                          .src(embedded::blur_strips_cl),
                                      {"blur_strips"}};
     };
@@ -67,7 +67,10 @@ Chain blur_in_strips(detail::KeptKernels& kept, const Image<>& to, const Image<>
     }
     // A strip is cut into pieces to fill the device. Each reads `radius` more rows at both ends.
     const std::size_t strips = tiles_in(to.dims()[0], strip_width);
-    const std::size_t pieces = std::max<std::size_t>(1, kept.compute_units * strips_per_unit / strips);
+    // Each quarter of a multiprocessor has 16,384 registers, and a work-item needs four for each tap and 76
+    // more.
+    const std::size_t per_unit = 4 * std::min<std::size_t>(4, 16384 / strip_width / ((8 * radius) + 80));
+    const std::size_t pieces = std::max<std::size_t>(1, kept.compute_units * per_unit / strips);
     const std::size_t least = std::max(tiles_in(to.dims()[1], pieces), radius + 1);
     const std::size_t height = (tiles_in(least + (2 * radius), strip_run) * strip_run) - (2 * radius);
     float16 all_weights{};

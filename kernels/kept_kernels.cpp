@@ -5,8 +5,8 @@ namespace oclpp::detail {
 KeptKernels::KeptKernels(const Queue& on, kernels::Tuning wanted, Site site)
     : queue(on), device(on.device()), asked(wanted), tuning(kernels::resolve(wanted, device, site)),
       compute_units(device.compute_units()),
-      scratch(on, std::max<std::size_t>(BufferPool::default_cap_bytes, device.global_mem_bytes() / 8), site) {
-}
+      scratch(on, std::max<std::size_t>(BufferPool::default_cap_bytes, device.global_mem_bytes() / 8), site),
+      boards_(on) {}
 
 const Variant* KeptKernels::find(const std::string& key) {
     const std::scoped_lock lock(mutex_);
@@ -19,6 +19,26 @@ const Variant& KeptKernels::build(const std::string& key, const DescribeVariant&
     Variant variant = build_variant(queue, asked, describe, site);
     const std::scoped_lock lock(mutex_);
     return variants_.try_emplace(key, std::move(variant)).first->second;
+}
+
+Buffer<ulong> KeptKernels::clean_board(Site site) {
+    const std::scoped_lock lock(mutex_);
+    const std::size_t hits = boards_.stats().hits;
+    Buffer<ulong> board = boards_.get<ulong>(board_words, site);
+    if (boards_.stats().hits == hits) {
+        try {
+            // The steps may never run, and the user's queue may be held up.
+            if (!clearing_) {
+                clearing_ = Queue::builder().context(queue.context()).device(device).build(site);
+            }
+            board.fill(0).queue(clearing_).enq(site);
+            clearing_.finish();
+        } catch (...) {
+            boards_ = BufferPool(queue);
+            throw;
+        }
+    }
+    return board;
 }
 
 const Stream& KeptKernels::stream() {

@@ -14,6 +14,8 @@ namespace oclpp::detail {
 /// when it is first needed, and scratch memory. Threads may share it.
 class KeptKernels {
 public:
+    static constexpr std::size_t board_words = 16384;
+
     KeptKernels(const Queue& on, kernels::Tuning wanted, Site site);
 
     /// `describe` gives the VariantSource for a tuning, and `key` must differ wherever that does. The
@@ -23,6 +25,9 @@ public:
         const Variant* const kept = find(key);
         return kept != nullptr ? *kept : build(key, describe, site);
     }
+    /// `board_words` zeros, for one launch that leaves them so. It spares a small call the command that would
+    /// clear them.
+    Buffer<ulong> clean_board(Site site);
     /// For host functions, since `queue` may be out of order.
     const Stream& stream();
 
@@ -40,6 +45,8 @@ private:
     std::mutex mutex_;
     std::unordered_map<std::string, Variant> variants_;
     Stream stream_;
+    BufferPool boards_;
+    Queue clearing_;
 };
 
 } // namespace oclpp::detail

@@ -25,6 +25,8 @@ struct Stored {
         return (first | leading | row_len) % 4 == 0 && is_aligned(buffer);
     }
 
+    [[nodiscard]] std::size_t term_step() const { return along_k ? 1 : leading; }
+
     const Buffer<float>& buffer;
     std::size_t first;
     std::size_t leading;
@@ -53,8 +55,10 @@ struct Gemm {
 
     [[nodiscard]] const Variant& variant(const GemmTile& gpu_tile) const {
         const bool is_gpu = kept.tuning != Tuning::cpu;
-        const std::array<char, 4> layout{a.along_k, b.along_k, is_gpu && a.has_quads(),
-                                         is_gpu && b.has_quads()};
+        const bool a_aligned = is_gpu && a.has_quads();
+        const bool b_spread = is_gpu && (!c.has_quads() || (!b.along_k && !b.has_quads()));
+        const bool b_aligned = is_gpu && b.has_quads() && (b.along_k || !b_spread);
+        const std::array<char, 5> layout{a.along_k, b.along_k, a_aligned, b_aligned, b_spread};
         const auto describe = [&](Tuning tuning) -> detail::VariantSource {
             const GemmTile tile = tuning == Tuning::cpu ? tile_of_cpu() : gpu_tile;
             ProgramBuilder program = Program::builder()
@@ -68,9 +72,13 @@ struct Gemm {
             }
             program.define("ROWS", tile.rows)
                 .define("COLUMNS", tile.columns)
-                .define("A_ALIGNED", a.has_quads())
-                .define("B_ALIGNED", b.has_quads());
-            return {program.src(embedded::sgemm_gpu_cl), {"sgemm", "add_parts"}};
+                .define("A_ALIGNED", a_aligned)
+                .define("B_ALIGNED", b_aligned)
+                .define("B_SPREAD", b_spread);
+            if (tile.rows * tile.columns == 64 && kept.device.supports("cl_nv_compiler_options")) {
+                program.define("LIMITS_REGISTERS").option("-cl-nv-maxrregcount=128");
+            }
+            return {program.src(embedded::sgemm_gpu_cl), {"sgemm", "add_parts", "dot_parts"}};
         };
         const auto sizes = std::bit_cast<std::array<char, sizeof gpu_tile>>(gpu_tile);
         return kept.get(std::string(layout.data(), layout.size()).append(sizes.data(), sizes.size()),
@@ -112,7 +120,11 @@ struct Gemm {
         const std::size_t lanes =
             std::bit_floor(std::clamp<std::size_t>(std::min(wanted, plan.parts / 4), 1, gpu_group));
         return Chain()
-            .then(launch(kernels, groups, {parts, 0, across * 4, n, false}, k, plan.part_slices, 1.0F, 0.0F))
+            .then(m * n == 1
+                      ? kernels.in_groups(2, groups).args(parts.as<float4>(), a.buffer, a.first,
+                                                          a.term_step(), b.buffer, b.first, b.term_step(), k)
+                      : launch(kernels, groups, {parts, 0, across * 4, n, false}, k, plan.part_slices, 1.0F,
+                               0.0F))
             .then(kernels.in_groups(1, tiles_in(m * across, gpu_group / lanes))
                       .args(c.buffer, c.first, c.leading, parts.as<float4>(), m, n, plan.parts, lanes, alpha,
                             beta));

@@ -15,6 +15,10 @@ kernels::Named named(std::string_view name, const Column& column) {
     return {name, column.memory, column.len};
 }
 
+kernels::Named named(std::string_view name, const KernelInput::Source& source) {
+    return {name, source.memory->value, source.len};
+}
+
 /// The commonest sizes go as numbers, which need no memory of their own.
 void bind_value(ArgSet& set, const std::string& bytes) {
     const auto bind_as = [&](auto number) {
@@ -84,19 +88,19 @@ std::size_t AlgorithmCall::len() const {
     }
     for (const KernelInput::Source& source : input.sources) {
         if (source.is_each) {
-            check.same_len(named("one each()", first->column), named("another", source.column));
+            check.same_len(named("one each()", *first), named("another", source));
         }
     }
-    return first->column.len;
+    return first->len;
 }
 
 bool AlgorithmCall::is_output(const KernelInput::Source& source, const Column& output,
                               std::string_view name) const {
     if (source.is_each) {
-        return source.column.memory == output.memory ||
-               check.same_or_apart(named(name, output), named("an each()", source.column));
+        return source.memory->value == output.memory ||
+               check.same_or_apart(named(name, output), named("an each()", source));
     }
-    check.apart(named(name, output), named("an at()", source.column));
+    check.apart(named(name, output), named("an at()", source));
     return false;
 }
 
@@ -104,7 +108,7 @@ void AlgorithmCall::writes_in_step(const Column& output, std::string_view name) 
     check.exists(named(name, output));
     for (const KernelInput::Source& source : input.sources) {
         if (source.is_each) {
-            check.same_len(named(name, output), named("an each()", source.column));
+            check.same_len(named(name, output), named("an each()", source));
         }
         (void)is_output(source, output, name);
     }
@@ -114,9 +118,10 @@ void AlgorithmCall::writes_anywhere(const Column& output, std::string_view name)
     check.exists(named(name, output));
     for (KernelInput::Source& source : input.sources) {
         if (is_output(source, output, name)) {
-            const Column copy = temporary(kept, source.column.type, source.column.len, site);
-            before_.then(source.column.memory.copy(copy.memory).queue(kept.queue));
-            source.column = copy;
+            const auto& copy =
+                copies_.emplace_front(unchecked(temporary(kept, source.type, source.len, site).memory));
+            before_.then(source.memory->value.copy(copy.value).queue(kept.queue));
+            source.memory = &copy;
         }
     }
 }
@@ -134,7 +139,7 @@ ProgramBuilder AlgorithmCall::program(const std::string& defines, std::string_vi
 ArgSet AlgorithmCall::arguments() const {
     ArgSet set;
     for (const KernelInput::Source& source : input.sources) {
-        set.bind(unchecked(source.column.memory));
+        set.bind(*source.memory);
     }
     for (const KernelInput::Step& step : input.steps) {
         if (step.node->kind == TermNode::Kind::value) {

@@ -6,6 +6,8 @@
 
 #include <oclpp/program/arg_set.hpp>
 
+#include <forward_list>
+
 namespace oclpp::detail {
 
 /// One call of an algorithm on its expressions.
@@ -42,6 +44,7 @@ private:
 
     std::string_view name_;
     Chain before_;
+    std::forward_list<Unchecked<Buffer<std::byte>>> copies_;
     /// Empty unless an index is checked.
     Buffer<ulong> fault_;
 };

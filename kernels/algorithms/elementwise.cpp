@@ -23,7 +23,8 @@ Chain UntypedAlgorithms::assign(const Column& y, const Term& value, Site site) c
     KernelCmd launch = variant.built[0].cmd();
     if (has_packs(variant.tuning)) {
         launch.args(unchecked(y.memory), call.arguments(), y.len)
-            .for_each(kernels::tiles_in(y.len, 16 / y.type.size));
+            .groups(kernels::tiles_in(y.len, kernels::gpu_group * 16 / y.type.size))
+            .local_work_size(kernels::gpu_group);
     } else {
         launch.args(unchecked(y.memory), call.arguments()).for_each(y.len);
     }

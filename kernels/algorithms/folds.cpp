@@ -11,8 +11,8 @@ using kernels::tiles_in;
 using kernels::Tuning;
 
 constexpr std::size_t reduce_gpu_loads = 4;
-constexpr std::size_t reduce_gpu_groups_per_unit = 32;
-/// One group is done with so many tiles before a second launch could start.
+constexpr std::size_t reduce_gpu_groups_per_unit = 8;
+/// One group is done with so many tiles before several could have met.
 constexpr std::size_t reduce_gpu_tiles_alone = 4;
 constexpr std::size_t cpu_most_parts = 1024;
 constexpr std::size_t cpu_least_part_bytes = std::size_t{128} * 1024;
@@ -60,7 +60,8 @@ std::size_t count_parts(const KeptKernels& kept, Tuning tuning, std::size_t len,
     }
     const std::size_t tiles = tiles_in(bytes, kernels::gpu_group * reduce_gpu_loads * 16);
     return tiles <= reduce_gpu_tiles_alone ? 1
-                                           : std::min(tiles, kept.compute_units * reduce_gpu_groups_per_unit);
+                                           : std::min({tiles, kept.compute_units * reduce_gpu_groups_per_unit,
+                                                       (KeptKernels::board_words - 1) / 2});
 }
 
 /// A position and a value.
@@ -88,16 +89,23 @@ Chain fold_steps(KeptKernels& kept, std::string_view name, Fold kind, const Term
                 define_line("Lane", is_condition && kind == Fold::sum ? "uint" : "R") +
                 define_line("KIND", static_cast<std::size_t>(kind)) +
                 define_line("FLOATING", is_floating(element.type()) ? 1 : 0) +
+                define_line("AT_ONCE", tuning == Tuning::nvidia ? 1 : 0) +
+                define_line("PTX", kept.device.traits().takes_ptx ? 1 : 0) +
                 define_line("GROUP", kernels::gpu_group) + define_line("LOADS", reduce_gpu_loads);
-            return VariantSource{call.program(defines, tuning == Tuning::cpu ? embedded::reduce_cpu_cl
-                                                                             : embedded::reduce_gpu_cl),
-                                 {"reduce_parts", "reduce_finish"}};
+            return VariantSource{
+                call.program(defines,
+                             tuning == Tuning::cpu ? embedded::reduce_cpu_cl : embedded::reduce_gpu_cl),
+                {"reduce_parts", tuning == Tuning::nvidia ? "reduce_at_once" : "reduce_finish"}};
         },
         site);
 
     const std::size_t count = count_parts(kept, variant.tuning, len, len * element.type().size);
     call.check.can_loop(count, "parts", kept.device);
     const auto identity = unchecked(std::span<const std::byte>(working.identity).first(working.type.size));
+    if (count > 1 && variant.tuning == Tuning::nvidia) {
+        return call.steps(Chain().then(variant.in_groups(1, count).args(
+            unchecked(result), call.arguments(), len, identity, kept.clean_board(site))));
+    }
     const std::size_t part_bytes = finds_position(kind) ? located_bytes : working.type.size;
     const Buffer<std::byte> parts =
         count == 1 ? result : kept.scratch.get<std::byte>(count * part_bytes, site);

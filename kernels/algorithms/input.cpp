@@ -5,12 +5,9 @@
 namespace oclpp::detail {
 namespace {
 
-/// Seven bits to a byte, of which all but the last have their top bit set.
-void append_number(std::string& key, std::size_t number) {
-    for (; number >= 128; number /= 128) {
-        key.push_back(static_cast<char>(128 + (number % 128)));
-    }
-    key.push_back(static_cast<char>(number));
+template <class Plain>
+void append_bytes(std::string& key, std::span<const Plain> values) {
+    key.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
 }
 
 /// So many steps are searched one by one, which costs less than a table.
@@ -25,8 +22,10 @@ KernelInput::KernelInput(std::initializer_list<const Term*> terms) {
     sources.reserve(4);
     key.reserve(usual * usual);
     for (const Term* const term : terms) {
-        append_number(key, roots.emplace_back(add(*term)));
+        roots.at(root_count++) = add(*term);
     }
+    append_bytes<std::size_t>(key, links);
+    append_bytes<std::size_t>(key, roots);
 }
 
 std::size_t KernelInput::add(const std::shared_ptr<const FunctionText>& function) {
@@ -34,8 +33,7 @@ std::size_t KernelInput::add(const std::shared_ptr<const FunctionText>& function
     if (slot == functions.size()) {
         functions.push_back(function);
         has_doubles = has_doubles || function->has_doubles;
-        append_number(key, function->definition.size());
-        key += function->definition;
+        key.append(function->definition.c_str(), function->definition.size() + 1);
     }
     return slot;
 }
@@ -43,12 +41,12 @@ std::size_t KernelInput::add(const std::shared_ptr<const FunctionText>& function
 std::size_t KernelInput::add_source(const TermNode& node) {
     const bool is_each = node.kind == TermNode::Kind::each;
     const auto same = std::ranges::find_if(sources, [&](const Source& source) {
-        return source.column.memory == node.memory && source.column.type == node.type &&
+        return source.memory->value == node.memory.value && source.type == node.type &&
                source.is_each == is_each;
     });
     const auto slot = static_cast<std::size_t>(same - sources.begin());
     if (slot == sources.size()) {
-        sources.push_back({{node.memory, node.type}, is_each});
+        sources.push_back({&node.memory, node.type, node.memory.value.len() / node.type.size, is_each});
     }
     return slot;
 }
@@ -76,20 +74,15 @@ std::size_t KernelInput::add(const Term& term) {
         const std::size_t operand = add(node.operands[i]);
         links[first_link + i] = operand;
     }
-    std::size_t slot = node.memory ? add_source(node) : 0;
+    std::size_t slot = node.memory.value ? add_source(node) : 0;
     slot = node.function ? add(node.function) : slot;
     has_checked_index = has_checked_index || node.kind == TermNode::Kind::checked;
     has_doubles = has_doubles || type.scalar == Scalar::f64;
 
-    for (const auto byte :
-         {static_cast<unsigned>(node.kind), static_cast<unsigned>(type.scalar), unsigned{type.width}}) {
-        key.push_back(static_cast<char>(byte));
-    }
-    append_number(key, slot);
-    append_number(key, node.operands.size());
-    for (const std::size_t operand : std::span(links).subspan(first_link, node.operands.size())) {
-        append_number(key, operand);
-    }
+    const std::uint64_t head = static_cast<unsigned>(node.kind) | (static_cast<unsigned>(type.scalar) << 4U) |
+                               (unsigned{type.width} << 8U) | (node.operands.size() << 16U) |
+                               (std::uint64_t{slot} << 32U);
+    append_bytes<std::uint64_t>(key, {&head, 1});
     if (node.kind == TermNode::Kind::apply) {
         key.append(node.text.c_str(), node.text.size() + 1);
     }

@@ -18,11 +18,14 @@ struct KernelInput {
         std::size_t slot;
     };
     struct Source {
-        Column column;
+        /// It is a node's, or a copy that the call has made.
+        const Unchecked<Buffer<std::byte>>* memory;
+        ElementType type;
+        std::size_t len;
         bool is_each;
     };
 
-    /// `terms` must outlive it.
+    /// `terms` are one or two, and must outlive it.
     explicit KernelInput(std::initializer_list<const Term*> terms);
 
     /// Of the first of the terms.
@@ -34,7 +37,8 @@ struct KernelInput {
     std::vector<Step> steps;
     std::vector<std::size_t> links;
     /// The step of each of the terms.
-    std::vector<std::size_t> roots;
+    std::array<std::size_t, 2> roots{};
+    std::size_t root_count = 0;
     std::vector<Source> sources;
     std::vector<std::shared_ptr<const FunctionText>> functions;
     /// The same for two inputs exactly if they give the same source. Host values and buffers are no part of

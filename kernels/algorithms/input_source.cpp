@@ -24,7 +24,7 @@ public:
 
     std::string write() {
         write_parameters();
-        for (std::size_t root = 0; root < input_.roots.size(); ++root) {
+        for (std::size_t root = 0; root < input_.root_count; ++root) {
             write_value(root);
         }
         write_pack();
@@ -37,8 +37,7 @@ private:
     [[nodiscard]] std::string for_each_operand(Text text) const {
         std::string all;
         for (std::size_t slot = 0; slot < input_.sources.size(); ++slot) {
-            all += input_.sources[slot].is_each ? text(std::to_string(slot), input_.sources[slot].column.type)
-                                                : "";
+            all += input_.sources[slot].is_each ? text(std::to_string(slot), input_.sources[slot].type) : "";
         }
         return all;
     }
@@ -51,7 +50,7 @@ private:
             passed += name + ", ";
         };
         for (std::size_t slot = 0; slot < input_.sources.size(); ++slot) {
-            add("global const " + input_.sources[slot].column.type.name() + '*', numbered('b', slot));
+            add("global const " + input_.sources[slot].type.name() + '*', numbered('b', slot));
         }
         for (std::size_t index = 0; index < input_.steps.size(); ++index) {
             if (const TermNode& node = *input_.steps[index].node; node.kind == StepKind::value) {
@@ -94,7 +93,7 @@ private:
         const ElementType& result = input_.steps[input_.roots.front()].node->type;
         const bool has_packs =
             result.width == 1 && std::ranges::none_of(input_.sources, [](const KernelInput::Source& source) {
-                return source.is_each && source.column.type.width != 1;
+                return source.is_each && source.type.width != 1;
             });
         if (result.width != 1) {
             return;

@@ -12,9 +12,9 @@ using kernels::Tuning;
 constexpr std::size_t scan_cpu_tile_len = 16384;
 /// How many packs of 16 bytes a work-item has.
 constexpr std::size_t scan_gpu_packs = 7;
-constexpr std::size_t scan_window = 256;
+constexpr std::size_t scan_window = 128;
 /// The words from one tile's post to the next. Groups that post close together hold each other up.
-constexpr std::size_t post_pitch = 8;
+constexpr std::size_t post_pitch = 4;
 
 /// copy_if scans a 1 for each value that it keeps. An element's result has the count so far, above a bit for
 /// whether it is kept.
@@ -63,7 +63,10 @@ public:
 
     [[nodiscard]] Chain scan(const ArgSet& output, bool is_exclusive) const {
         PendingValue shared;
-        if (count_ > 1 && variant_->tuning == Tuning::nvidia) {
+        const bool looks_back = count_ > 1 && variant_->tuning == Tuning::nvidia;
+        if (looks_back && count_ < KeptKernels::board_words / post_pitch) {
+            shared.memory = call_.kept.clean_board(call_.site).as<std::byte>();
+        } else if (looks_back) {
             const auto board = call_.kept.scratch.get<ulong>((1 + count_) * post_pitch, call_.site);
             shared = {Chain().then(board.fill(0)), board.as<std::byte>()};
         } else if (count_ > 1) {
@@ -87,6 +90,7 @@ private:
         return {call_.program(defines + define_line("GROUP", kernels::gpu_group) +
                                   define_line("PACKS", scan_gpu_packs) + define_line("WINDOW", scan_window) +
                                   define_line("POST_PITCH", post_pitch) +
+                                  define_line("BOARD_WORDS", KeptKernels::board_words) +
                                   define_line("LOOKS_BACK", looks_back ? 1 : 0) +
                                   define_line("PTX", call_.kept.device.traits().takes_ptx ? 1 : 0),
                               embedded::scan_gpu_cl),

@@ -14,6 +14,7 @@ using kernels::Tuning;
 
 constexpr std::size_t digits = 256;
 constexpr std::size_t sort_cpu_tile_len = 65536;
+constexpr std::size_t wide_sweep_items = 20;
 constexpr std::size_t counting_groups_per_unit = 16;
 /// A post has 30 bits for a count, and the filling of the last tile counts too.
 constexpr std::size_t most_keys_to_sweep = (std::size_t{1} << 30U) - 8192;
@@ -48,7 +49,7 @@ public:
             kept_.tuning != Tuning::cpu && n_ != 0 && n_ <= kept_.compute_units * most_comparisons / n_;
         if (const Variant* const few = are_few ? &variant(true) : nullptr;
             few != nullptr && few->tuning != Tuning::cpu) {
-            start(1);
+            chain_.then(few->in_groups(1, tiles_in(n_, kernels::gpu_group)).args(sides(2), n_));
             return std::move(chain_).then(
                 few->in_groups(0, tiles_in(n_, ranked_by_group)).args(sides(1), n_, flips_));
         }
@@ -70,7 +71,7 @@ private:
         }
         // A tile fills most of the local memory that there is.
         const bool is_wide = std::max(keys_[0].type.size, values_[0].type.size) == 8;
-        const std::size_t wide_sweep = kept_.device.traits().takes_ptx ? 16 : 12;
+        const std::size_t wide_sweep = kept_.device.traits().takes_ptx ? wide_sweep_items : 12;
         return kernels::gpu_group * (sweeps(tuning) ? (is_wide ? wide_sweep : 24) : (is_wide ? 8 : 16));
     }
 
@@ -87,7 +88,7 @@ private:
                         {"sort_count", "sort_move"}};
             }
             if (for_few) {
-                return {program.src(embedded::sort_few_cl), {"sort_by_ranks"}};
+                return {program.src(embedded::sort_few_cl), {"sort_by_ranks", "sort_copy"}};
             }
             program.define("ITEMS", len / int{kernels::gpu_group})
                 .define("PTX", kept_.device.traits().takes_ptx);

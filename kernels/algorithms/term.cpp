@@ -18,7 +18,15 @@ const TermNode& node_of_term(const Term& term) {
     return *term.node;
 }
 
-Term term_from(TermNode&& node) {
+/// `fill` gets the new node, which spares moving one.
+template <class Fill>
+Term new_term(NodeKind kind, const ElementType& type, std::initializer_list<Term> operands, Fill fill) {
+    auto made = std::make_shared<TermNode>();
+    TermNode& node = *made;
+    node.kind = kind;
+    node.type = type;
+    node.operands = operands;
+    fill(node);
     for (const Term& operand : node.operands) {
         node.depth = std::max(node.depth, node_of_term(operand).depth + 1);
     }
@@ -28,7 +36,7 @@ Term term_from(TermNode&& node) {
                         " operations; assign a part of it to a buffer, or write the loop in a Function");
     }
     Term term;
-    term.node = std::make_shared<const TermNode>(std::move(node));
+    term.node = std::move(made);
     return term;
 }
 
@@ -54,14 +62,14 @@ const ElementType& Term::type() const {
 }
 
 Term Term::value(const ElementType& type, std::span<const std::byte> bytes) {
-    return term_from({.kind = NodeKind::value,
-                      .type = type,
-                      .text = {reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+    return new_term(NodeKind::value, type, {}, [&](TermNode& node) {
+        node.text.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    });
 }
 
-Term Term::each(const Buffer<std::byte>& memory, const ElementType& type, Site site) {
+Term Term::each(Buffer<std::byte> memory, const ElementType& type, Site site) {
     kernels::Checks("each", site).exists({"its operand", memory});
-    return term_from({.kind = NodeKind::each, .type = type, .memory = memory});
+    return new_term(NodeKind::each, type, {}, [&](TermNode& node) { node.memory.value = std::move(memory); });
 }
 
 Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, const Term& index, Site site) {
@@ -76,8 +84,7 @@ Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, std::siz
 }
 
 Term Term::apply(std::string_view pattern, const ElementType& type, std::initializer_list<Term> operands) {
-    return term_from(
-        {.kind = NodeKind::apply, .type = type, .operands = operands, .text = std::string(pattern)});
+    return new_term(NodeKind::apply, type, operands, [&](TermNode& node) { node.text.append(pattern); });
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a scalar is converted before it fills a vector
@@ -97,29 +104,25 @@ Term Term::cast(const ElementType& to, const Term& from) {
 }
 
 Term Term::choose(const Term& condition, const Term& yes, const Term& no) {
-    return term_from({.kind = NodeKind::choose,
-                      .type = yes.type(),
-                      .operands = {condition, yes, no},
-                      .text = "$0 ? $1 : $2"});
+    return new_term(NodeKind::choose, yes.type(), {condition, yes, no},
+                    [](TermNode& node) { node.text = "$0 ? $1 : $2"; });
 }
 
 Term Term::call(const std::shared_ptr<const FunctionText>& function, std::initializer_list<Term> operands) {
     if (!function) {
         throw Error(CL_INVALID_VALUE, "a Function was used after it was moved from");
     }
-    return term_from(
-        {.kind = NodeKind::call, .type = function->result, .operands = operands, .function = function});
+    return new_term(NodeKind::call, function->result, operands,
+                    [&](TermNode& node) { node.function = function; });
 }
 
 Term unchecked_element(const Buffer<std::byte>& memory, const ElementType& type, const Term& index) {
-    return term_from({.kind = NodeKind::element, .type = type, .operands = {index}, .memory = memory});
+    return new_term(NodeKind::element, type, {index}, [&](TermNode& node) { node.memory.value = memory; });
 }
 
 Term checked_index(const Term& index, std::size_t len, std::string whose) {
-    return term_from({.kind = NodeKind::checked,
-                      .type = element_type<ulong>(),
-                      .operands = {index, term_of(std::uint64_t{len})},
-                      .text = std::move(whose)});
+    return new_term(NodeKind::checked, element_type<ulong>(), {index, term_of(std::uint64_t{len})},
+                    [&](TermNode& node) { node.text = std::move(whose); });
 }
 
 std::shared_ptr<const FunctionText> make_function(std::initializer_list<ElementType> types,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <oclpp/kernels/term.hpp>
+#include <oclpp/program/arg.hpp>
 
 namespace oclpp::detail {
 
@@ -33,7 +34,8 @@ struct TermNode {
     ElementType type;
     std::vector<Term> operands = {};
     std::string text = {};
-    Buffer<std::byte> memory = {};
+    /// As a kernel takes it.
+    Unchecked<Buffer<std::byte>> memory = {};
     std::shared_ptr<const FunctionText> function = {};
     /// The most nodes on a way from it to a leaf.
     std::size_t depth = 1;

@@ -13,7 +13,7 @@ kernel void assign(OUTPUT_PARAMETERS, INPUT_PARAMETERS) {
 
 #include "pack.h"
 
-// One work-item for each pack, or part of one.
+// At least one work-item for each pack, or part of one.
 kernel void assign(global T* y, INPUT_PARAMETERS, ulong n) {
     const ulong pack = get_global_id(0);
     if (pack < n / PACK_LEN && starts_on_pack(y) && INPUT_HAS_PACKS) {

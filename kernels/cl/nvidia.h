@@ -14,6 +14,11 @@
 #define POST32(word, value) (*(volatile global uint*)(word) = (value))
 #define POST64(word, value) (*(volatile global ulong*)(word) = (value))
 
+// Whoever sees this work-item's later accesses, in any group, sees its earlier ones too.
+INLINE void device_fence(void) {
+    __asm__ volatile("membar.gl;" ::: "memory");
+}
+
 // A barrier for one warp.
 INLINE void warp_barrier(void) {
     __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
@@ -42,6 +47,10 @@ INLINE uint warp_match(uint byte, local uchar* unused) {
 #define POST32(word, value) atomic_xchg(word, value)
 #define POST64(word, value) atom_xchg(word, value)
 
+INLINE void device_fence(void) {
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+}
+
 INLINE void warp_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -69,4 +78,17 @@ INLINE uint take_ticket(global uint* counter, local uint* ticket) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return *ticket;
+}
+
+// Whether all other groups have called this already. The last one sets `*counter` back to zero. The whole group must call it.
+INLINE bool is_last_group(global uint* counter, local uint* earlier) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        *earlier = atomic_inc(counter);
+        if (*earlier + 1 == get_num_groups(0)) {
+            POST32(counter, 0);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *earlier + 1 == get_num_groups(0);
 }

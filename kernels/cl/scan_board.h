@@ -1,4 +1,4 @@
-// How the groups of a scan tell each other their sums. The board starts as zeros: POST_PITCH words for the tickets, and then
+// How the groups of a scan tell each other their sums. The board starts as zeros: POST_PITCH words for two counters, and then
 // as many for each tile's post. The last tile of a block posts the sum of all tiles so far, and the others post their own.
 #pragma once
 
@@ -48,8 +48,19 @@ INLINE T look_back(global ulong* board, uint tile, T own_sum, local T* window, l
         *before_block = seen;
     }
     const T of_block = group_scan(window, WINDOW, runs);
-    if (id == GROUP - 1 && place == WINDOW - 1) {
+    if (id == GROUP - 1 && place == WINDOW - 1 && tile + 1 < get_num_groups(0)) {
         post(board, tile, COMBINE(*before_block, of_block));
     }
     return COMBINE(*before_block, window[PADDED(place)]);
+}
+
+// The last group leaves a board of up to BOARD_WORDS as it found it. Each post has been read by then, and so has arrived.
+INLINE void clean_board(global ulong* board, local uint* earlier) {
+    const uint tiles = get_num_groups(0);
+    if (tiles > 1 && tiles < BOARD_WORDS / POST_PITCH && is_last_group((global uint*)(board + 1), earlier)) {
+        for (uint i = get_local_id(0); i <= tiles; i += GROUP) {
+            POST64(board + i * POST_PITCH, 0);
+            POST64(board + i * POST_PITCH + 1, 0);
+        }
+    }
 }

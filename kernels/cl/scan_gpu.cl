@@ -175,4 +175,7 @@ void scan_tiles(OUTPUT_PARAMETERS, INPUT_PARAMETERS, ulong n, global void* share
 #endif
     scan_packs(packs, start, carry, exclusive);
     store_tile(OUTPUT_ARGUMENTS, INPUT_ARGUMENTS, packs, first, n);
+#if LOOKS_BACK
+    clean_board(shared, &ticket);
+#endif
 }

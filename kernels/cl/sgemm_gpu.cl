@@ -19,19 +19,21 @@
 #define LAYERS (GROUP / (DOWN * ACROSS))
 #define QUADS (ROWS * COLUMNS / 4)
 
-#define FACTOR_A HEIGHT, A_ALONG_K, A_ALIGNED
-#define FACTOR_B WIDTH, B_ALONG_K, B_ALIGNED
+#define A_SPREAD (!A_ALONG_K && !A_ALIGNED)
+#define FACTOR_A HEIGHT, A_ALONG_K, A_ALIGNED, A_SPREAD
+#define FACTOR_B WIDTH, B_ALONG_K, B_ALIGNED, B_SPREAD
 #define A_PITCH PITCH(HEIGHT, A_ALONG_K)
 #define B_PITCH PITCH(WIDTH, B_ALONG_K)
 #define SLICES_LEN (DEPTH * (A_PITCH + B_PITCH))
 #define LAYERS_LEN (LAYERS > 1 ? GROUP / 2 * QUADS : 0)
 
-// Sets up to four floats to alpha times the sums, plus beta times what they were.
-INLINE void update_quad(global float* to, float4 sums, long count, float alpha, float beta) {
-    const bool is_whole = count >= 4 && (size_t)to % sizeof(float4) == 0;
+// Sets up to four floats that lie `step` apart, among the next `len`, to alpha times the sums, plus beta times what they were.
+INLINE void update_quad(global float* to, int step, float4 sums, long len, float alpha, float beta) {
+    const int count = count_within(len, step);
+    const bool is_whole = step == 1 && count == 4 && (size_t)to % sizeof(float4) == 0;
     float4 quad = alpha * sums;
     if (beta != 0) {
-        quad += beta * load_quad(to, 0, min(count, 4L), is_whole);
+        quad += beta * load_quad(to, step, 0, count, is_whole);
     }
     if (is_whole) {
         *(global float4*)to = quad;
@@ -41,7 +43,7 @@ INLINE void update_quad(global float* to, float4 sums, long count, float alpha, 
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
         if (i < count) {
-            to[i] = parts[i];
+            to[i * step] = parts[i];
         }
     }
 }
@@ -84,11 +86,16 @@ INLINE void add_layers(float4* quads, local float4* room) {
 
 // Each matrix is a buffer, its first element, and the distance between its stored rows. The groups of one part follow each
 // other, have up to `part_slices` slices each, and write below the rows of the part before.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+//
+// NVIDIA's compiler would ignore the host's limit on registers if it knew the size of a group.
+kernel
+#ifndef LIMITS_REGISTERS
+__attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
 void sgemm(global float* c, long c_first, long ldc, global const float* a, long a_first, long lda, global const float* b,
            long b_first, long ldb, long m, long n, long k, int part_slices, float alpha, float beta) {
     local float4 room[2 * SLICES_LEN > LAYERS_LEN ? 2 * SLICES_LEN : LAYERS_LEN];
-    const uint id = get_local_id(0);
+    const uint id = get_local_id(0) % GROUP;
     const uint tiles_across = (n + WIDTH - 1) / WIDTH;
     const uint tiles = tiles_across * (uint)((m + HEIGHT - 1) / HEIGHT);
     const uint tile = (uint)get_group_id(0) % tiles, part = (uint)get_group_id(0) / tiles;
@@ -140,11 +147,40 @@ void sgemm(global float* c, long c_first, long ldc, global const float* a, long 
 #pragma unroll
     for (uint i = 0; i < QUADS; ++i) {
         const uint own_row = i / (COLUMNS / 4);
-        const long row = top + (own_row / 4 * DOWN + y) * 4 + own_row % 4;
-        const long column = left + (i % (COLUMNS / 4) * ACROSS + x) * 4;
+        const long row = top + LINE_AT((own_row / 4 * DOWN + y) * 4 + own_row % 4, HEIGHT, A_SPREAD);
+        const long column = left + LINE_AT((i % (COLUMNS / 4) * ACROSS + x) * 4, WIDTH, B_SPREAD);
         if (layer == 0 && row < m && column < n) {
-            update_quad(c + c_first + (part * m + row) * ldc + column, quads[i], n - column, alpha, beta);
+            update_quad(c + c_first + (part * m + row) * ldc + column, B_SPREAD ? WIDTH / 4 : 1, quads[i], n - column, alpha, beta);
         }
+    }
+}
+
+// Gives each of the first `count` work-items the sum of its own value and those of every `count`th after it.
+INLINE float4 add_lanes(float4 sum, uint count, local float4* sums) {
+    const uint id = get_local_id(0);
+    for (uint rest = GROUP / 2; rest >= count; rest /= 2) {
+        sums[id] = sum;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sum += id < rest ? sums[id + rest] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return sum;
+}
+
+// A product of one row and one column would leave 15 of a tile's 16 sums unused. The terms lie `a_step` and `b_step` apart, and
+// each group writes a part.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void dot_parts(global float4* parts, global const float* a, long a_first, long a_step, global const float* b, long b_first,
+               long b_step, long k) {
+    local float4 sums[GROUP];
+    float sum = 0;
+#pragma unroll 8
+    for (long term = get_global_id(0); term < k; term += get_global_size(0)) {
+        sum += a[a_first + term * a_step] * b[b_first + term * b_step];
+    }
+    const float4 part = add_lanes((float4)(sum, 0, 0, 0), 1, sums);
+    if (get_local_id(0) == 0) {
+        parts[get_group_id(0)] = part;
     }
 }
 
@@ -161,13 +197,8 @@ void add_parts(global float* c, long c_first, long ldc, global const float4* par
     for (uint part = quad < m * across ? id / per_group : count; part < count; part += lanes) {
         sum += parts[(ulong)part * m * across + quad];
     }
-    for (uint rest = GROUP / 2; rest >= per_group; rest /= 2) {
-        sums[id] = sum;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        sum += id < rest ? sums[id + rest] : 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
+    sum = add_lanes(sum, per_group, sums);
     if (id < per_group && quad < m * across) {
-        update_quad(c + c_first + quad / across * ldc + quad % across * 4, sum, n - quad % across * 4, alpha, beta);
+        update_quad(c + c_first + quad / across * ldc + quad % across * 4, 1, sum, n - quad % across * 4, alpha, beta);
     }
 }

@@ -1,4 +1,4 @@
-// Sorts a few keys in one launch: a key's place is the number of those that come before it. A group has RANKED keys, and
+// Sorts a few keys in one pass: a key's place is the number of those that come before it. A group has RANKED keys, and
 // several work-items for each, which share the comparisons.
 
 #include "sort_digit.h"
@@ -6,6 +6,18 @@
 #define GROUP 256
 #define RANKED 32
 #define CHUNK 2048
+
+// It starts sooner than a copy command does. Both pointers to values are null if there are only keys.
+kernel void sort_copy(global Key* keys_to, global Value* values_to, global const Key* keys, global const Value* values, uint n) {
+    const size_t i = get_global_id(0);
+    if (i >= n) {
+        return;
+    }
+    keys_to[i] = keys[i];
+    if (values) {
+        values_to[i] = values[i];
+    }
+}
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void sort_by_ranks(global Key* keys_to, global Value* values_to, global const Key* keys, global const Value* values, uint n,

@@ -72,8 +72,8 @@ struct Quirks : DeviceTraits {
     bool shares_with_glx_unlisted = false;
     /// For an object of fewer bytes, sharing takes longer than copying it on the device.
     std::size_t gl_copies_beat_sharing_below = 0;
-    /// OpenGL may miss what OpenCL has written to imported memory, where the host reads that, and where the
-    /// driver copies it into a texture.
+    /// OpenGL keeps a copy of an imported buffer on the host, until it believes that the device has written
+    /// it.
     bool gl_misses_writes_to_imports = false;
     /// It crashes on a sub-buffer of a shared buffer.
     bool shared_buffers_have_no_parts = false;

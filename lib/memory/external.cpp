@@ -53,6 +53,9 @@ Memory connect(const ExternalRequest& request, const Ref<External>& object,
         object->path = path;
         object->driver = {};
         Handle<cl_mem> handle = object->connect(static_cast<cl_mem_flags>(with_device_access(request.flags)));
+        if (object->driver.has_no_parts && request.path == InteropPath::automatic) {
+            object->driver.is_transit = true;
+        }
         if (handle && !object->driver.is_transit) {
             return attach(wrap(std::move(handle)), request, object);
         }

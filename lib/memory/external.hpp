@@ -31,6 +31,8 @@ struct DriverAccess {
     /// The driver's object is a buffer that the contents only pass through. Commands get ordinary memory,
     /// which is copied from and to that buffer on the device.
     bool is_transit = false;
+    /// The driver's buffer can't have sub-buffers. So it is a transit, unless the user has named the path.
+    bool has_no_parts = false;
 };
 
 /// Functions are called on the thread that enqueues, unless they say otherwise, and throw Error.

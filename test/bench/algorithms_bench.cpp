@@ -95,15 +95,17 @@ private:
         contest(
             "scatter", [&] { algo_.scatter(y_, each(order_), each(x_)).enq(); },
             [&] { compute::scatter(x_.first, x_.last, order_.first, y_.first, theirs_); });
+        // Boost.Compute's engine is one work-item, which takes 12 s for all of `y_` on a GPU.
+        const Both<float> few(queue_, std::size_t{1} << 20U);
         compute::default_random_engine engine(theirs_);
         contest(
-            "uniform", [&] { algo_.assign(y_, uniform<float>(5)).enq(); },
+            "uniform", [&] { algo_.assign(few, uniform<float>(5)).enq(); },
             [&] {
-                compute::uniform_real_distribution<float>().generate(y_.first, y_.last, engine, theirs_);
+                compute::uniform_real_distribution<float>().generate(few.first, few.last, engine, theirs_);
             });
         contest(
-            "normal", [&] { algo_.assign(y_, normal<float>(5)).enq(); },
-            [&] { compute::normal_distribution<float>().generate(y_.first, y_.last, engine, theirs_); });
+            "normal", [&] { algo_.assign(few, normal<float>(5)).enq(); },
+            [&] { compute::normal_distribution<float>().generate(few.first, few.last, engine, theirs_); });
     }
 
     void reductions() {

@@ -153,6 +153,11 @@ int main() try {
                 const Callback<void()> ours = our_frame(work, size, path);
                 frames::compare(frames::name_of("OpenGL", size, path), size == frames::sizes()[0] ? limit : 0,
                                 finished(ours), finished(plain_frame(work, size, path)));
+                if (path == InteropPath::shared && size.rank() == 1) {
+                    frames::compare(frames::name_of("OpenGL", size, InteropPath::automatic), 0,
+                                    finished(our_frame(work, size, InteropPath::automatic)),
+                                    finished(plain_frame(work, size, path)), "plain calls that share");
+                }
             } catch (const Unsupported&) {
                 std::cout << "        " << frames::name_of("OpenGL", size, path) << ": not on this driver\n";
             }

@@ -132,9 +132,12 @@ public:
     }
 
 private:
+    /// A copy, as a program's own buffers would be. Each sub-buffer slows down NVIDIA's launches on its root.
     template <class T>
-    static Buffer<T> first(const Buffer<T>& all, std::size_t len) {
-        return all.create_sub_buffer({}, 0, len);
+    [[nodiscard]] Buffer<T> first(const Buffer<T>& all, std::size_t len) const {
+        Buffer<T> part = Buffer<T>::with_capacity(queue_, len);
+        all.copy(part).len(len).enq();
+        return part;
     }
 
     void compare(const std::string& name, const Work& ours, const Work& theirs, const Work& prepare = {}) {

@@ -8,7 +8,7 @@ struct OnCreated : OnGl {
     /// The path of an object that could be imported, if `otherwise` is that of one that couldn't.
     [[nodiscard]] InteropPath best_path(InteropPath otherwise) const {
         const bool is_default =
-            path_under_test() == InteropPath::automatic && !on_nvidia() && can_take(InteropPath::imported);
+            path_under_test() == InteropPath::automatic && can_take(InteropPath::imported);
         return is_default || path_under_test() == InteropPath::imported ? InteropPath::imported : otherwise;
     }
 
@@ -34,7 +34,7 @@ struct OnCreated : OnGl {
         CAPTURE(dims);
         const Image<> image = gl::create_texture<P>(queue, dims);
         CHECK(image.dims() == dims);
-        CHECK(image.interop_path() == (dims.rank() == 2 ? best_path(image_path()) : image_path()));
+        CHECK(image.interop_path() == (dims.rank() == 2 ? best_path(path()) : path()));
         Bytes before = pattern(image.size_bytes());
         // No float is a NaN.
         std::ranges::transform(before, before.begin(),
@@ -95,8 +95,18 @@ TEST_CASE_FIXTURE(OnCreated, "where both work, a small buffer is copied and a la
                 "NVIDIA's choice of paths")) {
         return;
     }
-    CHECK(gl::create_buffer<int>(queue, 1U << 20U).interop_path() == InteropPath::copied);
-    CHECK(gl::create_buffer<int>(queue, 4U << 20U).interop_path() == InteropPath::shared);
+    CHECK(Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints(1U << 20U))).interop_path() ==
+          InteropPath::copied);
+    CHECK(Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints(4U << 20U))).interop_path() ==
+          InteropPath::shared);
+
+    const auto direct = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{1, 2}), InteropPath::shared);
+    CHECK_FAILS_AS(Unsupported, direct.create_sub_buffer({}, 0, 1), "wrap it with InteropPath::automatic");
+    {
+        const auto held = gl::acquire(queue, direct);
+        kernel("add").cmd().args(direct, 5).for_each(2).enq();
+    }
+    CHECK(contents(gl::name_of(direct)) == Ints{6, 7});
 }
 
 TEST_CASE_FIXTURE(OnCreated, "textures that oclpp makes go both ways, in each shape and format") {

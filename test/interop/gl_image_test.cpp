@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(OnGl, "a kernel reads what OpenGL rendered, and writes a textu
     GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA, 37, 5, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     const auto from = Image<Rgba8Unorm>::from_gl_renderbuffer(queue, MemFlags::read_only, rendered);
     const auto to = Image<Rgba8Unorm>::from_gl_texture(queue, MemFlags::write_only, texture);
-    CHECK(from.interop_path() == image_path());
+    CHECK(from.interop_path() == path());
     CHECK(to.dims() == Dims(37, 5));
     const Kernel invert = kernel_of(invert_source);
     for (const float red : {0.0F, 1.0F}) {
@@ -97,7 +97,7 @@ TEST_CASE_FIXTURE(OnGl, "textures of each format go both ways bit for bit") {
         const Bytes after(before.rbegin(), before.rend());
         const GLuint texture = gl_texture(GL_TEXTURE_2D);
         GL(TexImage2D)(GL_TEXTURE_2D, 0, each.internal, 37, 3, 0, each.layout, each.type, before.data());
-        const auto image = Image<>::from_gl_texture(queue, {}, texture, 0, image_path());
+        const auto image = Image<>::from_gl_texture(queue, {}, texture, 0, path());
         CHECK(image.format() == each.format);
         exchange(queue, image, before, after);
         CHECK(texels(GL_TEXTURE_2D, 0, each.layout, each.type, bytes) == after);
@@ -110,14 +110,13 @@ TEST_CASE_FIXTURE(OnGl, "a mip level, and textures of the other kinds") {
     const auto round_trip = [&](GLenum target, GLuint texture, unsigned level, ImageKind kind,
                                 const Dims& extent) {
         CAPTURE(target);
-        const bool is_garbled =
-            on_nvidia() && image_path() == InteropPath::shared && target == GL_TEXTURE_2D_ARRAY;
+        const bool is_garbled = on_nvidia() && path() == InteropPath::shared && target == GL_TEXTURE_2D_ARRAY;
         if (is_garbled) {
-            CHECK_FAILS_AS(Unsupported, Image<>::from_gl_texture(queue, {}, texture, level, image_path()),
+            CHECK_FAILS_AS(Unsupported, Image<>::from_gl_texture(queue, {}, texture, level, path()),
                            "wrong pixels");
         }
-        const auto image = Image<Rgba8Unorm>::from_gl_texture(
-            queue, {}, texture, level, is_garbled ? InteropPath::automatic : image_path());
+        const auto image = Image<Rgba8Unorm>::from_gl_texture(queue, {}, texture, level,
+                                                              is_garbled ? InteropPath::automatic : path());
         CHECK(image.kind() == kind);
         CHECK(image.extent() == extent);
         exchange(queue, image, before, after);
@@ -206,9 +205,9 @@ TEST_CASE_FIXTURE(OnGl, "a texture is not shared if that would keep OpenGL from 
     GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_R8, 2, 2, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
     const GLuint fixed = gl_texture(GL_TEXTURE_2D);
     GL(TexStorage2D)(GL_TEXTURE_2D, 1, GL_R8, 2, 2);
-    CHECK(Image<>::from_gl_texture(queue, {}, fixed).interop_path() == image_path());
-    CHECK((Image<>::from_gl_texture(queue, {}, resizable).interop_path() != image_path()) ==
-          (on_nvidia() && image_path() == InteropPath::shared));
+    CHECK(Image<>::from_gl_texture(queue, {}, fixed).interop_path() == path());
+    CHECK((Image<>::from_gl_texture(queue, {}, resizable).interop_path() != path()) ==
+          (on_nvidia() && path() == InteropPath::shared));
 }
 
 TEST_CASE_FIXTURE(OnGl, "what is no usable texture or renderbuffer is refused") {

@@ -193,6 +193,14 @@ TEST_CASE_FIXTURE(OnAlgorithms, "the algorithms take more than 2^32 elements") {
     CHECK(x.read_vec(n - 4, 4) == std::vector<uchar>{5, 6, 5, 1});
     algo.inclusive_scan(x, 1).enq();
     CHECK(x.read_at(n - 1) == static_cast<uchar>(n));
+    if (!skips_long_test(2 * n)) {
+        // Each value is there 2^24 + 16 times, and 1, 2 and 3 once more.
+        algo.sort(x).enq();
+        const std::size_t often = (n / 256);
+        CHECK(x.read_vec(often - 1, 2) == std::vector<uchar>{0, 1});
+        CHECK(x.read_vec(n - often - 1, 2) == std::vector<uchar>{254, 255});
+        CHECK(algo.all(each(x) >= at(x, max(position(), 1) - 1)).get());
+    }
 }
 
 } // namespace oclpp::test

@@ -28,7 +28,7 @@ struct OnReduce : OnKernels {
         if (lacks<T>()) {
             return;
         }
-        for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) {
+        for_tunings({Tuning::cpu, Tuning::gpu, Tuning::nvidia}, [&](Tuning tuning) {
             const kernels::Reduce<T, Kind> reduce(queue, tuning);
             for (const std::size_t n :
                  cases({1, 33, (32768 / sizeof(T)) + 3}, {2, 31, 32, 257, 16384, 300007})) {
@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(OnReduce, "reduce is right for every type") {
 }
 
 TEST_CASE_FIXTURE(OnReduce, "reduce gives the identity for no elements") {
-    for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) {
+    for_tunings({Tuning::cpu, Tuning::gpu, Tuning::nvidia}, [&](Tuning tuning) {
         check_same<float>({kernels::Sum<float>(queue, tuning).of(buffer(Floats())),
                            kernels::Minimum<float>(queue, tuning).of(buffer(Floats()))},
                           {0, infinity});
@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(OnReduce, "reduce keeps a NaN, and orders the zeros, wherever 
         values[at % values.size()] = one;
         return buffer(values);
     };
-    for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) {
+    for_tunings({Tuning::cpu, Tuning::gpu, Tuning::nvidia}, [&](Tuning tuning) {
         const kernels::Minimum<float> minimum(queue, tuning);
         for (const std::size_t at : {0U, 1234U, 4999U}) {
             CHECK(std::isnan(minimum.of(among(-infinity, not_a_number, at))));
@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(OnReduce, "a sum of floats goes on where one running total wou
     }
     constexpr std::size_t n = 20'000'000;
     const auto x = Buffer<float>::builder().queue(queue).len(n).fill_val(0.7F).build();
-    for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) {
+    for_tunings({Tuning::cpu, Tuning::gpu, Tuning::nvidia}, [&](Tuning tuning) {
         CHECK(kernels::Sum<float>(queue, tuning).of(x) == doctest::Approx(0.7 * n).epsilon(2e-5));
     });
 }
@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(OnReduce, "reduce takes more than 2^32 elements") {
     const auto x = Buffer<std::int8_t>::builder().queue(queue).len(n).fill_val(3).build();
     x.fill(-5).offset(n - 50000).enq();
     x.fill(100).offset(n - 1).enq();
-    for_tunings({Tuning::cpu, Tuning::gpu}, [&](Tuning tuning) {
+    for_tunings({Tuning::cpu, Tuning::gpu, Tuning::nvidia}, [&](Tuning tuning) {
         CHECK(kernels::Sum<std::int8_t>(queue, tuning).of(x) ==
               (3 * (n - 50000)) - (std::size_t{5} * 49999) + 100);
         CHECK(kernels::Maximum<std::int8_t>(queue, tuning).of(x) == 100);

@@ -23,13 +23,6 @@ InteropPath OnGl::path() const {
     return gl::path_of(context);
 }
 
-InteropPath OnGl::image_path() const {
-    if (on_nvidia() && path_under_test() == InteropPath::automatic) {
-        return can_take(InteropPath::shared) ? InteropPath::shared : InteropPath::staged;
-    }
-    return path();
-}
-
 bool OnGl::can_take(InteropPath path) {
     // A GPU takes long to make a context.
     static auto& known = *new std::map<InteropPath, bool>;

@@ -17,8 +17,6 @@ struct OnGl : OnQueue {
 
     /// The path that the application's buffers take in this run.
     [[nodiscard]] InteropPath path() const;
-    /// That of a texture with immutable storage, or of a renderbuffer.
-    [[nodiscard]] InteropPath image_path() const;
     /// Whether a context can be made for that path.
     static bool can_take(InteropPath path);
     [[nodiscard]] bool on_nvidia() const { return context.platform().backend() == Backend::nvidia; }

@@ -205,7 +205,7 @@ public:
     [[nodiscard]] std::span<const Arg> flattened() const noexcept;
 
 protected:
-    void append(const Arg& arg);
+    void append(Arg arg);
     void append(const ArgGroup& group);
 
     /// Shared with copies until either changes.

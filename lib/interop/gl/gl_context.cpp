@@ -38,7 +38,7 @@ bool detail::shares_with_gl(const Context& context) {
            property_of(context, CL_GL_CONTEXT_KHR) != 0;
 }
 
-std::vector<InteropPath> detail::gl_candidates(const Context& context, std::size_t bytes, bool is_image) {
+std::vector<InteropPath> detail::gl_candidates(const Context& context, std::size_t bytes) {
     ContextState& state = state_of(context);
     const Quirks& quirks = state.devices.front().quirks;
     const InteropPath asked = state.attachment<RequestedPath>().path;
@@ -46,11 +46,6 @@ std::vector<InteropPath> detail::gl_candidates(const Context& context, std::size
     std::vector paths{InteropPath::imported, InteropPath::shared, InteropPath::copied, InteropPath::staged};
     if (asks_for_imports || bytes < quirks.gl_copies_beat_sharing_below) {
         std::swap(paths[1], paths[2]);
-    }
-    if (quirks.gl_misses_writes_to_imports && !asks_for_imports) {
-        std::erase_if(paths, [&](InteropPath path) {
-            return path == InteropPath::imported || (path == InteropPath::copied && is_image);
-        });
     }
     if (const auto found = std::ranges::find(paths, asked); found != paths.end()) {
         std::rotate(paths.begin(), found, found + 1);
@@ -93,7 +88,7 @@ InteropPath gl::path_of(const Context& context) {
             return false;
         }
     };
-    const std::vector<InteropPath> paths = gl_candidates(context, 1, false);
+    const std::vector<InteropPath> paths = gl_candidates(context, 1);
     return *std::ranges::find_if(paths, works);
 }
 

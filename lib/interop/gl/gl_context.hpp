@@ -8,6 +8,6 @@ namespace oclpp::detail {
 bool shares_with_gl(const Context& context);
 
 /// The paths that an object tries: the one that the context was made for, if any, and then the fastest first.
-std::vector<InteropPath> gl_candidates(const Context& context, std::size_t bytes, bool is_image);
+std::vector<InteropPath> gl_candidates(const Context& context, std::size_t bytes);
 
 } // namespace oclpp::detail

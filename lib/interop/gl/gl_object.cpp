@@ -6,11 +6,34 @@
 
 namespace oclpp {
 namespace detail {
+namespace {
+
+/// A shader may write a buffer while it is resident, in the sense of GL_NV_shader_buffer_store. So making it
+/// that has the driver drop its copy, and unlike a real write gives the device no work.
+void note_device_write(const CurrentGl& gl, GLuint buffer) {
+    const auto is_resident = gl.find<GLboolean (*)(GLuint)>("glIsNamedBufferResidentNV");
+    const auto begin = gl.find<void (*)(GLuint, GLenum)>("glMakeNamedBufferResidentNV");
+    const auto end = gl.find<void (*)(GLuint)>("glMakeNamedBufferNonResidentNV");
+    const bool was_resident = is_resident(buffer) == GL_TRUE;
+    if (was_resident) {
+        end(buffer);
+    }
+    begin(buffer, GL_READ_WRITE);
+    end(buffer);
+    if (was_resident) {
+        begin(buffer, GL_READ_WRITE);
+    }
+}
+
+} // namespace
 
 GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint id)
     : context_(checked_context(request)),
       home_(id != 0 ? cat("wrapping OpenGL ", noun, ' ', id) : cat("making an OpenGL ", noun)),
-      has_memory_barrier_(home_.has(4, 2, "GL_ARB_shader_image_load_store")), id_(id), noun_(noun) {
+      has_memory_barrier_(home_.has(4, 2, "GL_ARB_shader_image_load_store")),
+      keeps_host_copies_(state_of(context_).devices.front().quirks.gl_misses_writes_to_imports &&
+                         home_.has("GL_NV_shader_buffer_load")),
+      id_(id), noun_(noun) {
     api = GraphicsApi::gl;
     name = cat("OpenGL ", noun, ' ', id);
     OwnedNames::delete_dropped(home_);
@@ -34,7 +57,7 @@ void GlObject::set_shape(const ImageShape& shape) {
 
 void GlObject::set_size(std::size_t bytes) {
     bytes_ = bytes;
-    candidates = gl_candidates(context_, bytes, is_image_);
+    candidates = gl_candidates(context_, bytes);
 }
 
 void GlObject::check_thread() const {
@@ -140,6 +163,10 @@ HostView GlObject::open(bool fetch) {
 }
 
 void GlObject::close(bool store) {
+    const GLuint imported = path == InteropPath::imported && !is_image_ ? id_ : twin_.buffer;
+    if (imported != 0 && bytes_ != 0 && keeps_host_copies_) {
+        note_device_write(home_, imported);
+    }
     if (store && bytes_ != 0 && copies()) {
         upload(twin_);
     }

@@ -37,7 +37,7 @@ protected:
     [[nodiscard]] virtual std::string describe() const = 0;
     virtual void download(Place to) const = 0;
     virtual void upload(Place from) const = 0;
-    /// Through cl_khr_gl_sharing. It may set `driver.is_transit`.
+    /// Through cl_khr_gl_sharing.
     virtual Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& quirks) = 0;
     /// For an object of oclpp's: the first makes it, with no storage, and the second gives it ordinary
     /// storage.
@@ -63,6 +63,7 @@ private:
     Context context_;
     CurrentGl home_;
     bool has_memory_barrier_;
+    bool keeps_host_copies_;
     /// Vulkan's memory, which outlives the OpenGL objects in it if it can.
     std::shared_ptr<void> allocation_;
     OwnedNames owned_{home_};

@@ -27,11 +27,11 @@ std::span<const Arg> ArgGroup::flattened() const noexcept {
     return state_ ? state_->value : std::span<const Arg>();
 }
 
-void ArgGroup::append(const Arg& arg) {
+void ArgGroup::append(Arg arg) {
     constexpr std::size_t usual = 8;
     std::vector<Arg>& args = edit(state_);
     args.reserve(usual);
-    args.push_back(arg);
+    args.push_back(std::move(arg));
 }
 
 void ArgGroup::append(const ArgGroup& group) {

@@ -113,7 +113,12 @@ void KernelOp::put(const Arg& arg, std::size_t& index) {
     } else if (old.word != arg.word || !arg.bytes.empty()) {
         settings.changed |= LaunchSettings::bit_of(index);
     }
-    old = arg;
+    old.type = arg.type;
+    old.word = arg.word;
+    old.object = arg.object;
+    if (!old.bytes.empty() || !arg.bytes.empty()) {
+        old.bytes = arg.bytes;
+    }
     ++index;
 }
 

@@ -24,7 +24,7 @@ struct OCLPP_MODULE_API Term {
     ~Term();
 
     static Term value(const ElementType& type, std::span<const std::byte> bytes);
-    static Term each(const Buffer<std::byte>& memory, const ElementType& type, Site site);
+    static Term each(Buffer<std::byte> memory, const ElementType& type, Site site);
     static Term at(const Buffer<std::byte>& memory, const ElementType& type, const Term& index, Site site);
     static Term at(const Buffer<std::byte>& memory, const ElementType& type, std::size_t index, Site site);
     /// `pattern` is OpenCL C, in which $0 to $2 are the operands, $T is `type` and $i the position.
