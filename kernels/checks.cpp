@@ -31,27 +31,27 @@ bool overlap(const Extent& a, const Extent& b) {
 
 } // namespace
 
-void Checks::exists(const Named& buffer) const {
+void ArgumentChecks::exists(const Named& buffer) const {
     if (!buffer.memory) {
         refuse("needs a buffer for ", buffer.name, ", but got an empty handle");
     }
 }
 
-void Checks::has_len(const Named& buffer, std::size_t len) const {
+void ArgumentChecks::has_len(const Named& buffer, std::size_t len) const {
     exists(buffer);
     if (buffer.len != len) {
         refuse("needs ", buffer.name, " to have length ", len, ", but it has ", buffer.len);
     }
 }
 
-void Checks::has_index(const Named& buffer, std::size_t index) const {
+void ArgumentChecks::has_index(const Named& buffer, std::size_t index) const {
     exists(buffer);
     if (index >= buffer.len) {
         refuse("got the index ", index, ", which is outside a buffer of length ", buffer.len);
     }
 }
 
-void Checks::is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const {
+void ArgumentChecks::is_matrix(const Named& buffer, std::size_t rows, std::size_t columns) const {
     exists(buffer);
     // By division, since the product may overflow.
     if (rows == 0 ? buffer.len != 0 : buffer.len % rows != 0 || buffer.len / rows != columns) {
@@ -60,8 +60,8 @@ void Checks::is_matrix(const Named& buffer, std::size_t rows, std::size_t column
     }
 }
 
-void Checks::holds_matrix(const Named& buffer, std::size_t rows, std::size_t columns, std::size_t leading,
-                          std::size_t offset) const {
+void ArgumentChecks::holds_matrix(const Named& buffer, std::size_t rows, std::size_t columns,
+                                  std::size_t leading, std::size_t offset) const {
     exists(buffer);
     if (leading < columns) {
         refuse("needs the leading dimension of ", buffer.name, " to be at least its ", columns,
@@ -76,7 +76,7 @@ void Checks::holds_matrix(const Named& buffer, std::size_t rows, std::size_t col
     }
 }
 
-void Checks::same_len(const Named& a, const Named& b) const {
+void ArgumentChecks::same_len(const Named& a, const Named& b) const {
     exists(a);
     exists(b);
     if (a.len != b.len) {
@@ -85,7 +85,7 @@ void Checks::same_len(const Named& a, const Named& b) const {
     }
 }
 
-void Checks::apart(const Named& a, const Named& b) const {
+void ArgumentChecks::apart(const Named& a, const Named& b) const {
     exists(a);
     exists(b);
     if (overlap(extent_of(a.memory), extent_of(b.memory))) {
@@ -94,7 +94,7 @@ void Checks::apart(const Named& a, const Named& b) const {
     }
 }
 
-bool Checks::same_or_apart(const Named& a, const Named& b) const {
+bool ArgumentChecks::same_or_apart(const Named& a, const Named& b) const {
     exists(a);
     exists(b);
     const Extent of_a = extent_of(a.memory);
@@ -106,19 +106,19 @@ bool Checks::same_or_apart(const Named& a, const Named& b) const {
     return overlap(of_a, of_b);
 }
 
-void Checks::finite(std::string_view name, float value) const {
+void ArgumentChecks::finite(std::string_view name, float value) const {
     if (!std::isfinite(value)) {
         refuse("needs a finite ", name, ", but got ", value);
     }
 }
 
-void Checks::can_compute(const ElementType& element, const Device& device) const {
+void ArgumentChecks::can_compute(const ElementType& element, const Device& device) const {
     if (element.scalar == Scalar::f64 && !device.supports_double()) {
         lacks(device, "double precision");
     }
 }
 
-void Checks::can_loop(std::size_t turns, std::string_view things, const Device& device) const {
+void ArgumentChecks::can_loop(std::size_t turns, std::string_view things, const Device& device) const {
     // The rest of its 65,535 are for the kernel's other loops.
     constexpr std::size_t most = 60000;
     if (turns > most && cuts_loops_short(device)) {
@@ -127,7 +127,7 @@ void Checks::can_loop(std::size_t turns, std::string_view things, const Device& 
     }
 }
 
-void Checks::lacks(const Device& device, std::string_view feature) const {
+void ArgumentChecks::lacks(const Device& device, std::string_view feature) const {
     std::ostringstream message;
     message << kernel_ << " needs " << feature << ", which device '" << device.name() << "' lacks";
     Unsupported error(message.str());

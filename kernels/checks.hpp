@@ -21,10 +21,10 @@ struct Named {
     std::size_t len;
 };
 
-class Checks {
+class ArgumentChecks {
 public:
     /// `kernel` starts each message.
-    Checks(std::string_view kernel, Site site) : kernel_(kernel), site_(site) {}
+    ArgumentChecks(std::string_view kernel, Site site) : kernel_(kernel), site_(site) {}
 
     template <class... Parts>
     [[noreturn]] void refuse(const Parts&... parts) const {

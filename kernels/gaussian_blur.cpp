@@ -16,7 +16,7 @@ constexpr std::size_t most_strip_radius = 15;
 constexpr std::size_t strip_width = 32;
 constexpr std::size_t strip_run = 8;
 
-void check_image(const Checks& check, std::string_view name, const Image<>& image) {
+void check_image(const ArgumentChecks& check, std::string_view name, const Image<>& image) {
     if (!image) {
         check.refuse("needs an image for '", name, "', but got an empty handle");
     }
@@ -87,7 +87,7 @@ Chain blur_in_strips(detail::KeptKernels& kept, const Image<>& to, const Image<>
 void GaussianBlur::build(const Queue& queue, Tuning tuning, Site site) {
     kept_ = std::make_shared<detail::KeptKernels>(queue, tuning, site);
     if (!queue.device().supports_images()) {
-        Checks("Gaussian blur", site).lacks(queue.device(), "images");
+        ArgumentChecks("Gaussian blur", site).lacks(queue.device(), "images");
     }
     const auto built = detail::build_kernels(
         queue, {Program::builder().src(embedded::gaussian_blur_cl), {"blur_rows", "blur_columns"}}, site);
@@ -96,7 +96,7 @@ void GaussianBlur::build(const Queue& queue, Tuning tuning, Site site) {
 }
 
 Chain GaussianBlur::operator()(const Image<>& to, const Image<>& from, float sigma, Site site) const {
-    const Checks check("Gaussian blur", site);
+    const ArgumentChecks check("Gaussian blur", site);
     check_image(check, "to", to);
     check_image(check, "from", from);
     if (to.dims() != from.dims()) {

@@ -25,7 +25,7 @@ Buffer<ulong> KeptKernels::clean_board(Site site) {
     const std::scoped_lock lock(mutex_);
     const std::size_t hits = boards_.stats().hits;
     Buffer<ulong> board = boards_.get<ulong>(board_words, site);
-    if (boards_.stats().hits == hits) {
+    if (boards_.stats().hits == hits || has_any(queue.context().checks(), Checks::uninitialized)) {
         try {
             // The steps may never run, and the user's queue may be held up.
             if (!clearing_) {

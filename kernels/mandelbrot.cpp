@@ -12,7 +12,7 @@ Mandelbrot::Mandelbrot(const Queue& queue, Site site)
 
 Chain Mandelbrot::operator()(const Buffer<std::uint32_t>& counts, const MandelbrotView& view,
                              Site site) const {
-    const Checks check("Mandelbrot", site);
+    const ArgumentChecks check("Mandelbrot", site);
     check.is_matrix({"counts", counts}, view.height, view.width);
     check.finite("left", view.left);
     check.finite("top", view.top);

@@ -46,6 +46,7 @@ kernels_lib = build_target(
   'sgemm.cpp',
   'sgemm_plan.cpp',
   'transpose.cpp',
+  'tunable.cpp',
   'tuning.cpp',
   'variant.cpp',
   'algorithms/call.cpp',

@@ -15,7 +15,7 @@ NBody::NBody(const Queue& queue, Site site) {
 
 Chain NBody::operator()(const Buffer<float4>& positions, const Buffer<float4>& velocities,
                         const NBodyStep& step, Site site) const {
-    const Checks check("n-body", site);
+    const ArgumentChecks check("n-body", site);
     check.same_len({"velocities", velocities}, {"positions", positions});
     check.apart({"velocities", velocities}, {"positions", positions});
     check.finite("dt", step.dt);

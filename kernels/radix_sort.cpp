@@ -12,7 +12,7 @@ RadixSort::RadixSort(const Queue& queue, Tuning tuning, Site site)
 
 Chain RadixSort::steps(Scalar key_type, const Buffer<uint>& keys, const Buffer<uint>& values,
                        Site site) const {
-    const Checks check("radix sort", site);
+    const ArgumentChecks check("radix sort", site);
     check.exists({"keys", keys});
     if (values) {
         check.same_len({"values", values}, {"keys", keys});

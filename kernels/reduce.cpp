@@ -7,7 +7,7 @@ namespace {
 
 Chain reduce_steps(detail::KeptKernels& kept, Reduction kind, const detail::Column& result,
                    const detail::Column& x, Site site) {
-    const Checks check("reduce", site);
+    const ArgumentChecks check("reduce", site);
     check.has_len({"result", result.memory, result.len}, 1);
     check.exists({"x", x.memory, x.len});
     // A Fold starts with the same kinds.

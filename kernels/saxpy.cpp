@@ -14,7 +14,7 @@ Saxpy::Saxpy(const Queue& queue, Tuning tuning, Site site) : tuning_(resolve(tun
 }
 
 Chain Saxpy::operator()(const Buffer<float>& y, const Buffer<float>& x, float a, Site site) const {
-    const Checks check("saxpy", site);
+    const ArgumentChecks check("saxpy", site);
     check.same_len({"y", y}, {"x", x});
     check.same_or_apart({"y", y}, {"x", x});
 

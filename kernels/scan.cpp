@@ -7,7 +7,7 @@ namespace {
 
 Chain scan_buffer(detail::KeptKernels& kept, const detail::Column& y, const detail::Column& x,
                   bool is_exclusive, Site site) {
-    const Checks check("scan", site);
+    const ArgumentChecks check("scan", site);
     check.can_compute(x.type, kept.device);
     check.same_len({"y", y.memory, y.len}, {"x", x.memory, x.len});
     check.same_or_apart({"y", y.memory, y.len}, {"x", x.memory, x.len});

@@ -5,6 +5,7 @@
 #include "sgemm_cpu.cl.hpp"
 #include "sgemm_gpu.cl.hpp"
 #include "sgemm_plan.hpp"
+#include "tunable.hpp"
 
 namespace oclpp::kernels {
 namespace {
@@ -12,11 +13,21 @@ namespace {
 using detail::KeptKernels;
 using detail::Variant;
 
-/// The sides are multiples of 6 and 16.
-constexpr GemmTile cpu_tile{192, 128, 6, 16, 256};
-/// One block, which takes up to 25 turns for each term.
-constexpr GemmTile llvmpipe_tile{6, 16, 6, 16, 256};
 constexpr std::size_t llvmpipe_terms_per_launch = 2048;
+
+/// A tile's sides are multiples of 6 and 16. Where loops are cut short it is one block, which takes up to 25
+/// turns for each term. The depth decides how sums are rounded, and so is not tuned.
+Tunable sgemm_cpu_kernel(const Device& device) {
+    const ProgramBuilder program = Program::builder()
+                                       .define("DEPTH", 256)
+                                       .define("A_ALONG_K", 1)
+                                       .define("B_ALONG_K", 0)
+                                       .src(embedded::sgemm_cpu_cl);
+    return cuts_loops_short(device)
+               ? Tunable{program, "sgemm", {{"HEIGHT", {6}}, {"WIDTH", {16}}}}
+               : Tunable{
+                     program, "sgemm", {{"HEIGHT", {192, 48, 96, 132, 258}}, {"WIDTH", {128, 32, 64, 256}}}};
+}
 
 /// A matrix as it is stored.
 struct Stored {
@@ -35,9 +46,9 @@ struct Stored {
     bool along_k;
 };
 
-std::size_t count_tiles(const Product& product, const GemmTile& tile) {
-    return tiles_in(product.m, static_cast<std::size_t>(tile.height)) *
-           tiles_in(product.n, static_cast<std::size_t>(tile.width));
+std::size_t count_tiles(const Product& product, std::int64_t height, std::int64_t width) {
+    return tiles_in(product.m, static_cast<std::size_t>(height)) *
+           tiles_in(product.n, static_cast<std::size_t>(width));
 }
 
 /// One product, whose C is stored row after row.
@@ -49,27 +60,24 @@ struct Gemm {
         return kernels.tuning == Tuning::cpu ? on_cpu(kernels) : on_gpu(kernels, plan);
     }
 
-    [[nodiscard]] GemmTile tile_of_cpu() const {
-        return cuts_loops_short(kept.device) ? llvmpipe_tile : cpu_tile;
-    }
-
-    [[nodiscard]] const Variant& variant(const GemmTile& gpu_tile) const {
+    [[nodiscard]] const Variant& variant(const GemmTile& tile) const {
         const bool is_gpu = kept.tuning != Tuning::cpu;
         const bool a_aligned = is_gpu && a.has_quads();
         const bool b_spread = is_gpu && (!c.has_quads() || (!b.along_k && !b.has_quads()));
         const bool b_aligned = is_gpu && b.has_quads() && (b.along_k || !b_spread);
         const std::array<char, 5> layout{a.along_k, b.along_k, a_aligned, b_aligned, b_spread};
         const auto describe = [&](Tuning tuning) -> detail::VariantSource {
-            const GemmTile tile = tuning == Tuning::cpu ? tile_of_cpu() : gpu_tile;
-            ProgramBuilder program = Program::builder()
-                                         .define("HEIGHT", tile.height)
-                                         .define("WIDTH", tile.width)
-                                         .define("DEPTH", tile.depth)
-                                         .define("A_ALONG_K", a.along_k)
-                                         .define("B_ALONG_K", b.along_k);
             if (tuning == Tuning::cpu) {
-                return {program.src(embedded::sgemm_cpu_cl), {"sgemm"}};
+                detail::VariantSource source = sgemm_cpu_kernel(kept.device).source(kept.queue, site);
+                source.program.define("A_ALONG_K", a.along_k).define("B_ALONG_K", b.along_k);
+                return source;
             }
+            ProgramBuilder program = Program::builder();
+            program.define("HEIGHT", tile.height)
+                .define("WIDTH", tile.width)
+                .define("DEPTH", tile.depth)
+                .define("A_ALONG_K", a.along_k)
+                .define("B_ALONG_K", b.along_k);
             program.define("ROWS", tile.rows)
                 .define("COLUMNS", tile.columns)
                 .define("A_ALIGNED", a_aligned)
@@ -80,7 +88,7 @@ struct Gemm {
             }
             return {program.src(embedded::sgemm_gpu_cl), {"sgemm", "add_parts", "dot_parts"}};
         };
-        const auto sizes = std::bit_cast<std::array<char, sizeof gpu_tile>>(gpu_tile);
+        const auto sizes = std::bit_cast<std::array<char, sizeof tile>>(tile);
         return kept.get(std::string(layout.data(), layout.size()).append(sizes.data(), sizes.size()),
                         describe, site);
     }
@@ -95,7 +103,7 @@ struct Gemm {
     }
 
     [[nodiscard]] Chain on_cpu(const Variant& kernels) const {
-        const std::size_t tiles = count_tiles(product, tile_of_cpu());
+        const std::size_t tiles = count_tiles(product, kernels.sizes["HEIGHT"], kernels.sizes["WIDTH"]);
         const std::size_t per_launch = cuts_loops_short(kept.device) ? llvmpipe_terms_per_launch : product.k;
         Chain chain;
         for (std::size_t first = 0;; first += per_launch) {
@@ -109,7 +117,7 @@ struct Gemm {
 
     [[nodiscard]] Chain on_gpu(const Variant& kernels, const GemmPlan& plan) const {
         const auto [m, n, k, alpha, beta] = product;
-        const std::size_t groups = count_tiles(product, plan.tile) * plan.parts;
+        const std::size_t groups = count_tiles(product, plan.tile.height, plan.tile.width) * plan.parts;
         if (plan.parts == 1) {
             return Chain().then(launch(kernels, groups, c, k, plan.part_slices, alpha, beta));
         }
@@ -140,6 +148,20 @@ struct Gemm {
 
 } // namespace
 
+TunerBuilder sgemm_tuner(const Buffer<uint>& words, Site site) {
+    constexpr std::size_t side = 1024;
+    const Queue& queue = words.default_queue();
+    const auto c = Buffer<float>::builder().queue(queue).len(side * side).fill_val(0).build(site);
+    return sgemm_cpu_kernel(queue.device())
+        .tuner(queue)
+        .launch([=, factors = words.as<float>()](const Kernel& kernel, const Choice& choice) {
+            return in_groups(kernel, count_tiles({side, side, side}, choice["HEIGHT"], choice["WIDTH"]),
+                             Tuning::cpu)
+                .args(c, 0, side, factors, 0, side, factors, side * side, side, side, side, 0, side, 1.0F,
+                      0.0F);
+        });
+}
+
 Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
     : kept_(std::make_shared<KeptKernels>(queue, tuning, site)) {
     // Steps for an empty product build a kernel.
@@ -149,7 +171,7 @@ Sgemm::Sgemm(const Queue& queue, Tuning tuning, Site site)
 
 Chain Sgemm::operator()(const Matrix& c, const Matrix& a, const Matrix& b, const Product& product,
                         Site site) const {
-    const Checks check("sgemm", site);
+    const ArgumentChecks check("sgemm", site);
     const auto stored = [&](std::string_view name, const Matrix& matrix, std::size_t rows,
                             std::size_t columns, bool along_k) {
         if (matrix.is_transposed_) {

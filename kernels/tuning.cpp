@@ -30,7 +30,7 @@ Tuning resolve(Tuning tuning, const Device& device, Site site) {
         return device.traits().takes_ptx ? Tuning::nvidia : Tuning::gpu;
     }
     if (const std::string_view feature = lack(device, tuning); !feature.empty()) {
-        Checks("Tuning::" + to_string(tuning), site).lacks(device, feature);
+        ArgumentChecks("Tuning::" + to_string(tuning), site).lacks(device, feature);
     }
     return tuning;
 }

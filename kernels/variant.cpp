@@ -22,14 +22,15 @@ Variant build_variant(const Queue& queue, kernels::Tuning asked, const DescribeV
     using kernels::Tuning;
     for (Tuning tuning = resolve(asked, queue.device(), site);;
          tuning = tuning == Tuning::nvidia ? Tuning::gpu : Tuning::cpu) {
-        Variant variant{build_kernels(queue, describe(tuning), site), tuning};
+        const VariantSource source = describe(tuning);
+        Variant variant{build_kernels(queue, source, site), tuning, source.sizes};
         const auto unfit =
             tuning == Tuning::cpu ? variant.built.end() : std::ranges::find_if(variant.built, lacks_room);
         if (unfit == variant.built.end()) {
             return variant;
         }
         if (asked != Tuning::automatic) {
-            kernels::Checks("Tuning::" + to_string(asked), site)
+            kernels::ArgumentChecks("Tuning::" + to_string(asked), site)
                 .lacks(queue.device(),
                        "room for groups of 256 work-items of the kernel " + std::string(unfit->name()));
         }

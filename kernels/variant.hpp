@@ -4,12 +4,16 @@
 
 #include "launch.hpp"
 
+#include <oclpp/tuner.hpp>
+
 namespace oclpp::detail {
 
 /// A program, and the names of up to three of its kernels.
 struct VariantSource {
     ProgramBuilder program;
     std::array<std::string_view, 3> names;
+    /// The values of those macros that a tuner may have chosen.
+    Choice sizes = {};
 };
 
 /// Those kernels, built.
@@ -20,6 +24,7 @@ struct Variant {
 
     std::array<Kernel, 3> built;
     kernels::Tuning tuning = kernels::Tuning::cpu;
+    Choice sizes;
 };
 
 using DescribeVariant = Callback<VariantSource(kernels::Tuning)>;

@@ -75,6 +75,7 @@ script_env = test_env + {
 }
 if offload_tool.found()
   subdir('offload')
+  subdir('checks')
 endif
 subdir('kernels')
 subdir('interop')

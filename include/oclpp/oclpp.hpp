@@ -1,6 +1,7 @@
 #pragma once
 
-// All of oclpp but the opt-in <oclpp/core.hpp>, <oclpp/gl.hpp>, <oclpp/d3d11.hpp> and <oclpp/offload.hpp>.
+// All of oclpp but the opt-in <oclpp/core.hpp>, <oclpp/tuner.hpp>, <oclpp/offload.hpp> and the graphics
+// modules.
 
 #include <oclpp/base/error_handler.hpp>
 #include <oclpp/base/vector_math.hpp>

@@ -42,7 +42,7 @@ struct FaultCheck {
             const ulong index = (*found)[2];
             ulong len = 0;
             std::memcpy(&len, checked.operands[1].node->text.data(), sizeof len);
-            kernels::Checks(name, site)
+            kernels::ArgumentChecks(name, site)
                 .refuse("got the index ",
                         is_signed_integer(checked.operands[0].type())
                             ? std::to_string(static_cast<std::int64_t>(index))
@@ -176,7 +176,7 @@ UntypedAlgorithms::UntypedAlgorithms(const Queue& queue, kernels::Tuning tuning,
     : kernels_(std::make_shared<KeptKernels>(queue, tuning, site)) {}
 
 Chain PendingValue::into(const Column& target, std::size_t index, Site site) const {
-    kernels::Checks("into", site).has_index(named("the target", target), index);
+    kernels::ArgumentChecks("into", site).has_index(named("the target", target), index);
     return Chain(steps).then(memory.copy(target.memory)
                                  .len(target.type.size)
                                  .dst_offset(index * target.type.size)

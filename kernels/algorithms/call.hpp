@@ -35,7 +35,7 @@ public:
 
     KeptKernels& kept;
     const Site site;
-    const kernels::Checks check;
+    const kernels::ArgumentChecks check;
     KernelInput input;
 
 private:

@@ -165,7 +165,7 @@ Chain sort_steps(KeptKernels& kept, const Column& keys, const Column& values, ke
 }
 
 Chain UntypedAlgorithms::sort(const Column& keys, kernels::Order order, Site site) const {
-    kernels::Checks("sort", site).exists({"its output", keys.memory, keys.len});
+    kernels::ArgumentChecks("sort", site).exists({"its output", keys.memory, keys.len});
     return sort_steps(*kernels_, keys, Buffer<uint>(), order, site);
 }
 

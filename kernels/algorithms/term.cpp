@@ -68,18 +68,18 @@ Term Term::value(const ElementType& type, std::span<const std::byte> bytes) {
 }
 
 Term Term::each(Buffer<std::byte> memory, const ElementType& type, Site site) {
-    kernels::Checks("each", site).exists({"its operand", memory});
+    kernels::ArgumentChecks("each", site).exists({"its operand", memory});
     return new_term(NodeKind::each, type, {}, [&](TermNode& node) { node.memory.value = std::move(memory); });
 }
 
 Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, const Term& index, Site site) {
-    kernels::Checks("at", site).exists({"its operand", memory});
+    kernels::ArgumentChecks("at", site).exists({"its operand", memory});
     return unchecked_element(memory, type,
                              checked_index(index, memory.len() / type.size, "the at() of " + place_of(site)));
 }
 
 Term Term::at(const Buffer<std::byte>& memory, const ElementType& type, std::size_t index, Site site) {
-    kernels::Checks("at", site).has_index({"its operand", memory, memory.len() / type.size}, index);
+    kernels::ArgumentChecks("at", site).has_index({"its operand", memory, memory.len() / type.size}, index);
     return unchecked_element(memory, type, term_of(std::uint64_t{index}));
 }
 
@@ -131,7 +131,7 @@ std::shared_ptr<const FunctionText> make_function(std::initializer_list<ElementT
     const bool has_names = names.find_first_not_of(" \t") != std::string_view::npos;
     const auto count = static_cast<std::size_t>(has_names ? std::ranges::count(names, ',') + 1 : 0);
     if (count != parameters.size()) {
-        kernels::Checks("a Function", site)
+        kernels::ArgumentChecks("a Function", site)
             .refuse("needs a name for each of its ", parameters.size(), " parameters, but '", names, "' has ",
                     count);
     }

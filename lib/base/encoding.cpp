@@ -117,4 +117,18 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
     return text;
 }
 
+std::string quoted_for_shell(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return detail::is_word_character(c) || detail::contains("+,-./:=@", {&c, 1});
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return std::string(word);
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? std::string_view(R"('\'')") : std::string_view(&c, 1);
+    }
+    return quoted + '\'';
+}
+
 } // namespace oclpp

@@ -107,6 +107,8 @@ struct MemoryState final : MemoryHead {
     /// In those, another launch may take it with no new admission.
     std::atomic<std::uint64_t> readable_in = 0;
     std::atomic<std::uint64_t> usable_in = 0;
+    /// Only for the check of leaks.
+    Site made_at;
     /// Called last, with the state still whole. A pool takes its memory back here.
     Callback<void(MemoryState&)> on_release;
 };
@@ -126,6 +128,13 @@ Ref<MemoryState> make_foreign(MemoryState::Parts parts);
 MemoryState& memory_of(const Ref<MemoryHead>& head);
 inline MemoryState& memory_of(const Memory& memory) {
     return memory_of(Internals::state(memory));
+}
+
+/// Notes where the user has made `memory`, and gives it back.
+inline Memory made_at(Memory memory, Site site) {
+    MemoryState& state = memory_of(memory);
+    state.context->note_made(state.made_at, site);
+    return memory;
 }
 
 /// Has the driver allocate `memory` on a device now, not at its first use, and waits for that. `flags` are

@@ -42,7 +42,7 @@ function(_oclpp_library target name)
   add_library(oclpp::${target} ALIAS ${name})
 endfunction()
 
-set(layers base driver runtime memory program flow offload)
+set(layers base driver runtime memory program flow checks tuner offload)
 list(TRANSFORM layers REPLACE ".+" "lib/\\0/*.cpp")
 _oclpp_library(oclpp oclpp ${layers})
 target_compile_features(oclpp PUBLIC cxx_std_20)

@@ -130,6 +130,7 @@ Kernel KernelBuilder::build(Site site) const {
             const Locked lock(made.mutex);
             made.defaults = spec.settings;
         }
+        program.context->note_made(state->made_at, site);
         Kernel kernel(Ref<KernelHead>(state.get()));
         kernel.set_default_queue(spec.queue, site);
         std::size_t position = 0;

@@ -56,6 +56,8 @@ struct KernelState final : KernelHead {
     /// On a driver whose kernels must outlive their launches, it tracks those as if they were uses of memory.
     Ref<Tracker> launches;
     std::atomic<bool> was_launched = false;
+    /// Only for the check of leaks.
+    Site made_at;
 
     /// Like the spare command, these are kept so that a launch need not allocate.
     std::array<std::atomic<KernelOp*>, 15> more_spare_commands{};

@@ -151,7 +151,9 @@ ProgramBuilder& ProgramBuilder::cache(bool use) & {
 Program ProgramBuilder::build(const Context& context, Site site) const {
     return located(site, [&] {
         const ProgramSpec& spec = settings_of(state_);
-        return Internals::make<Program>(build_program(*state_of(context).part(spec.devices), spec));
+        const Ref<ProgramState> made = build_program(*state_of(context).part(spec.devices), spec);
+        made->context->note_made(made->made_at, site);
+        return Internals::make<Program>(made);
     });
 }
 

@@ -52,6 +52,8 @@ struct ProgramState final : Shared {
     ProgramFacts facts;
     Recipe recipe;
     bool from_cache = false;
+    /// Only for the check of leaks.
+    Site made_at;
     /// How many Kernels have been made of it.
     std::atomic<std::size_t> kernels_made = 0;
 };

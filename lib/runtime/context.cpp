@@ -8,6 +8,15 @@
 
 namespace oclpp {
 using namespace detail;
+namespace {
+
+Ref<ContextState> whole_context(Handle<cl_context> handle, std::vector<cl_device_id> ids, Checks checks) {
+    auto state = make_ref<ContextState>(std::move(handle), std::move(ids));
+    state->checker = make_checker(*state, checks);
+    return state;
+}
+
+} // namespace
 
 DeviceFacts::DeviceFacts(const Device& of)
     : device(of), name(of.name()), quirks(quirks_of(of.handle())), type(of.type()),
@@ -93,7 +102,8 @@ Handle<cl_command_queue> detail::make_private_queue(const ContextState& context,
                   context.devices[device_index].device.handle(), cl_command_queue_properties{0});
 }
 
-Context detail::create_context(const std::vector<Device>& devices, std::vector<cl_context_properties> extra) {
+Context detail::create_context(const std::vector<Device>& devices, std::vector<cl_context_properties> extra,
+                               Checks checks) {
     const Platform platform = devices.front().platform();
     std::vector<cl_device_id> ids;
     for (const Device& device : devices) {
@@ -109,12 +119,12 @@ Context detail::create_context(const std::vector<Device>& devices, std::vector<c
                          ids.data(), nullptr, nullptr);
     // Asked for the devices, one driver names a sub-device's parent.
     return to_context(Registry<ContextState>::intern(
-        handle.get(), [&] { return make_ref<ContextState>(std::move(handle), ids); }));
+        handle.get(), [&] { return whole_context(std::move(handle), ids, checks); }));
 }
 
 Context::Context(Handle<cl_context> handle)
-    : state_(Registry<ContextState>::intern(handle.get(),
-                                            [&] { return make_ref<ContextState>(std::move(handle)); })) {}
+    : state_(Registry<ContextState>::intern(
+          handle.get(), [&] { return whole_context(std::move(handle), {}, Checks::none); })) {}
 
 std::vector<Device> Context::devices() const {
     std::vector<Device> list;
@@ -137,6 +147,10 @@ Device Context::device(std::size_t index, Site site) const {
 
 Platform Context::platform() const {
     return require(state_).devices.front().device.platform();
+}
+
+Checks Context::checks() const {
+    return require(state_).checker ? state_->checker->checks : Checks::none;
 }
 
 cl_context Context::handle() const noexcept {
@@ -191,7 +205,7 @@ Context ContextBuilder::build(Site site) const {
                        "'; leave the property out, and choose the platform by its devices");
             }
         }
-        return create_context(list, std::move(extra));
+        return create_context(list, std::move(extra), checks_);
     });
 }
 

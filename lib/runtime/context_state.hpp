@@ -3,6 +3,7 @@
 #include "base/check.hpp"
 #include "driver/entries.hpp"
 #include "driver/quirks.hpp"
+#include "runtime/checker.hpp"
 
 #include <oclpp/runtime/context.hpp>
 
@@ -66,10 +67,19 @@ struct ContextState final : Shared {
         return *static_cast<T*>(slot.get());
     }
 
+    /// For the check of leaks. `made_at` belongs to the state of a new object.
+    void note_made(Site& made_at, Site site) const {
+        if (checker) {
+            checker->note_made(made_at, site);
+        }
+    }
+
     Handle<cl_context> handle;
     std::vector<DeviceFacts> devices;
     /// Null unless `part` made this.
     Ref<ContextState> part_of;
+    /// Null unless it is checked. It is set before the context is shared.
+    std::unique_ptr<Checker> checker;
 
     /// Guards `queues`, which only the scheduler touches. Taken before any queue's own lock.
     std::mutex queues_mutex;
@@ -91,7 +101,7 @@ Handle<cl_command_queue> make_private_queue(const ContextState& context, std::si
 
 /// A new context of devices of one platform. `extra` is pairs of a property's name and its value.
 OCLPP_API Context create_context(const std::vector<Device>& devices,
-                                 std::vector<cl_context_properties> extra = {});
+                                 std::vector<cl_context_properties> extra = {}, Checks checks = Checks::none);
 
 inline Context to_context(const Ref<ContextState>& state) {
     return Internals::make<Context>(state);

@@ -93,9 +93,11 @@ Queue QueueBuilder::build(Site site) const {
         start_tracing_from_environment();
         cl_command_queue_properties properties = profiling_ || tracing() ? CL_QUEUE_PROFILING_ENABLE : 0;
         properties |= out_of_order_ ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0U;
-        return Internals::make<Queue>(
+        const Ref<QueueState> made =
             intern_queue(create("clCreateCommandQueue", clCreateCommandQueue, context.handle.get(),
-                                facts.device.handle(), properties)));
+                                facts.device.handle(), properties));
+        context.note_made(made->made_at, site);
+        return Internals::make<Queue>(made);
     });
 }
 

@@ -19,6 +19,8 @@ struct QueueState final : Shared {
     std::size_t device_index = 0;
     /// Counts the user's queues from 1.
     std::size_t number;
+    /// Only for the check of leaks.
+    Site made_at;
 };
 
 } // namespace oclpp::detail

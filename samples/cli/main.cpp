@@ -1,7 +1,9 @@
 #include "commands/commands.hpp"
+#include "results/progress.hpp"
 #include "results/standard_output.hpp"
 
-#include <oclpp/base/config.hpp>
+#include <oclpp/base/error_handler.hpp>
+#include <oclpp/runtime/checks.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -66,25 +68,39 @@ void add_build_options(CLI::App& command, Options& options) {
     add_device(command, options);
 }
 
-void add_data_options(CLI::App& command, Options& options) {
+void add_work_sizes(CLI::App& command, Options& options) {
+    const auto add = [&](const char* name, std::string& size, const char* help) {
+        return command.add_option(name, size, help)->type_name("X,Y,Z");
+    };
+    auto* each = add("--for-each", options.for_each, "Independent items; by default the buffers' length");
+    add("--global", options.global, "The global work size")->excludes(each);
+    add("--local", options.local, "The local work size")->excludes(each);
+    add("--offset", options.offset, "The first global id");
+}
+
+/// Those for outputs and samples only with `for_run`.
+void add_data_options(CLI::App& command, Options& options, bool for_run) {
     const auto add = [&](const char* name, std::vector<std::string>& list, const char* type,
                          const char* help) {
         return command.add_option(name, list, help)->type_name(type)->group("Data");
     };
     add("--arg", options.args, "NAME=VALUE", "A kernel's argument, or a sample's setting");
-    add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
-    add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line")
-        ->allow_extra_args(false);
-    add("--expect", options.expects, "NAME=FILE", "Fail unless a buffer or an image holds this afterwards")
-        ->allow_extra_args(false);
+    if (for_run) {
+        add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
+        add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")
+            ->allow_extra_args(false);
+        add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line")
+            ->allow_extra_args(false);
+        add("--expect", options.expects, "NAME=FILE",
+            "Fail unless a buffer or an image holds this afterwards")
+            ->allow_extra_args(false);
+    }
     command
         .add_option("--tolerance", options.tolerance,
                     "How far a number may be off; for floats above 1, relative")
         ->type_name("T")
         ->group("Data");
     add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
-        ->allow_extra_args(false);
-    add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")
         ->allow_extra_args(false);
     add("--separator", options.separators, "[NAME=]WHICH",
         "In text: comma, semicolon, tab, space, pipe or none")
@@ -122,22 +138,68 @@ void add_run_options(CLI::App& command, Options& options) {
     command.add_option("kernels", options.kernels, "The kernels to run in a row, if the file has several");
     command.add_option("--n", options.n, "A sample's size, such as 1000 or 2^20")->type_name("N");
     add_tuning(command, options);
-    auto* each =
-        command
-            .add_option("--for-each", options.for_each, "Independent items; by default the buffers' length")
-            ->type_name("X,Y,Z");
-    command.add_option("--global", options.global, "The global work size")
-        ->type_name("X,Y,Z")
-        ->excludes(each);
-    command.add_option("--local", options.local, "The local work size")->type_name("X,Y,Z")->excludes(each);
+    add_work_sizes(command, options);
+    command.add_flag("--check{1}", options.checks,
+                     "Checked mode; --check=WHICH takes bounds, uninitialized, constness and nan");
     command.add_option("--repeat", options.repeat, "Time so many runs of a file, each on the same inputs")
         ->type_name("N");
     command.add_option("--trace", options.trace, "Write a timeline, which Perfetto opens")->type_name("FILE");
     add_build_options(command, options);
     add_json(command, options);
-    add_data_options(command, options);
+    add_data_options(command, options, true);
     command.footer(run_footer);
 }
+
+void add_tune_options(CLI::App& command, Options& options) {
+    command.add_option("target", options.target, "A .cl file, or the sample histogram, transpose or sgemm")
+        ->required();
+    command.add_option("kernel", options.kernels, "The kernel, if the file has several");
+    command
+        .add_option("--try", options.tries,
+                    "A macro or a launch parameter, and its values; the first is the trusted one")
+        ->type_name("NAME=V1,V2,...")
+        ->allow_extra_args(false);
+    command.add_option("--only-if", options.conditions, "A condition on the names, such as 'A * B <= 256'")
+        ->type_name("FORMULA")
+        ->allow_extra_args(false);
+    command.add_option("--time-limit", options.time_limit, "Begin no variant after so many seconds")
+        ->type_name("S");
+    command
+        .add_option("--max-trials", options.max_trials, "By default a tenth of the variants, from 100 to 500")
+        ->type_name("N");
+    command.add_option("--seed", options.seed, "For the search in a large space")->type_name("N");
+    command.add_option("--export", options.export_file, "Add the winner to a file of results")
+        ->type_name("FILE");
+    add_tuning(command, options);
+    add_work_sizes(command, options);
+    add_build_options(command, options);
+    add_json(command, options);
+    add_data_options(command, options, false);
+    command.footer("Work sizes, numbers and local:N may be formulas over the names.\n\nExamples:\n"
+                   "  oclpp tune smooth.cl --arg y=zeros:2^20 x=random:2^20 --try UNROLL=1,2,4 --try "
+                   "group=32,64,128 \\\n"
+                   "      --global 2^20/UNROLL --local group\n  oclpp tune transpose");
+}
+
+/// Prints the findings of checked mode while it lives.
+class Findings {
+public:
+    Findings()
+        : previous_(set_error_handler([this](const Error& error) {
+              const bool is_finding = dynamic_cast<const KernelFault*>(&error) != nullptr;
+              count_ += is_finding ? 1 : 0;
+              is_finding ? note(error.what()) : previous_(error);
+          })) {}
+    Findings(const Findings&) = delete;
+    Findings& operator=(const Findings&) = delete;
+    ~Findings() { set_error_handler(previous_); }
+
+    [[nodiscard]] bool any() const { return count_ != 0; }
+
+private:
+    std::atomic<std::size_t> count_ = 0;
+    ErrorHandler previous_;
+};
 
 int execute(int argc, char** argv) {
     Options options;
@@ -151,6 +213,9 @@ int execute(int argc, char** argv) {
     add("list", "The sample kernels, or what some of them take", list)
         .add_option("names", options.names, "The samples to describe");
     add_run_options(add("run", "Run a sample and verify it, or run a kernel from a file", run), options);
+    add_tune_options(add("tune", "Find a kernel's fastest macros and work sizes",
+                         [](const Options& given) { tune(with_kernel_names(given)); }),
+                     options);
     CLI::App& checking =
         add("check", "Build a file, then print its kernels' signatures or the errors", check);
     checking.add_option("file", options.target, "A .cl file")->required();
@@ -167,6 +232,7 @@ int execute(int argc, char** argv) {
     app.footer("Examples:\n  oclpp list\n  oclpp run mandelbrot --out set.png\n"
                "  oclpp run scale.cl --arg data=x.npy --arg factor=2 --out data=y.npy\n  oclpp run --help");
 
+    const Findings findings;
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -175,7 +241,7 @@ int execute(int argc, char** argv) {
     if (std::fflush(standard_output()) != 0 || std::ferror(standard_output()) != 0) {
         throw std::runtime_error("cannot write to standard output");
     }
-    return 0;
+    return findings.any() ? failed : 0;
 }
 
 } // namespace

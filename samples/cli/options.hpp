@@ -19,10 +19,18 @@ struct Options {
     std::string for_each;
     std::string global;
     std::string local;
+    std::string offset;
+    std::string checks;
     std::string repeat;
     std::string trace;
     std::string tuning;
     std::string tolerance;
+    std::string time_limit;
+    std::string max_trials;
+    std::string seed;
+    std::string export_file;
+    std::vector<std::string> tries;
+    std::vector<std::string> conditions;
     std::vector<std::string> kernels;
     std::vector<std::string> args;
     std::vector<std::string> ins;

@@ -29,6 +29,7 @@ if not on_windows and features['benchmarks'].require(has_peers, error_message: n
     executable('launch_loop', 'launch_loop.cpp', dependencies: oclpp_dep, override_options: ['optimization=2'], build_by_default: false),
     executable('patterns_bench', 'patterns_bench.cpp', dependencies: measure_dep, override_options: ['optimization=2'], build_by_default: false),
     executable('algorithms_bench', 'algorithms_bench.cpp', dependencies: measure_dep, override_options: ['optimization=2'], build_by_default: false),
+    executable('tools_bench', 'tools_bench.cpp', embed.process('tunable_gemm.cl'), dependencies: measure_dep, build_by_default: false),
     executable('first_result', '../../samples/quick_start.cpp', dependencies: oclpp_dep, build_by_default: false),
     executable('many_kernels', 'many_kernels.cpp', dependencies: oclpp_dep, build_by_default: false),
     executable('offload_start', 'offload_start.cpp', dependencies: oclpp_dep, build_by_default: false),

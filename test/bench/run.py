@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks of a build folder. Usage: run.py BUILD [--tuning NAME]... [NAME...]
 
-The names are patterns, algorithms, shapes, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
+The names are patterns, algorithms, shapes, checked, tuner, instructions, compile, build, start, many_kernels, offload, data, gl and vulkan, which are measured here, and those of `oclpp bench`.
 The sample kernels run with each tuning that is given, and the first is held against the targets.
 """
 import functools
@@ -186,6 +186,19 @@ def algorithms():
     subprocess.run([BENCH / "algorithms_bench"], check=True)
 
 
+def checked():
+    subprocess.run([BENCH / "tools_bench", "checked"], check=True)
+    if shutil.which("oclgrind"):
+        report(None, "under Oclgrind, scaled up from 2^16: " + re.search(r"no checks \((.*)\)", run(["oclgrind", BENCH / "tools_bench", "checked"], OCLPP_DEVICE="").stdout)[1] + " ms")
+
+
+def tuner():
+    if "tuner" in names:
+        subprocess.run([BENCH / "tools_bench", "tuner"], check=True)
+    else:
+        report(None, "tuner: measured only if it is named, since it builds more than 1,000 variants")
+
+
 def optional(name, need):
     if (BENCH / f"{name}_bench").exists():
         subprocess.run([BENCH / f"{name}_bench"], check=True)
@@ -193,7 +206,7 @@ def optional(name, need):
         report(None, f"{name}: not measured, since that needs {need}")
 
 
-OWN = {"patterns": patterns, "algorithms": algorithms, "shapes": lambda: optional("shapes", "nvcc"),
+OWN = {"patterns": patterns, "algorithms": algorithms, "checked": checked, "tuner": tuner, "shapes": lambda: optional("shapes", "nvcc"),
        "gl": lambda: optional("gl", "the OpenGL module"), "vulkan": lambda: optional("vulkan", "the Vulkan module"),
        "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
        "many_kernels": many_kernels, "offload": offload, "data": data}

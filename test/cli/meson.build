@@ -23,14 +23,14 @@ foreach candidate : [find_program('/usr/bin/python3', required: false), python]
 endforeach
 
 command_env = script_env
-command_needs = [oclpp_command]
+command_needs = [oclpp_command, faulty_program]
 if has_layers
   idle_layer = shared_module('idle_layer', 'idle_layer.cpp', dependencies: layer_dep, override_options: test_options)
   command_env += {'OCLPP_TEST_IDLE_LAYER': idle_layer.full_path()}
   command_needs += idle_layer
 endif
 
-foreach name : ['cli', 'cli_files', 'cli_images', 'cli_loop', 'cli_numpy', 'cli_samples']
+foreach name : ['cli', 'cli_checks', 'cli_files', 'cli_images', 'cli_loop', 'cli_numpy', 'cli_samples']
   test(
     name,
     name == 'cli_numpy' ? numpy_python : python,

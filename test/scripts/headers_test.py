@@ -7,7 +7,7 @@ import unittest
 from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
 LIBRARY = sorted((ROOT / "lib").rglob("*pp"))
-LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "interop", "offload"]
+LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "checks", "tuner", "interop", "offload"]
 LEFT_OUT = ["vulkan.hpp"] if check_syntax("#include <vulkan/vulkan_core.h>").returncode != 0 else []
 HEADERS = sorted(header for header in (ROOT / "include/oclpp").glob("*/*.hpp") if header.name not in LEFT_OUT)
 KERNEL_HEADERS = sorted((ROOT / "kernels/include").rglob("*.hpp"))

@@ -14,4 +14,7 @@ namespace oclpp {
 /// end. It takes UTF-8, Latin-1, UTF-16 and UTF-32. Throws Error, naming `name`, if the bytes are not text.
 [[nodiscard]] OCLPP_API std::string decode_text(std::string_view bytes, std::string_view name);
 
+/// `word` as a POSIX shell reads it back: in single quotes, unless it needs none.
+[[nodiscard]] OCLPP_API std::string quoted_for_shell(std::string_view word);
+
 } // namespace oclpp

@@ -60,16 +60,19 @@ public:
         return detail::read_vec_async<T>(len(), reader(), queue, site);
     }
 
-    /// `count` elements from `offset` on. Blocks. Throws Error if they pass the end.
-    [[nodiscard]] std::vector<T> read_vec(std::size_t offset, std::size_t count, const Queue& queue = {},
+    /// `count` elements from `offset` on. Blocks. Throws Error if they pass the end. They are templates so
+    /// that `{}` still means no queue.
+    template <std::convertible_to<std::size_t> Offset>
+    [[nodiscard]] std::vector<T> read_vec(Offset offset, std::size_t count, const Queue& queue = {},
                                           Site site = Site::current()) const {
-        detail::check_read(*this, sizeof(T), offset, count, site);
-        return detail::read_vec<T>(count, reader(offset), queue, site);
+        detail::check_read(*this, sizeof(T), static_cast<std::size_t>(offset), count, site);
+        return detail::read_vec<T>(count, reader(static_cast<std::size_t>(offset)), queue, site);
     }
-    Future<std::vector<T>> read_vec_async(std::size_t offset, std::size_t count, const Queue& queue = {},
+    template <std::convertible_to<std::size_t> Offset>
+    Future<std::vector<T>> read_vec_async(Offset offset, std::size_t count, const Queue& queue = {},
                                           Site site = Site::current()) const {
-        detail::check_read(*this, sizeof(T), offset, count, site);
-        return detail::read_vec_async<T>(count, reader(offset), queue, site);
+        detail::check_read(*this, sizeof(T), static_cast<std::size_t>(offset), count, site);
+        return detail::read_vec_async<T>(count, reader(static_cast<std::size_t>(offset)), queue, site);
     }
 
     /// The element at `index`. Blocks. Throws Error if there is none.

@@ -9,7 +9,8 @@ struct PoolOwner;
 } // namespace detail
 
 struct PoolStats {
-    /// Requests served from kept memory, which is as it came back, and by a new allocation.
+    /// Requests served from kept memory, and by a new allocation. Kept memory is as it came back, unless
+    /// `Checks::uninitialized` poisons it.
     std::size_t hits = 0;
     std::size_t misses = 0;
     /// Handed out and not yet back.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <oclpp/runtime/checks.hpp>
 #include <oclpp/runtime/device.hpp>
 
 namespace oclpp {
@@ -19,6 +20,8 @@ public:
     /// Throws Error if there is no device at `index`.
     [[nodiscard]] Device device(std::size_t index = 0, Site site = Site::current()) const;
     [[nodiscard]] Platform platform() const;
+    /// Those of its builder and of `OCLPP_CHECK`.
+    [[nodiscard]] Checks checks() const;
 
     [[nodiscard]] cl_context handle() const noexcept;
     explicit operator bool() const noexcept { return static_cast<bool>(state_); }
@@ -48,12 +51,20 @@ public:
         return std::move(property(name, value));
     }
 
+    /// Turns on checked mode, with these beside any that `OCLPP_CHECK` names.
+    ContextBuilder& checks(Checks wanted) & {
+        checks_ = wanted;
+        return *this;
+    }
+    ContextBuilder checks(Checks wanted) && { return std::move(checks(wanted)); }
+
     [[nodiscard]] Context build(Site site = Site::current()) const;
 
 private:
     detail::Boxed<std::vector<Device>> devices_;
     /// Names and values in turn.
     detail::Boxed<std::vector<cl_context_properties>> properties_;
+    Checks checks_ = Checks::none;
 };
 
 inline ContextBuilder Context::builder() {

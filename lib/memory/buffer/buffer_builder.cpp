@@ -36,6 +36,8 @@ Memory make_buffer(const MemorySpec& spec, const ElementType& element, std::size
                               spec.queue);
     if (!spec.fill.empty()) {
         spec.initialise(make_fill(buffer, spec.fill));
+    } else if (context->checker && host.empty()) {
+        context->checker->poison(memory_of(buffer), element.size);
     }
     return buffer;
 }
@@ -43,7 +45,7 @@ Memory make_buffer(const MemorySpec& spec, const ElementType& element, std::size
 } // namespace
 
 Memory UntypedBuilder::build_buffer(const ElementType& element, std::size_t alignment, Site site) const {
-    return located(site, [&] { return make_buffer(settings_of(spec_), element, alignment); });
+    return located(site, [&] { return made_at(make_buffer(settings_of(spec_), element, alignment), site); });
 }
 
 } // namespace oclpp::detail

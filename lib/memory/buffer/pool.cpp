@@ -177,10 +177,15 @@ Memory BufferPool::get_untyped(std::size_t len, std::size_t element_size, Site s
                 owner->take_back(released, bytes);
             }
         };
-        const std::scoped_lock lock(pool.mutex);
-        ++(hit ? pool.stats.hits : pool.stats.misses);
-        pool.stats.in_use_bytes += bytes;
-        return to_memory(memory, queue_);
+        {
+            const std::scoped_lock lock(pool.mutex);
+            ++(hit ? pool.stats.hits : pool.stats.misses);
+            pool.stats.in_use_bytes += bytes;
+        }
+        if (pool.context->checker) {
+            pool.context->checker->poison(*memory, element_size);
+        }
+        return made_at(to_memory(memory, queue_), site);
     });
 }
 

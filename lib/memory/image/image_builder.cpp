@@ -186,7 +186,7 @@ Memory make_image(const MemorySpec& given) {
 } // namespace
 
 Memory UntypedBuilder::build_image(Site site) const {
-    return located(site, [&] { return make_image(settings_of(spec_)); });
+    return located(site, [&] { return made_at(make_image(settings_of(spec_)), site); });
 }
 
 } // namespace oclpp::detail

@@ -28,9 +28,9 @@ ElementType with_sign_of(const ElementType& given, ElementType wanted) {
     return wanted;
 }
 
-class Checker {
+class ArgChecker {
 public:
-    Checker(const Signature& kernel, std::size_t index, const Arg& arg)
+    ArgChecker(const Signature& kernel, std::size_t index, const Arg& arg)
         : kernel_(kernel), index_(index), param_(kernel.params[index]), arg_(arg), type_(*arg.type),
           wanted_(kernel.lacks_signs ? with_sign_of(type_.element, param_.type) : param_.type) {}
 
@@ -249,7 +249,7 @@ std::string describe(const ArgType& type) {
 }
 
 DriverArg check_arg(const Signature& kernel, std::size_t index, const Arg& arg, const ContextState& context) {
-    return Checker(kernel, index, arg).run(context);
+    return ArgChecker(kernel, index, arg).run(context);
 }
 
 std::size_t param_index(const Signature& kernel, const ParamKey& key) {

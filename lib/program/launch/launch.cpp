@@ -1,8 +1,12 @@
 #include "memory/memory_state.hpp"
 #include "program/arguments/arg_check.hpp"
 #include "program/kernel_state.hpp"
+#include "program/launch/prepared_launch.hpp"
 #include "program/launch/svm_launch.hpp"
 #include "runtime/queue_state.hpp"
+#include "runtime/schedule/checks.hpp"
+#include "runtime/schedule/dispatch.hpp"
+#include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/issue.hpp"
 
 #include <algorithm>
@@ -62,6 +66,8 @@ public:
         plan.name = kernel.lasting_name;
         require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
         plan.uses.clear();
+        plan.on_host = false;
+        plan.host = Plan::Host::none;
         driver_args_.assign(args_.size(), {});
         std::size_t local_bytes = 0;
         for (std::size_t index = 0; index < args_.size(); ++index) {
@@ -99,6 +105,30 @@ public:
         if (kernel.launches) {
             plan.uses.push_back(kernel.use_by_launch());
         }
+        if (target.context->checker) {
+            plan.on_host = true;
+            plan.host = Plan::Host::owned;
+        }
+    }
+
+    void run_on_host(QueueState& target) override {
+        target.context->checker->launch(view(), target.device_index, site_of_running_host_work());
+    }
+
+    [[nodiscard]] bool has_work() const noexcept { return !ranges_.empty(); }
+
+    PreparedLaunch view() {
+        const auto issue_with = [this](const QueueCore& on, std::span<const cl_mem> buffers) {
+            for (std::size_t index = 0; index < buffers.size(); ++index) {
+                driver_args_[index].word =
+                    buffers[index] != nullptr ? to_word(buffers[index]) : driver_args_[index].word;
+            }
+            Issue calls(on, {}, Issue::Wants::event);
+            issue(calls);
+            wait_for_driver(on.handle.get(), calls.last().get(), WaitMode::driver);
+        };
+        return {*kernel_, args_,     driver_args_,        settings_,
+                ranges_,  plan.uses, is_unordered(*this), issue_with};
     }
 
     void issue(Issue& issue) override {
@@ -195,6 +225,11 @@ Operation* KernelOp::snapshot() const {
     Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);
     launch->take(*this);
     return launch.release();
+}
+
+std::optional<PreparedLaunch> as_launch(Operation& run) {
+    auto* const launch = dynamic_cast<LaunchOp*>(&run);
+    return launch != nullptr && launch->has_work() ? std::optional(launch->view()) : std::nullopt;
 }
 
 void throw_launch_refused(const KernelState& kernel, const NdRange& range, cl_int status) {

@@ -48,7 +48,7 @@ private:
 } // namespace
 
 bool are_nodes_demanded(const QueueCore& queue) noexcept {
-    return is_forked_child || tracing() || CommandScope::needs_nodes_on(queue);
+    return is_forked_child || tracing() || queue.context->checker || CommandScope::needs_nodes_on(queue);
 }
 
 std::uint64_t DirectSender::admit(std::span<const Use> uses, bool unordered, const void* call) {

@@ -8,7 +8,8 @@
 
 namespace oclpp::detail {
 
-/// How many things in the process may want nodes for all commands: traces, command scopes, and a fork.
+/// How many things in the process may want nodes for all commands: traces, command scopes,
+/// checked contexts, and a fork.
 inline constinit std::atomic<unsigned> demands_for_nodes = 0;
 
 /// Looks at those things.

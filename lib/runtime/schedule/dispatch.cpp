@@ -14,7 +14,19 @@
 namespace oclpp::detail {
 namespace {
 
-thread_local const QueueCore* running_host_work_of = nullptr;
+thread_local const CommandNode* running_host_work = nullptr;
+
+/// While it lives, the thread is doing work that `node` waits for.
+class RunningOnHost {
+public:
+    explicit RunningOnHost(const CommandNode& node) : outer_(std::exchange(running_host_work, &node)) {}
+    RunningOnHost(const RunningOnHost&) = delete;
+    RunningOnHost& operator=(const RunningOnHost&) = delete;
+    ~RunningOnHost() { running_host_work = outer_; }
+
+private:
+    const CommandNode* outer_;
+};
 
 /// The command that `dependency` has `node` wait for in the driver, if any.
 CommandNode* awaited_in_driver(const CommandNode& node, const Dependency& dependency) {
@@ -73,10 +85,7 @@ void work_on_host(CommandNode& node, Operation& run) {
             use.tracker->begin_call(&call);
         }
     }
-    struct Running {
-        const QueueCore* outer;
-        ~Running() { running_host_work_of = outer; }
-    } const running{std::exchange(running_host_work_of, node.queue->in_order ? node.queue.get() : nullptr)};
+    const RunningOnHost running(node);
     run.run_on_host(state_of(run.queue));
 }
 
@@ -96,6 +105,23 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
     const auto began = Clock::now();
     work_on_host(node, *node.shipment.operation);
     node.events.host_time = Clock::now() - began;
+}
+
+/// The command stays held until this returns.
+// NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
+void show_to_checker(CommandNode& node, QueueCore& queue, Issue& issue, DeferredActions& then)
+    OCLPP_REQUIRES(queue.mutex) {
+    const Operation* const run = node.shipment.operation.get();
+    Checker* const checker = run != nullptr ? queue.context->checker.get() : nullptr;
+    if (checker == nullptr || !checker->watches(run->plan)) {
+        return;
+    }
+    issue.marker();
+    const Unlocked unlocked(queue.mutex);
+    then.run();
+    wait_for_driver(queue.handle.get(), issue.last().get(), WaitMode::driver);
+    const RunningOnHost running(node);
+    checker->before(run->plan, queue.device_index, node.site);
 }
 
 /// Raw commands can't be held. So on a queue that may get some, a transfer on the host keeps its place with a
@@ -224,6 +250,9 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     JobList transfer;
     std::exception_ptr error;
     try {
+        if (goes_ahead || runs_here) {
+            show_to_checker(node, queue, issue, then);
+        }
         if (runs_here) {
             run_host_work(node, queue, issue, mode, then);
         } else if (run != nullptr) {
@@ -281,11 +310,16 @@ void dispatch_later(CommandNode& node) noexcept {
 }
 
 const QueueCore* queue_of_running_host_work() noexcept {
-    return running_host_work_of;
+    return running_host_work != nullptr && running_host_work->queue->in_order ? running_host_work->queue.get()
+                                                                              : nullptr;
+}
+
+Site site_of_running_host_work() noexcept {
+    return running_host_work->site;
 }
 
 void refuse_waiting_on_own_queue(const QueueCore& queue) {
-    if (running_host_work_of == &queue) {
+    if (queue_of_running_host_work() == &queue) {
         refuse(CL_INVALID_OPERATION,
                "a host function cannot wait for its own stream, or for a command that waits for that, since "
                "the stream is waiting for the function; use enq_async()");

@@ -20,5 +20,7 @@ bool is_quick_to_dispatch(const CommandNode& node) noexcept;
 
 /// The in-order queue whose host work this thread is running, if any.
 const QueueCore* queue_of_running_host_work() noexcept;
+/// Where that command was enqueued. Call it only from `Operation::run_on_host`.
+Site site_of_running_host_work() noexcept;
 
 } // namespace oclpp::detail

@@ -25,6 +25,16 @@ struct Ownership {
     std::vector<Ref<Node>> writers OCLPP_GUARDED_BY(graph_mutex);
 };
 
+/// What checked mode knows of a buffer that it has poisoned.
+struct Poisoned {
+    cl_mem handle = nullptr;
+    std::size_t bytes = 0;
+    std::size_t element_size = 0;
+    /// Memory counts as unwritten in runs of so many bytes, since a kernel may leave out an element's
+    /// padding. It is 0 once all of the buffer has been written.
+    std::atomic<std::size_t> granule = 0;
+};
+
 /// Remembers the queue and the position of the last commands that used one allocation, and so its
 /// sub-buffers and views. Only the scheduler calls its functions.
 ///
@@ -64,6 +74,8 @@ public:
 
     /// Null for the library's own memory. It is set before the memory is shared.
     std::unique_ptr<Ownership> ownership;
+    /// Null outside checked mode, and set at the same time.
+    std::unique_ptr<Poisoned> poisoned;
     /// Whether `unordered` commands are recorded too, for an owner that must know when the memory is idle.
     std::atomic<bool> records_everything = false;
     /// Its context has several devices, so that any command may move a whole object.

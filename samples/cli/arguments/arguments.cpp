@@ -219,7 +219,9 @@ DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& o
 
 void bind_arrays(const std::vector<Kernel>& kernels, DeviceArrays& arrays) {
     for (auto& [name, array] : arrays) {
-        array.allocate(kernels.front().default_queue());
+        if (!array.buffer && !array.image) {
+            array.allocate(kernels.front().default_queue());
+        }
     }
     for (const Kernel& kernel : kernels) {
         for (const Param& param : kernel.params()) {

@@ -112,7 +112,10 @@ void DeviceArray::allocate(const Queue& queue) {
                     image.write(box).origin(origin).region(region).enq({});
                 });
             } else {
-                buffer.write(block).offset(offset).enq({});
+                // A write of all of it would make the poison in a captured buffer count as written.
+                const std::size_t head = has_any(queue.context().checks(), Checks::uninitialized) ? 1 : 0;
+                buffer.write(block.first(head)).offset(offset).enq({});
+                buffer.write(block.subspan(head)).offset(offset + head).enq({});
             }
             progress.advance(block.size());
         });

@@ -5,17 +5,14 @@
 
 #include <oclpp/program/kernel.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace oclpp::cli {
-namespace {
 
-/// `more` is source that follows the file's.
-Program build_with(const Options& options, const Context& context, const std::string& more) {
+ProgramBuilder file_builder(const Options& options) {
     ProgramBuilder builder = Program::builder().src_file(options.target);
-    if (!more.empty()) {
-        builder.src(more);
-    }
     for (const std::string& folder : options.include_dirs) {
         builder.include_dir(folder);
     }
@@ -26,6 +23,17 @@ Program build_with(const Options& options, const Context& context, const std::st
     }
     for (const std::string& option : options.build_options) {
         builder.option(option);
+    }
+    return builder;
+}
+
+namespace {
+
+/// `more` is source that follows the file's.
+Program build_with(const Options& options, const Context& context, const std::string& more) {
+    ProgramBuilder builder = file_builder(options);
+    if (!more.empty()) {
+        builder.src(more);
     }
     const Progress progress("building " + options.target);
     return builder.build(context, {});
@@ -39,6 +47,24 @@ Program build_file(const Options& options, const Context& context) {
         fmt::print(stderr, "{}\n", log);
     }
     return program;
+}
+
+std::vector<Kernel> chosen_kernels(const Options& options, const Queue& queue) {
+    const Program program = build_file(options, queue.context());
+    const std::vector<std::string> names = program.kernel_names();
+    if (names.empty()) {
+        throw std::runtime_error(fmt::format("'{}' has no kernels", options.target));
+    }
+    std::vector<Kernel> kernels;
+    for (const std::string& name : options.kernels.empty() ? names : options.kernels) {
+        if (options.kernels.empty() ? names.size() != 1 : std::ranges::count(names, name) == 0) {
+            throw UsageError(fmt::format("{}name one of the kernels of '{}': {}",
+                                         options.kernels.empty() ? "" : "there is no '" + name + "'; ",
+                                         options.target, fmt::join(names, ", ")));
+        }
+        kernels.push_back(Kernel::builder().program(program).name(name).queue(queue).build({}));
+    }
+    return kernels;
 }
 
 std::int64_t constant_of_file(const Options& options, const Queue& queue, std::string_view name,

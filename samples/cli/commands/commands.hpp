@@ -10,6 +10,7 @@ void info(const Options& options);
 void list(const Options& options);
 void run_sample(const Options& options);
 void run_file(const Options& options);
+void tune(const Options& options);
 void check(const Options& options);
 void bench(const Options& options);
 void cache(const Options& options);

@@ -65,6 +65,9 @@ Launches::Launches(std::vector<Kernel> kernels, const Options& options, const De
         if (!options.local.empty()) {
             command.local_work_size(parse_dims(options.local, "--local"));
         }
+        if (!options.offset.empty()) {
+            command.global_work_offset(parse_dims(options.offset, "--offset"));
+        }
         commands_.push_back(is_for_each ? command.for_each(size) : command.global_work_size(size));
     }
 }

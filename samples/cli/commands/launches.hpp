@@ -14,6 +14,7 @@ public:
     /// Throws UsageError if a kernel's work size is neither given nor certain.
     Launches(std::vector<Kernel> kernels, const Options& options, const DeviceArrays& arrays);
 
+    [[nodiscard]] const std::vector<KernelCmd>& commands() const { return commands_; }
     /// Room for a copy of all that one round may change and the next may read.
     [[nodiscard]] DeviceArrays backups_of(const DeviceArrays& arrays) const;
     /// Runs the kernels in a row, `rounds` times over, each round on the same inputs.

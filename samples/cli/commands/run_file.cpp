@@ -17,24 +17,6 @@
 namespace oclpp::cli {
 namespace {
 
-std::vector<Kernel> chosen_kernels(const Options& options, const Queue& queue) {
-    const Program program = build_file(options, queue.context());
-    const std::vector<std::string> names = program.kernel_names();
-    if (names.empty()) {
-        throw std::runtime_error(fmt::format("'{}' has no kernels", options.target));
-    }
-    std::vector<Kernel> kernels;
-    for (const std::string& name : options.kernels.empty() ? names : options.kernels) {
-        if (options.kernels.empty() ? names.size() != 1 : std::ranges::count(names, name) == 0) {
-            throw UsageError(fmt::format("{}name one of the kernels of '{}': {}",
-                                         options.kernels.empty() ? "" : "there is no '" + name + "'; ",
-                                         options.target, fmt::join(names, ", ")));
-        }
-        kernels.push_back(Kernel::builder().program(program).name(name).queue(queue).build({}));
-    }
-    return kernels;
-}
-
 /// The buffer or image that an option's NAME=VALUE is for, and the VALUE.
 std::pair<const DeviceArray&, std::string> assigned_array(const std::string& word, std::string_view option,
                                                           const std::vector<Kernel>& kernels,

@@ -20,12 +20,15 @@ measure::Request request_of(const Options& options) {
             fmt::format("'{}' follows no option; give each input an --in, and each output an --out",
                         options.kernels.front()));
     }
-    if (!(options.for_each + options.global + options.local + options.repeat + options.tolerance).empty() ||
+    if (!(options.for_each + options.global + options.local + options.offset + options.repeat +
+          options.tolerance)
+             .empty() ||
         options.formats.size() + options.defines.size() + options.include_dirs.size() +
                 options.build_options.size() + options.expects.size() !=
             0) {
-        throw UsageError("--for-each, --global, --local, --repeat, --format, --expect, --tolerance, "
-                         "--option, -I and -D are for .cl files");
+        throw UsageError(
+            "--for-each, --global, --local, --offset, --repeat, --format, --expect, --tolerance, "
+            "--option, -I and -D are for .cl files");
     }
     measure::Request request{.tuning = tuning_of(options)};
     if (!options.n.empty()) {

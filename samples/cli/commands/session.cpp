@@ -8,8 +8,14 @@
 namespace oclpp::cli {
 
 Queue open_queue(const Options& options, bool profiling) {
+    Checks checks = Checks::none;
+    try {
+        checks = parse_checks(options.checks);
+    } catch (const Error& error) {
+        throw UsageError(std::string("--check: ") + error.what());
+    }
     return Queue::builder()
-        .context(Context::builder().device(Device::select(options.device, {})).build({}))
+        .context(Context::builder().device(Device::select(options.device, {})).checks(checks).build({}))
         .profiling(profiling)
         .build({});
 }

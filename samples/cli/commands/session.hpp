@@ -10,7 +10,7 @@
 
 namespace oclpp::cli {
 
-/// On the device that --device names.
+/// On the device that --device names, with the checks of --check.
 Queue open_queue(const Options& options, bool profiling = false);
 
 /// What --tuning names. Throws UsageError.

@@ -21,6 +21,7 @@ public:
 
 private:
     Tuning tuning_ = Tuning::cpu;
+    std::size_t tile_ = 0;
     Kernel kernel_;
 };
 

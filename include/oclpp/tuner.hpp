@@ -1,0 +1,3 @@
+#pragma once
+
+#include <oclpp/tuner/tuner.hpp>
