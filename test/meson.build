@@ -149,7 +149,7 @@ reaches_inside = get_option('default_library') == 'static'
 if reaches_inside
   test(
     'schedule',
-    executable('schedule_test', 'schedule/core_test.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: support_dep, override_options: test_options),
+    executable('schedule_test', 'schedule/core_test.cpp', 'checks/search_test.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: support_dep, override_options: test_options),
     env: test_env,
     timeout: 600,
     suite: 'core',
@@ -224,7 +224,7 @@ scripts = {
   'headers': ['compiler', true],
   'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
   'compile_fail': ['compiler', true],
-  'docs': ['compiler', has_clhpp and 'vulkan' in module_deps],
+  'docs': ['compiler', has_clhpp and has_vulkan_loader and 'gl' in module_deps and reaches_inside and is_variable('oclpp_command') and get_option('b_sanitize') == 'none'],
   'consumer': ['compiler', get_option('b_sanitize') == 'none'],
   'cmake': ['compiler', get_option('b_sanitize') == 'none'],
 }

@@ -72,7 +72,7 @@ struct Quirks : DeviceTraits {
     bool shares_with_glx_unlisted = false;
     /// For an object of fewer bytes, sharing takes longer than copying it on the device.
     std::size_t gl_copies_beat_sharing_below = 0;
-    /// OpenGL keeps a copy of an imported buffer on the host, until it believes that the device has written
+    /// OpenGL keeps a copy of an imported object on the host, until it believes that the device has written
     /// it.
     bool gl_misses_writes_to_imports = false;
     /// It crashes on a sub-buffer of a shared buffer.

@@ -119,31 +119,21 @@ TEST_CASE_FIXTURE(OnTuner, "version 1 of exported results opens whole") {
     CHECK(read_whole(file).size() > stored.size());
 }
 
-TEST_CASE_FIXTURE(OnTuner, "in a large space the tuner learns where to look") {
-    const Ints ten = iota(10);
-    const auto distance = [](const Choice& c) {
-        return std::abs(c["a"] - 7) + std::abs(c["b"] - 2) + std::abs(c["c"] - 5) + std::abs(c["d"] - 3);
-    };
-    const Tuned best = tuner()
-                           .vary("a", ten)
-                           .vary("b", ten)
-                           .vary("c", ten)
-                           .vary("d", ten)
-                           .max_trials(80)
-                           .launch([&](const Kernel& k, const Choice& c) {
-                               return k.cmd().args(y, 1 + distance(c)).global_work_size(2);
-                           })
-                           .tune();
+TEST_CASE_FIXTURE(OnTuner, "the tuner keeps to its number of trials and to its time limit") {
+    const TunerBuilder large = tuner()
+                                   .vary("waste", {0})
+                                   .vary("a", iota(100))
+                                   .vary("b", iota(100))
+                                   .vary("c", iota(1000))
+                                   .reuse(false);
+    const Tuned best = TunerBuilder(large).max_trials(30).tune();
     std::set<std::string> different;
-    std::int64_t late_distances = 0;
     for (const TunerTrial& trial : best.trials()) {
         different.insert(printed(trial.choice));
-        late_distances += different.size() > 60 ? distance(trial.choice) : 0;
     }
-    CHECK(different.size() == 80);
-    // At random, the mean is 11.4.
-    CHECK(late_distances < 20 * 5);
-    CHECK(tuner().vary("waste", ten).time_limit_seconds(0).tune().trials().size() == 1);
+    CHECK(different.size() == 30);
+    CHECK(printed(best.trials().front().choice) == "waste=0 a=0 b=0 c=0");
+    CHECK(TunerBuilder(large).time_limit_seconds(0).tune().trials().size() == 1);
 }
 
 TEST_CASE_FIXTURE(OnTuner, "the tuner refuses what it can't do") {

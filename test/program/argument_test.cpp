@@ -151,9 +151,14 @@ TEST_CASE_FIXTURE(OnQueue, "a kernel keeps its bound buffers alive, and can let 
     add.set_arg("data", pool.get<int>(1));
     add.cmd().arg("amount", 1).for_each(1).enq();
     add.cmd().args(pool.get<int>(1), 1).for_each(1).enq();
-    CHECK(pool.stats().in_use_bytes == 256);
+    // In checked mode a launch holds its buffers until it is over.
+    const auto has_in_use = [&](std::size_t bytes) {
+        const auto is_so = [&] { return pool.stats().in_use_bytes == bytes; };
+        return context.checks() == Checks::none ? is_so() : eventually(is_so);
+    };
+    CHECK(has_in_use(256));
     add.unset_arg("data");
-    CHECK(pool.stats().in_use_bytes == 0);
+    CHECK(has_in_use(0));
     CHECK_FAILS_AS(ArgError, add.cmd().arg("amount", 1).for_each(1).enq(), "'data': missing");
 }
 

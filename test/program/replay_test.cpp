@@ -159,6 +159,7 @@ TEST_CASE_FIXTURE(Marking, "a foreign kernel's argument that a command has set i
     const Kernel foreign =
         Kernel::adopt(clCreateKernel(mark.program().handle(), "k", nullptr)).set_default_queue(queue);
     foreign.cmd().args(out, one, ushort{0}).for_each(1).enq();
+    queue.finish();
     CHECK_FAILS_AS(ArgError, foreign.cmd().for_each(1).enq(), "missing");
 }
 

@@ -102,7 +102,8 @@ TEST_CASE_FIXTURE(OnQueue, "profiling times run from a command's first call to i
     CHECK(times.queued <= times.submitted);
     CHECK(times.started < times.ended);
     CHECK(done.duration() == times.ended - times.started);
-    if (!has_fault(Backend::rusticl, "gives constants for profiling times")) {
+    if (!has_fault(Backend::rusticl, "gives constants for profiling times") &&
+        !skipped(context.checks() != Checks::none, "launches that the driver times")) {
         cl_ulong last_start = 0;
         clGetEventProfilingInfo(done.handle(), CL_PROFILING_COMMAND_START, sizeof last_start, &last_start,
                                 nullptr);

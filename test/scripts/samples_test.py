@@ -34,6 +34,15 @@ class Samples(Case):
                     self.skipTest(result.stdout)
                 self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
 
+    def test_checked_mode_finds_nothing(self):
+        for name, expected in LAST_LINES.items():
+            with self.subTest(name):
+                result = run(BUILD / "samples" / name, POCL_DEVICES="pthread", OCLPP_CHECK="1")
+                if result.returncode == 77:
+                    self.skipTest(result.stdout)
+                self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
+                self.assertNotIn("oclpp:", result.stderr)
+
     def test_two_devices_each_get_a_share(self):
         with_one = self.succeeds(run(BUILD / "samples/all_devices", POCL_DEVICES="pthread"))
         if not re.fullmatch(r"\d+ numbers on (pthread|cpu)-.*\n.*\n", with_one):

@@ -1,6 +1,7 @@
 #include "interop/gl/gl_object.hpp"
 
 #include "interop/gl/gl_context.hpp"
+#include "interop/gl/gl_format.hpp"
 #include "interop/gl/gl_import.hpp"
 #include "memory/transfer/pinned_block.hpp"
 
@@ -23,6 +24,23 @@ void note_device_write(const CurrentGl& gl, GLuint buffer) {
     if (was_resident) {
         begin(buffer, GL_READ_WRITE);
     }
+}
+
+/// The same for a 2D texture: a barrier while it is bound for a shader's stores.
+void note_device_write(const CurrentGl& gl, GLuint texture, const ImageFormat& format) {
+    constexpr std::array<GLenum, 6> queries{GL_IMAGE_BINDING_NAME,    GL_IMAGE_BINDING_LEVEL,
+                                            GL_IMAGE_BINDING_LAYERED, GL_IMAGE_BINDING_LAYER,
+                                            GL_IMAGE_BINDING_ACCESS,  GL_IMAGE_BINDING_FORMAT};
+    std::array<GLint, 6> before{};
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+        OCLPP_GL(gl, GetIntegeri_v)(queries.at(i), 0, &before.at(i));
+    }
+    const auto bind = OCLPP_GL(gl, BindImageTexture);
+    bind(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE, static_cast<GLenum>(gl_format(format).internal));
+    OCLPP_GL(gl, MemoryBarrier)(GL_ALL_BARRIER_BITS);
+    const auto [name, level, layered, layer, access, internal] = before;
+    bind(0, static_cast<GLuint>(name), level, static_cast<GLboolean>(layered), layer,
+         static_cast<GLenum>(access), static_cast<GLenum>(internal));
 }
 
 } // namespace
@@ -153,6 +171,10 @@ HostView GlObject::open(bool fetch) {
     }
     if (fetch && copies()) {
         download(twin_);
+    }
+    if (path == InteropPath::imported && is_image_ && keeps_host_copies_) {
+        // This is work for the device, and so goes with the frame's other work.
+        note_device_write(home_, id_, shape_.format);
     }
     if (path != InteropPath::staged) {
         OCLPP_GL(home_, Finish)();
