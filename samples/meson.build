@@ -25,6 +25,7 @@ if features['samples'].allowed()
     samples += {name: executable(name, name + '.cpp', dependencies: kernels_dep, override_options: ['cpp_std=c++20'])}
   endforeach
   subdir('graphics')
+  subdir('tutorial')
   subdir('cluster')
 endif
 

@@ -219,6 +219,7 @@ has_mpi = 'heat' in samples and find_program('mpiexec', required: false).found()
 # Name: the suite, and whether what it runs has been built.
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
+  'tutorial': ['programs', 'tutorial/1_kernel' in samples],
   'cluster': ['programs', has_mpi and get_option('b_sanitize') == 'none'],
   'loader': ['compiler', get_option('b_sanitize') == 'none'],
   'headers': ['compiler', true],

@@ -1,0 +1,58 @@
+// Step 4 of docs/tutorial.md: the device finds out when the rod has an even temperature.
+#include <oclpp/kernels/algorithms.hpp>
+#include <oclpp/oclpp.hpp>
+
+#include <cstdio>
+#include <iostream>
+
+using namespace oclpp;
+using namespace oclpp::kernels;
+
+constexpr std::string_view source = R"(
+// The ends are insulated: a cell beyond an end is as warm as the end itself.
+float cell(global const float* rod, int n, int i) { return rod[clamp(i, 0, n - 1)]; }
+
+float after_step(global const float* rod, int n, int i, float rate) {
+    const float here = cell(rod, n, i);
+    return here + rate * (cell(rod, n, i - 1) - 2 * here + cell(rod, n, i + 1));
+}
+
+kernel void diffuse(global float* next, global const float* rod, int n, float rate) {
+    const int i = get_global_id(0);
+    next[i] = after_step(rod, n, i, rate);
+}
+)";
+
+int main() try {
+    const Context context = Context::builder().build();
+    const Queue queue = Queue::builder().context(context).build();
+    const Program program = Program::builder().src(source).build(context);
+    const Kernel diffuse = Kernel::builder().program(program).name("diffuse").queue(queue).build();
+
+    const std::size_t n = 101;
+    std::vector<float> host(n);
+    host[n / 2] = 1000;
+    const auto rod = Buffer<float>::from_slice(queue, host);
+    const auto next = Buffer<float>::with_capacity(queue, n);
+
+    Chain two_steps(queue);
+    two_steps.then(diffuse.cmd().args(next, rod, n, 0.25F).for_each(n));
+    two_steps.then(diffuse.cmd().args(rod, next, n, 0.25F).for_each(n));
+
+    const Algorithms algo(queue);
+    const float mean = algo.sum(each(rod)).get() / n;
+    const Reduced<float> largest_gap = algo.maximum(fabs(each(rod) - mean));
+
+    int steps = 0;
+    while (largest_gap.get() > 1) {
+        for (int pair = 0; pair < 50; ++pair) {
+            two_steps.enq();
+        }
+        steps += 100;
+    }
+    std::printf("after %d steps every cell is within 1 degree of %.1f\n", steps, mean);
+    std::printf("the cells add up to %.0f\n", algo.sum(each(rod)).get());
+} catch (const Error& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
