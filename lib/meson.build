@@ -29,7 +29,7 @@ lib_sources = files(
   'runtime/shutdown.cpp',
   'runtime/sub_devices.cpp',
   'runtime/user_event.cpp',
-  'runtime/schedule/checks.cpp',
+  'runtime/schedule/validate.cpp',
   'runtime/schedule/command_scope.cpp',
   'runtime/schedule/completion.cpp',
   'runtime/schedule/deferred_actions.cpp',

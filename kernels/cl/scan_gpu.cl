@@ -44,10 +44,10 @@ INLINE void load_tile(local PackVector* packs, INPUT_PARAMETERS, ulong first, ul
 
 INLINE void store_tile(OUTPUT_PARAMETERS, INPUT_PARAMETERS, local const PackVector* packs, ulong first, ulong n) {
     const uint id = get_local_id(0);
-    const ulong count = n - first;
+    const uint count = min(n - first, (ulong)TILE_LEN);
     barrier(CLK_LOCAL_MEM_FENCE);
 #if OUTPUT_IS_PLAIN
-    if (count >= TILE_LEN && starts_on_pack(y)) {
+    if (count == TILE_LEN && starts_on_pack(y)) {
 #pragma unroll
         for (uint i = 0; i < PACKS; ++i) {
             ((global PackVector*)(y + first))[i * GROUP + id] = packs[i * GROUP + id];
@@ -56,20 +56,20 @@ INLINE void store_tile(OUTPUT_PARAMETERS, INPUT_PARAMETERS, local const PackVect
     }
 #endif
 #pragma unroll 1
-    for (uint start = id; start < min(count, (ulong)TILE_LEN); start += GROUP * PACKS) {
+    for (uint start = id; start < count; start += GROUP * PACKS) {
 #ifdef KEPT
         // All of a round's loads are under way before its first store.
         KEPT kept[PACKS];
 #pragma unroll
         for (uint i = 0; i < PACKS; ++i) {
-            kept[i] = SECOND_INPUT(first + min((ulong)(start + i * GROUP), count - 1));
+            kept[i] = SECOND_INPUT(first + min(start + i * GROUP, count - 1));
         }
 #endif
 #pragma unroll
         for (uint i = 0; i < PACKS; ++i) {
             if (start + i * GROUP < count) {
 #ifdef KEPT
-                KEEP(first + start + i * GROUP, ((local const T*)packs)[start + i * GROUP], kept[i]);
+                KEEP(first + (start + i * GROUP), ((local const T*)packs)[start + i * GROUP], kept[i]);
 #else
                 OUTPUT(first + start + i * GROUP, ((local const T*)packs)[start + i * GROUP]);
 #endif

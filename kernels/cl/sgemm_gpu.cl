@@ -114,10 +114,12 @@ void sgemm(global float* c, long c_first, long ldc, global const float* a, long 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The work-item has the quads of rows y and y + DOWN, and of columns x and x + ACROSS. Each 32 work-items form a block of
-    // 4 by 8, which reads the fewest different quads.
+    // 4 by 8, which reads the fewest different quads. Where k is short, writing C counts for more, and single floats are
+    // written best along whole rows.
     const uint layer = id / (DOWN * ACROSS), cell = id % (DOWN * ACROSS), strip = min(ACROSS, 8);
-    const uint x = cell / (strip * DOWN) * strip + cell % strip;
-    const uint y = cell / strip % DOWN;
+    const bool is_along_rows = B_SPREAD && k <= 128;
+    const uint x = is_along_rows ? cell % ACROSS : cell / (strip * DOWN) * strip + cell % strip;
+    const uint y = is_along_rows ? cell / ACROSS : cell / strip % DOWN;
     const uint in_a = layer * A_PITCH + y, in_b = DEPTH * A_PITCH + layer * B_PITCH + x;
     float sums[ROWS * COLUMNS];
 #pragma unroll

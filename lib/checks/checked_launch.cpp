@@ -258,7 +258,7 @@ void CheckedLaunch::note(Checks check, std::size_t index, std::string_view befor
     const std::ptrdiff_t element = (byte < 0 ? byte - size + 1 : byte) / size;
     findings_.emplace_back(check,
                            cat(to_string(check), ": ", arg_prefix(launch_.kernel.signature, index), before,
-                               " element ", element, " of ",
+                               " element ", element, " of a buffer of length ",
                                static_cast<std::ptrdiff_t>(original(index).length) / size, after),
                            site_);
 }

@@ -52,7 +52,7 @@ private:
     /// Of the arguments that the kernel reads, or else writes, the first with a NaN or an infinity, and
     /// where.
     std::optional<std::pair<std::size_t, std::size_t>> find_not_finite(bool in_results);
-    /// "`before` element 7 of 100`after`"
+    /// "`before` element 7 of a buffer of length 100`after`"
     void note(Checks check, std::size_t index, std::string_view before, std::ptrdiff_t byte,
               std::string_view after = {});
 

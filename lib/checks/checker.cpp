@@ -135,7 +135,7 @@ private:
             report(std::make_exception_ptr(
                 KernelFault(Checks::uninitialized,
                             cat("uninitialized: this ", plan.name, " takes element ",
-                                (begin + *found - use.object_begin) / size, " of ",
+                                (begin + *found - use.object_begin) / size, " of a buffer of length ",
                                 (use.object_end - use.object_begin) / size, ", which nothing has written"),
                             site)));
         } else if (plan.bytes == poisoned.bytes) {

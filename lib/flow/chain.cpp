@@ -92,7 +92,8 @@ MarkerCmd Chain::marker_for_events() const {
 
 void Chain::enq(Site site) const {
     // A single step has nothing to be checked along with, so even its first run can be a replay.
-    if (steps_.size() == 1 && !events_ && (!queue_ || steps_[0]->own_queue) && steps_[0]->repeat(site)) {
+    if (steps_.size() == 1 && !events_ && (!queue_ || steps_[0]->own_queue) &&
+        steps_[0]->try_send_directly(site)) {
         return;
     }
     located(site, [&] {

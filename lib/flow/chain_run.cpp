@@ -60,7 +60,7 @@ private:
         } catch (...) {
             wait_for_host_memory(borrowing_nodes_, true);
             reporting([this] { wait_for_direct_steps(); });
-            hand_back();
+            send_remaining_releases();
             throw;
         }
     }
@@ -122,7 +122,7 @@ private:
         }
         const std::span<const std::unique_ptr<Replay>> wanted(replays.data(), count);
         for (const std::unique_ptr<Replay>& replay : wanted) {
-            if (!replay->renew(sender)) {
+            if (!replay->validate(sender)) {
                 last_ = {};
                 return;
             }
@@ -250,7 +250,7 @@ private:
     }
 
     /// Of a chain that was cut short, sends the releases that were still to come, so that it can run again.
-    void hand_back() {
+    void send_remaining_releases() {
         for (OperationPtr& run : std::span(runs_).first(sent_ != 0 ? runs_.size() : 0)) {
             if (run && run->plan.handover != nullptr && !run->plan.handover->acquires) {
                 cancel_held(nodes_);

@@ -106,14 +106,14 @@ struct HandoverOp final : Cloneable<HandoverOp> {
         handover = make_ref<ObjectsHandover>();
         handover->acquires = acquires;
         for (const Ref<MemoryHead>& head : objects) {
-            MemoryState& memory = memory_on(head, target, "the memory");
+            MemoryState& memory = checked_memory(head, target, "the memory");
             const External& object = external_of(Internals::make<Memory>(head, Queue()), api, plan.name);
             if (std::ranges::count(objects, head) > 1) {
                 refuse(CL_INVALID_OPERATION, object.name, " is given twice, and cannot be acquired twice");
             }
             check_object(memory);
             handover->objects.emplace_back(&memory);
-            plan.uses.push_back(memory.use_all(!acquires, true));
+            plan.uses.push_back(memory.use_all(acquires ? Touch::write : Touch::both));
             const bool copies = memory.transit || object.path == InteropPath::staged;
             plan.bytes += copies && (acquires ? fetches(memory) : stores(memory)) ? memory.bytes : 0;
         }
@@ -211,7 +211,7 @@ HandoverOp* make_handover(GraphicsApi api, const std::vector<Memory>& objects, b
     operation->api = api;
     operation->acquires = acquires;
     for (const Memory& memory : objects) {
-        operation->objects.push_back(second_memory(*operation, memory));
+        operation->objects.push_back(attach_second_memory(*operation, memory));
     }
     return operation.release();
 }

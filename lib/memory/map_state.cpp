@@ -22,7 +22,7 @@ struct UnmapOp final : Cloneable<UnmapOp> {
 
     void prepare(QueueState& target) override {
         plan.name = "unmap";
-        memory_on(map->memory, target, "the mapped memory");
+        checked_memory(map->memory, target, "the mapped memory");
         if (map->range.begin != map->range.end) {
             Use use = map->range;
             use.reads = !use.writes;

@@ -30,6 +30,9 @@ struct SvmBlock {
     bool in_container = false;
 };
 
+/// What a command does with a range of memory.
+enum class Touch : std::uint8_t { read, write, both };
+
 /// A buffer, unless it has `image` or `svm`.
 struct MemoryState final : MemoryHead {
     static constexpr cl_int invalid_status = CL_INVALID_MEM_OBJECT;
@@ -57,12 +60,14 @@ struct MemoryState final : MemoryHead {
     ~MemoryState() override;
 
     /// `begin` counts from the start of this buffer.
-    [[nodiscard]] Use use(std::size_t begin, std::size_t length, bool reads, bool writes) const {
+    [[nodiscard]] Use use(std::size_t begin, std::size_t length, Touch touch) const {
+        const bool reads = touch != Touch::write;
+        const bool writes = touch != Touch::read;
         return {tracker.get(), origin + begin, origin + begin + length, reads, writes, {},
                 origin,        origin + span};
     }
 
-    [[nodiscard]] Use use_all(bool reads, bool writes) const { return use(0, span, reads, writes); }
+    [[nodiscard]] Use use_all(Touch touch) const { return use(0, span, touch); }
     [[nodiscard]] bool in_container() const noexcept { return svm && svm->in_container; }
     /// Whether it is mapped for the host, except during a launch that uses it.
     [[nodiscard]] bool stays_mapped() const noexcept {
@@ -70,7 +75,10 @@ struct MemoryState final : MemoryHead {
     }
     /// What stays mapped counts as written, since two launches must not unmap and map it at once.
     [[nodiscard]] Use use_by_kernel(bool reads, bool writes) const {
-        return use_all(reads, writes || stays_mapped());
+        Use all = use_all(Touch::both);
+        all.reads = reads;
+        all.writes = writes || stays_mapped();
+        return all;
     }
     /// The address of a byte of shared virtual memory.
     [[nodiscard]] std::byte* svm_at(std::size_t offset) const noexcept {

@@ -15,12 +15,13 @@ struct MigrationOp final : Cloneable<MigrationOp, MigrateOp> {
     void prepare(QueueState& target) override {
         plan.name = "migrate";
         for (auto at = objects.begin(); at != objects.end(); ++at) {
-            const MemoryState& memory = memory_on(*at, target, "the memory");
+            const MemoryState& memory = checked_memory(*at, target, "the memory");
             if (memory.bytes == 0 || std::find(objects.begin(), at, *at) != at) {
                 continue;
             }
             plan.bytes += memory.bytes;
-            plan.uses.push_back(memory.use_all((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0, true));
+            const bool discards = (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0;
+            plan.uses.push_back(memory.use_all(discards ? Touch::write : Touch::both));
             if (!memory.svm) {
                 handles.push_back(memory.handle.get());
             } else if (clEnqueueSVMMigrateMem.exists() && target.device().device.version_at_least(2, 1)) {

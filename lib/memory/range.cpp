@@ -18,7 +18,7 @@ ByteRange resolve_range(const MemoryState& memory, std::size_t element_size, std
     return {offset * element_size, len.value_or(total - offset) * element_size};
 }
 
-MemoryState& memory_on(const Ref<MemoryHead>& head, const QueueState& queue, std::string_view what) {
+MemoryState& checked_memory(const Ref<MemoryHead>& head, const QueueState& queue, std::string_view what) {
     MemoryState& memory = memory_of(head);
     require_same_context(*memory.context, what, *queue.context, "the queue");
     return memory;
@@ -36,7 +36,7 @@ void check_host_access(const MemoryState& memory, bool reads, bool writes) {
     }
 }
 
-Ref<MemoryHead> second_memory(Operation& operation, const Memory& memory) noexcept {
+Ref<MemoryHead> attach_second_memory(Operation& operation, const Memory& memory) noexcept {
     if (!operation.queue) {
         operation.queue = memory.default_queue();
     }

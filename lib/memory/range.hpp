@@ -18,14 +18,14 @@ ByteRange resolve_range(const MemoryState& memory, std::size_t element_size, std
                         std::optional<std::size_t> len, std::string_view what);
 
 /// The memory of a command that is to run on `queue`. Throws Error if it is empty or of another context.
-MemoryState& memory_on(const Ref<MemoryHead>& head, const QueueState& queue,
-                       std::string_view what = "the buffer");
+MemoryState& checked_memory(const Ref<MemoryHead>& head, const QueueState& queue,
+                            std::string_view what = "the buffer");
 
 /// Throws Error if the flags deny the host this access.
 void check_host_access(const MemoryState& memory, bool reads, bool writes);
 
 /// The state of a command's second memory object, whose default queue it takes if the first has none.
-Ref<MemoryHead> second_memory(Operation& operation, const Memory& memory) noexcept;
+Ref<MemoryHead> attach_second_memory(Operation& operation, const Memory& memory) noexcept;
 
 /// A buffer for the use of one command. With `contents`, it is a copy of those.
 Handle<cl_mem> scratch_buffer(const ContextState& context, std::size_t bytes, void* contents = nullptr);

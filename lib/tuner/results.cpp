@@ -14,6 +14,30 @@ namespace {
 constexpr ArchiveKind results_kind{"OCLPPTUN", 1, "a file of tuning results"};
 constexpr std::size_t most_result_bytes = std::size_t{64} << 20U;
 
+std::vector<TunerResult> results_in(const Path& file) {
+    const std::string bytes = read_file(native(file), most_result_bytes);
+    try {
+        return decode_results(bytes);
+    } catch (Error& error) {
+        error.prefix(cat('\'', file.string(), "': "));
+        throw;
+    }
+}
+
+bool is_same_problem(const TunerResult& a, const TunerResult& b) {
+    return a.device == b.device && a.kernel == b.kernel && a.problem == b.problem;
+}
+
+std::string result_key(const TunerResult& result) {
+    return cat("tuned\n", result.device, '\n', result.driver, '\n', result.kernel, '\n', result.problem);
+}
+
+bool uses_cache(const TunerSpec& spec) {
+    return cache_enabled() && checked_spec(spec.program.value_or(ProgramBuilder())).cache;
+}
+
+} // namespace
+
 std::string encode_results(const std::vector<TunerResult>& results) {
     ArchiveWriter out;
     out.number(results.size());
@@ -50,30 +74,6 @@ std::vector<TunerResult> decode_results(std::string_view bytes) {
     }
     return results;
 }
-
-std::vector<TunerResult> results_in(const Path& file) {
-    const std::string bytes = read_file(native(file), most_result_bytes);
-    try {
-        return decode_results(bytes);
-    } catch (Error& error) {
-        error.prefix(cat('\'', file.string(), "': "));
-        throw;
-    }
-}
-
-bool is_same_problem(const TunerResult& a, const TunerResult& b) {
-    return a.device == b.device && a.kernel == b.kernel && a.problem == b.problem;
-}
-
-std::string result_key(const TunerResult& result) {
-    return cat("tuned\n", result.device, '\n', result.driver, '\n', result.kernel, '\n', result.problem);
-}
-
-bool uses_cache(const TunerSpec& spec) {
-    return cache_enabled() && checked_spec(spec.program.value_or(ProgramBuilder())).cache;
-}
-
-} // namespace
 
 TunerResult empty_result(const TunerSpec& spec) {
     ProgramSpec program = checked_spec(spec.program.value_or(ProgramBuilder()));

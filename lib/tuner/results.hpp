@@ -16,6 +16,10 @@ struct TunerResult {
     double seconds = 0;
 };
 
+/// The stored form. The second throws Error, naming the cause, if the bytes are not whole.
+std::string encode_results(const std::vector<TunerResult>& results);
+std::vector<TunerResult> decode_results(std::string_view bytes);
+
 /// What a result for `spec` is known by. Throws Error if a source can't be read.
 TunerResult empty_result(const TunerSpec& spec);
 

@@ -140,7 +140,7 @@ void add_run_options(CLI::App& command, Options& options) {
     add_tuning(command, options);
     add_work_sizes(command, options);
     command.add_flag("--check{1}", options.checks,
-                     "Checked mode; --check=WHICH takes bounds, uninitialized, constness and nan");
+                     "Checked mode; --check=WHICH takes bounds, uninitialized, constness, nan and leaks");
     command.add_option("--repeat", options.repeat, "Time so many runs of a file, each on the same inputs")
         ->type_name("N");
     command.add_option("--trace", options.trace, "Write a timeline, which Perfetto opens")->type_name("FILE");
@@ -188,7 +188,7 @@ public:
         : previous_(set_error_handler([this](const Error& error) {
               const bool is_finding = dynamic_cast<const KernelFault*>(&error) != nullptr;
               count_ += is_finding ? 1 : 0;
-              is_finding ? note(error.what()) : previous_(error);
+              is_finding ? tell(error.what()) : previous_(error);
           })) {}
     Findings(const Findings&) = delete;
     Findings& operator=(const Findings&) = delete;

@@ -8,23 +8,24 @@ namespace oclpp::test {
 
 TEST_CASE_FIXTURE(OnChecked, "checked mode finds 18 of 22 realistic bugs, each with its element") {
     const std::map<std::string, std::string> expected{
-        {"no_guard", "argument 0 'y': it wrote element 1000 of 1000, past the end"},
-        {"guard_off_by_one", "it wrote element 1000 of 1000"},
-        {"shift_left", "it wrote element -1 of 1000, before the start"},
-        {"reversed", "it wrote element 1000 of 1000"},
-        {"scaled_past_the_end", "it wrote element 1000 of 1000"},
-        {"vector_tail", "it wrote element 1000 of 1000"},
-        {"wrong_pitch", "it wrote element 1000 of 1000"},
-        {"bin_of_the_maximum", "it wrote element 1000 of 1000"},
-        {"bytes_for_elements", "it wrote element 1000 of 1000"},
-        {"skips_the_last", "this read takes element 999 of 1000, which nothing has written"},
-        {"skips_the_border", "this read takes element 0 of 1000"},
-        {"local_for_global_id", "this read takes element 64 of 1000"},
-        {"drops_the_remainder", "this read takes element 960 of 1000"},
-        {"input_as_scratch",
-         "constness: kernel 'input_as_scratch', argument 1 'x': it changed element 0 of 1000"},
-        {"divides_by_zero",
-         "nan: kernel 'divides_by_zero', argument 0 'y': it made a NaN or an infinity in element 0 of 1000"},
+        {"no_guard", "argument 0 'y': it wrote element 1000 of a buffer of length 1000, past the end"},
+        {"guard_off_by_one", "it wrote element 1000 of a buffer of length 1000"},
+        {"shift_left", "it wrote element -1 of a buffer of length 1000, before the start"},
+        {"reversed", "it wrote element 1000 of a buffer of length 1000"},
+        {"scaled_past_the_end", "it wrote element 1000 of a buffer of length 1000"},
+        {"vector_tail", "it wrote element 1000 of a buffer of length 1000"},
+        {"wrong_pitch", "it wrote element 1000 of a buffer of length 1000"},
+        {"bin_of_the_maximum", "it wrote element 1000 of a buffer of length 1000"},
+        {"bytes_for_elements", "it wrote element 1000 of a buffer of length 1000"},
+        {"skips_the_last",
+         "this read takes element 999 of a buffer of length 1000, which nothing has written"},
+        {"skips_the_border", "this read takes element 0 of a buffer of length 1000"},
+        {"local_for_global_id", "this read takes element 64 of a buffer of length 1000"},
+        {"drops_the_remainder", "this read takes element 960 of a buffer of length 1000"},
+        {"input_as_scratch", "constness: kernel 'input_as_scratch', argument 1 'x': it changed element 0 of "
+                             "a buffer of length 1000"},
+        {"divides_by_zero", "nan: kernel 'divides_by_zero', argument 0 'y': it made a NaN or an infinity in "
+                            "element 0 of a buffer of length 1000"},
         {"root_of_a_negative", "an infinity in element 0 of"},
         {"exponential_overflows", "an infinity in element 89 of"},
         {"reads_past_the_end", "an infinity in element 999 of"}};
@@ -75,7 +76,8 @@ TEST_CASE_FIXTURE(OnChecked, "a write past a sub-buffer is found, and spares its
         findings([&] {
             kernel("add").cmd().args(whole.create_sub_buffer({}, len, len), 1).for_each(len + 1).enq();
         }),
-        {"bounds: kernel 'add'", "element " + std::to_string(len) + " of " + std::to_string(len)});
+        {"bounds: kernel 'add'",
+         "element " + std::to_string(len) + " of a buffer of length " + std::to_string(len)});
     Ints expected(3 * len);
     std::fill_n(expected.begin() + static_cast<std::ptrdiff_t>(len), len, 1);
     CHECK(whole.read_vec() == expected);
@@ -99,7 +101,8 @@ TEST_CASE_FIXTURE(OnChecked, "reads of unwritten memory are found, and no others
                                   "y[get_global_id(0)] = x[get_global_id(0)] > 0; }");
     check_parts(findings([&] { take.cmd().args(y, x).for_each(100).enq(); }),
                 {"argument 1 'x': nothing has written this buffer", "of 100"});
-    check_parts(findings([&] { x.copy(y).enq(); }), {"uninitialized: this copy takes element 0 of 100"});
+    check_parts(findings([&] { x.copy(y).enq(); }),
+                {"uninitialized: this copy takes element 0 of a buffer of length 100"});
     check_parts(findings([&] { CHECK(std::isnan(x.map().read().enq()[7])); }), {"this map takes element 0"});
 
     CHECK(findings([&] {
@@ -110,13 +113,15 @@ TEST_CASE_FIXTURE(OnChecked, "reads of unwritten memory are found, and no others
               CHECK(x.read_vec(0, 60).back() == 2);
           }).empty());
     check_parts(findings([&] { take.cmd().args(y, x).for_each(61).enq(); }),
-                {"its results depend on memory that nothing has written, which starts at element 60 of 100"});
+                {"its results depend on memory that nothing has written, which starts at element 60 of a "
+                 "buffer of length 100"});
     CHECK(y.read_at(59) == 1);
 
     const BufferPool pool(queue);
     pool.get<int>(64).fill(1).enq();
     queue.finish();
-    check_parts(findings([&] { (void)pool.get<int>(64).read_at(3); }), {"element 3 of 64"});
+    check_parts(findings([&] { (void)pool.get<int>(64).read_at(3); }),
+                {"element 3 of a buffer of length 64"});
     CHECK(pool.stats().hits == 1);
 }
 
@@ -134,7 +139,8 @@ TEST_CASE_FIXTURE(OnChecked, "only the launch that makes a NaN is named") {
     const Buffer<float> x = buffer(Floats{1, 0, 1});
     const Kernel invert =
         kernel_of("kernel void k(global float* x) { x[get_global_id(0)] /= x[get_global_id(0)]; }");
-    check_parts(findings([&] { invert.cmd().args(x).for_each(3).enq(); }), {"nan: ", "element 1 of 3"});
+    check_parts(findings([&] { invert.cmd().args(x).for_each(3).enq(); }),
+                {"nan: ", "element 1 of a buffer of length 3"});
     CHECK(findings([&] { invert.cmd().args(x).for_each(3).enq(); }).empty());
 }
 
@@ -148,7 +154,7 @@ TEST_CASE_FIXTURE(OnChecked, "a change to a buffer that is read-only by its flag
         findings([&] {
             kernel_of("kernel void k(global uchar* x) { x[19] = 1; }").cmd().args(x).for_each(1).enq();
         }),
-        {"constness", "element 19 of 21"});
+        {"constness", "element 19 of a buffer of length 21"});
 }
 
 TEST_CASE("the checks come from the builder and the environment") {

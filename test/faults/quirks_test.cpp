@@ -1,5 +1,6 @@
-// The quirks that no CPU driver here has. Each is switched on and off in the table: with it, the library must
-// avoid the call that would meet the fault, and either way the result must be right.
+// Quirks that only a GPU's driver has, apart from those of OpenGL, which test/interop covers. Each is
+// switched on and off in the table: with it, the library must avoid the call that would meet the fault, and
+// either way the result must be right.
 #include "faults/replaced.hpp"
 
 namespace oclpp::test {

@@ -7,6 +7,7 @@ readers = {
   'spirv': [],
   'manifest': declare_dependency(sources: files('../../lib/offload/tool/manifest.cpp')),
   'bundle': [],
+  'tuning': [],
 }
 if is_variable('data_dep')
   readers += {'npy': data_dep, 'table': data_dep}

@@ -23,7 +23,7 @@ class Checks(CommandCase):
     def test_the_command_exits_with_1_after_a_finding(self):
         self.write("k.cl", "kernel void k(global float* y) { y[get_global_id(0)] = 1.0f / get_global_id(0); }")
         self.succeeds(self.oclpp("run k.cl --check --arg y=zeros:4"))
-        self.fails(self.oclpp("run k.cl --arg y=zeros:4 --for-each 5 --check"), 1, "argument 0 'y': it wrote element 4 of 4")
+        self.fails(self.oclpp("run k.cl --arg y=zeros:4 --for-each 5 --check"), 1, "argument 0 'y': it wrote element 4 of a buffer of length 4")
         self.fails(self.oclpp("run k.cl --check=nan --arg y=zeros:4"), 1, "nan: kernel 'k'")
         self.fails(self.oclpp("run k.cl --check=nap --arg y=zeros:4"), 2, "there is no check 'nap'")
         self.succeeds(self.oclpp("run sort --n 5000 --check"))
@@ -39,9 +39,9 @@ class Checks(CommandCase):
     def test_a_capture_repeats_the_finding_and_the_results(self):
         folder = self.folder / "it's a $bug"
         first = run(FAULTY, OCLPP_CAPTURE=str(folder))
-        self.assertIn("it wrote element 6 of 6", (folder / "findings.txt").read_text(encoding="utf-8"))
+        self.assertIn("it wrote element 6 of a buffer of length 6", (folder / "findings.txt").read_text(encoding="utf-8"))
         again = self.replay(folder, "--out", "y=-")
-        self.fails(again, 1, "kernel 'mix_in', argument 0 'y': it wrote element 6 of 6")
+        self.fails(again, 1, "kernel 'mix_in', argument 0 'y': it wrote element 6 of a buffer of length 6")
         for got, expected in zip(again.stdout.split(), self.succeeds(first).split(), strict=True):
             self.assertAlmostEqual(float(got), float(expected), 3)
         self.assertIn("was not captured", run(FAULTY, OCLPP_CAPTURE=str(folder)).stderr)

@@ -7,7 +7,7 @@
 namespace oclpp {
 
 /// An array of `T` in device memory. Copies of the handle share the memory. Counts and offsets are in
-/// elements.
+/// elements. Its commands, such as `read` and `copy`, are in array_commands.hpp and buffer_commands.hpp.
 template <Element T>
 class Buffer : public BufferCommands<T>,
                public detail::Wrapper<Buffer<T>, cl_mem>,

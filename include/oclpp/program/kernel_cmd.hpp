@@ -55,7 +55,7 @@ public:
     [[nodiscard]] Operation* snapshot() const override;
     void dispose() noexcept override;
     [[nodiscard]] Replay* make_replay() const override;
-    [[nodiscard]] bool repeat(Site site) const override;
+    [[nodiscard]] bool try_send_directly(Site site) const override;
     static constexpr bool can_be_its_snapshot = false;
 
     template <class... Args>

@@ -75,7 +75,7 @@ public:
     /// Throws Error, with nothing sent, if the command is not valid.
     OCLPP_INLINE void enq(Site site = Site::current()) const& {
         const Op& operation = op();
-        if (!operation.repeat(site)) {
+        if (!operation.try_send_directly(site)) {
             detail::submit(operation, site);
         }
     }

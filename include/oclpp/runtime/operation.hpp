@@ -104,7 +104,8 @@ public:
     /// Throws Error if the object that made the command is an empty handle, which explains a missing queue.
     virtual void check_handles() const {}
     /// Checks everything that can be checked, throwing Error, and fills in `plan`. Sends nothing.
-    /// This and the next two are called on the snapshot.
+    /// This and the next two are called on the snapshot. A chain that runs again keeps its snapshots, and
+    /// calls `prepare` and `issue` on them again, so neither may use up a member.
     virtual void prepare(QueueState& /*target*/) {}
     /// Makes the driver calls, each through `Issue::call`. It may make none.
     virtual void issue(Issue& /*issue*/) {}
@@ -113,8 +114,9 @@ public:
     /// A new Replay for this very command, if it has a kind of its own.
     [[nodiscard]] virtual Replay* make_replay() const { return nullptr; }
     /// Sends the command through a Replay that it keeps. False if it has to go through `submit`.
-    [[nodiscard]] virtual bool repeat(Site /*site*/) const { return false; }
-    /// Hidden by false in an operation whose `snapshot` is more than a copy.
+    [[nodiscard]] virtual bool try_send_directly(Site /*site*/) const { return false; }
+    /// Whether a temporary command may serve as its own snapshot. An operation whose `snapshot` is more than
+    /// a copy declares this again, as false.
     static constexpr bool can_be_its_snapshot = true;
 
     void wait_for(const Event& event);

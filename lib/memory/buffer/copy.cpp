@@ -9,8 +9,8 @@ namespace {
 struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
     void prepare(QueueState& target) override {
         plan.name = "copy";
-        const MemoryState& source = memory_on(memory, target, "the source buffer");
-        const MemoryState& destination = memory_on(dst, target, "the destination buffer");
+        const MemoryState& source = checked_memory(memory, target, "the source buffer");
+        const MemoryState& destination = checked_memory(dst, target, "the destination buffer");
         from = resolve_range(source, element_size, offset, len, "copy: the source range");
         to = resolve_range(destination, element_size, dst_offset, from.length / element_size,
                            "copy: the destination range");
@@ -18,8 +18,8 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
         if (from.length == 0) {
             return;
         }
-        const Use read = source.use(from.begin, from.length, true, false);
-        const Use written = destination.use(to.begin, to.length, false, true);
+        const Use read = source.use(from.begin, from.length, Touch::read);
+        const Use written = destination.use(to.begin, to.length, Touch::write);
         if (overlap(read, written)) {
             refuse(CL_MEM_COPY_OVERLAP, "copy of ", counted(from.length / element_size, "element"),
                    " from element ", read.begin / element_size, " to element ", written.begin / element_size,
@@ -48,7 +48,7 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
 
 CopyOp* make_copy(const Memory& src, const Memory& dst, std::size_t element_size) {
     auto* operation = make_range_op<LinearCopyOp>(src, element_size);
-    operation->dst = second_memory(*operation, dst);
+    operation->dst = attach_second_memory(*operation, dst);
     return operation;
 }
 

@@ -26,13 +26,13 @@ std::size_t driver_pattern_size(std::span<const std::byte> element) {
 struct FillOp final : Cloneable<FillOp, RangeOp> {
     void prepare(QueueState& target) override {
         plan.name = "fill";
-        const MemoryState& buffer = memory_on(memory, target);
+        const MemoryState& buffer = checked_memory(memory, target);
         range = resolve_range(buffer, element_size, offset, len, plan.name);
         plan.bytes = range.length;
         if (range.length == 0) {
             return;
         }
-        plan.uses = {buffer.use(range.begin, range.length, false, true)};
+        plan.uses = {buffer.use(range.begin, range.length, Touch::write)};
         const Quirks& table = target.device().quirks;
         const bool by_copies = buffer.origin + range.begin + range.length > table.reach_of_fills ||
                                (buffer.svm && table.svm_fill_leaks_context);

@@ -10,10 +10,10 @@ namespace {
 struct BufferMapOp final : Cloneable<BufferMapOp, MapOp> {
     void prepare(QueueState& target) override {
         plan.name = "map";
-        MemoryState& buffer = memory_on(memory, target);
+        MemoryState& buffer = checked_memory(memory, target);
         range = resolve_range(buffer, element_size, offset, len, plan.name);
         plan.bytes = range.length;
-        prepare_map(*this, *this, buffer, buffer.use(range.begin, range.length, true, true)).extent = {
+        prepare_map(*this, *this, buffer, buffer.use(range.begin, range.length, Touch::both)).extent = {
             range.length, 1, 1};
     }
 

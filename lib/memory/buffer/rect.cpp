@@ -40,7 +40,7 @@ void copy_box(Issue& issue, cl_mem source, const ByteBox& from, cl_mem destinati
 struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
     void prepare(QueueState& target) override {
         plan.name = reads() ? "read_rect" : "write_rect";
-        const MemoryState& buffer = memory_on(memory, target);
+        const MemoryState& buffer = checked_memory(memory, target);
         host_bytes = prepare_host(*this, buffer, plan);
         in_buffer =
             lay_out(rect, reads() ? RectSide::src : RectSide::dst, element_size, buffer.bytes, "the buffer");
@@ -48,7 +48,8 @@ struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
                           "the host range");
         plan.bytes = in_buffer.extent[0] * in_buffer.rows();
         if (plan.bytes != 0) {
-            plan.uses.push_back(buffer.use(in_buffer.hull.begin, in_buffer.hull.length, reads(), !reads()));
+            plan.uses.push_back(buffer.use(in_buffer.hull.begin, in_buffer.hull.length,
+                                           reads() ? Touch::read : Touch::write));
         }
     }
 
@@ -73,8 +74,8 @@ struct RectTransferOp final : Cloneable<RectTransferOp, TransferOp> {
 struct RectCopyOp final : Cloneable<RectCopyOp, RangeOp> {
     void prepare(QueueState& target) override {
         plan.name = "copy_rect";
-        const MemoryState& source = memory_on(memory, target, "the source buffer");
-        const MemoryState& destination = memory_on(dst, target, "the destination buffer");
+        const MemoryState& source = checked_memory(memory, target, "the source buffer");
+        const MemoryState& destination = checked_memory(dst, target, "the destination buffer");
         from = lay_out(rect, RectSide::src, element_size, source.bytes, "the source buffer");
         to = lay_out(rect, RectSide::dst, element_size, destination.bytes, "the destination buffer");
         plan.bytes = from.extent[0] * from.rows();
@@ -86,8 +87,8 @@ struct RectCopyOp final : Cloneable<RectCopyOp, RangeOp> {
             refuse(CL_MEM_COPY_OVERLAP, "the source and the destination of a rectangle of ", rect.extent,
                    " overlap; copy through a second buffer");
         }
-        plan.uses = {source.use(from.hull.begin, from.hull.length, true, false),
-                     destination.use(to.hull.begin, to.hull.length, false, true)};
+        plan.uses = {source.use(from.hull.begin, from.hull.length, Touch::read),
+                     destination.use(to.hull.begin, to.hull.length, Touch::write)};
     }
 
     void issue(Issue& issue) override {
@@ -127,7 +128,7 @@ TransferOp* make_rect_transfer(const Memory& buffer, std::size_t element_size, D
 Operation* make_rect_copy(const Memory& src, const Memory& dst, std::size_t element_size,
                           const BufferRect& rect) {
     auto* operation = make_range_op<RectCopyOp>(src, element_size);
-    operation->dst = second_memory(*operation, dst);
+    operation->dst = attach_second_memory(*operation, dst);
     operation->rect = rect;
     return operation;
 }

@@ -53,8 +53,8 @@ struct BetweenImagesOp final : Cloneable<BetweenImagesOp, ImageCopyOp> {
         if (plan.bytes == 0) {
             return;
         }
-        const Use read = source.use(from, true, false);
-        const Use written = destination.use(to, false, true);
+        const Use read = source.use(from, Touch::read);
+        const Use written = destination.use(to, Touch::write);
         if (memory == dst ? intersect(from, to) : overlap(read, written)) {
             refuse_overlap(plan.name);
         }
@@ -96,7 +96,7 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
     void prepare(QueueState& target) override {
         plan.name = to_buffer ? "copy_to_buffer" : "copy_from_buffer";
         const ImageRef image = image_on(memory, target);
-        const MemoryState& linear = memory_on(buffer, target);
+        const MemoryState& linear = checked_memory(buffer, target);
         box = image.resolve(origin, region, plan.name);
         plan.bytes = image.bytes(box);
         start =
@@ -111,8 +111,8 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
         if (plan.bytes == 0) {
             return;
         }
-        const Use pixels = image.use(box, to_buffer, !to_buffer);
-        const Use elements = linear.use(start, plan.bytes, !to_buffer, to_buffer);
+        const Use pixels = image.use(box, to_buffer ? Touch::read : Touch::write);
+        const Use elements = linear.use(start, plan.bytes, to_buffer ? Touch::write : Touch::read);
         if (overlap(pixels, elements)) {
             refuse_overlap(plan.name);
         }
@@ -154,14 +154,14 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
 
 ImageCopyOp* make_image_copy(const Memory& src, const Memory& dst) {
     auto* operation = make_region_op<BetweenImagesOp>(src);
-    operation->dst = second_memory(*operation, dst);
+    operation->dst = attach_second_memory(*operation, dst);
     return operation;
 }
 
 ImageBufferCopyOp* make_copy_from_buffer(const Memory& image, const Memory& buffer,
                                          std::size_t element_size) {
     auto* operation = make_region_op<WithBufferOp>(image);
-    operation->buffer = second_memory(*operation, buffer);
+    operation->buffer = attach_second_memory(*operation, buffer);
     operation->element_size = element_size;
     return operation;
 }

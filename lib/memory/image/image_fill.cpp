@@ -82,7 +82,7 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
         box = image.resolve(origin, region, plan.name);
         plan.bytes = image.bytes(box);
         if (plan.bytes != 0) {
-            plan.uses = {image.use(box, false, true)};
+            plan.uses = {image.use(box, Touch::write)};
         }
     }
 

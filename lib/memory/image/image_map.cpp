@@ -21,7 +21,7 @@ struct PixelMapOp final : Cloneable<PixelMapOp, ImageMapOp> {
         const bool takes_all = flags != CL_MAP_READ && plan.bytes != 0 && image.line() == nullptr &&
                                target.device().quirks.unmap_writes_whole_image;
         const PixelBox taken = takes_all ? PixelBox{.size = image.shape.extent.padded(1)} : box;
-        prepare_map(*this, *this, image.state, image.use(taken, true, true)).extent = extent;
+        prepare_map(*this, *this, image.state, image.use(taken, Touch::both)).extent = extent;
     }
 
     void issue(Issue& issue) override {

@@ -24,7 +24,7 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
                    bytes.size() / pitches.pixel, " (", bytes.size(), " bytes)");
         }
         host_bytes = bytes.first(needed);
-        plan.uses.push_back(image.use(box, reads(), !reads()));
+        plan.uses.push_back(image.use(box, reads() ? Touch::read : Touch::write));
     }
 
     void issue(Issue& issue) override {

@@ -91,11 +91,11 @@ PixelBox ImageRef::resolve(const Dims& origin, const Dims& region, std::string_v
     return box;
 }
 
-Use ImageRef::use(const PixelBox& box, bool reads, bool writes) const {
+Use ImageRef::use(const PixelBox& box, Touch touch) const {
     const Pitches linear{shape.pixel_bytes, shape.row_bytes, shape.row_bytes * shape.extent.padded(1)[1]};
     const std::size_t length =
         box.len() != 0 ? linear.position({box.size[0], box.size[1] - 1, box.size[2] - 1}) : 0;
-    Use range = state.use(linear.position(box.origin), length, reads, writes);
+    Use range = state.use(linear.position(box.origin), length, touch);
     if (!state.parent) {
         const auto narrow = [](std::size_t pixels) { return static_cast<std::uint32_t>(pixels); };
         range.tile = {narrow(box.origin[0]), narrow(box.origin[0] + box.size[0]), narrow(box.origin[1]),
@@ -158,7 +158,7 @@ ImageRef image_of(const Ref<MemoryHead>& head) {
 
 ImageRef image_on(const Ref<MemoryHead>& head, const QueueState& queue, std::string_view what) {
     const ImageRef image = image_of(head);
-    memory_on(head, queue, what);
+    checked_memory(head, queue, what);
     if (const DeviceFacts& facts = queue.device();
         facts.quirks.sub_devices_are_fragile && facts.device.parent()) {
         refuse_feature(facts.device, "image commands on its sub-devices; kernels can use images there");

@@ -42,7 +42,7 @@ struct ImageRef {
     /// inside.
     [[nodiscard]] PixelBox resolve(const Dims& origin, const Dims& region, std::string_view what) const;
     /// Images are tracked as if they were linear, so this spans from the box's first pixel to its last.
-    [[nodiscard]] Use use(const PixelBox& box, bool reads, bool writes) const;
+    [[nodiscard]] Use use(const PixelBox& box, Touch touch) const;
     [[nodiscard]] std::size_t bytes(const PixelBox& box) const noexcept {
         return box.len() * shape.pixel_bytes;
     }

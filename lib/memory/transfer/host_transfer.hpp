@@ -26,7 +26,7 @@ inline std::span<std::byte> prepare_host(const HostSide& side, const MemoryState
     if (const auto shared = find_svm(bytes.data());
         shared && shared->in_container() && shared->context == memory.context && !bytes.empty()) {
         plan.uses.push_back(shared->use(static_cast<std::size_t>(bytes.data() - shared->svm_at(0)),
-                                        bytes.size(), !side.reads(), side.reads()));
+                                        bytes.size(), side.reads() ? Touch::write : Touch::read));
         plan.on_host = shared->stays_mapped();
     }
     return bytes;

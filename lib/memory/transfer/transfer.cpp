@@ -8,7 +8,7 @@ namespace {
 struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
     void prepare(QueueState& target) override {
         plan.name = reads() ? "read" : "write";
-        const MemoryState& buffer = memory_on(memory, target);
+        const MemoryState& buffer = checked_memory(memory, target);
         host_bytes = prepare_host(*this, buffer, plan);
         const std::size_t host_len = host_bytes.size() / element_size;
         if (len && *len > host_len) {
@@ -19,7 +19,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
         host_bytes = host_bytes.first(range.length);
         plan.bytes = range.length;
         if (range.length != 0) {
-            plan.uses.push_back(buffer.use(range.begin, range.length, reads(), !reads()));
+            plan.uses.push_back(buffer.use(range.begin, range.length, reads() ? Touch::read : Touch::write));
             engine = buffer.svm ? nullptr
                                 : staging_for(*target.context, target.device_index, buffer.flags, host_bytes);
             plan.on_host = plan.on_host || engine != nullptr;

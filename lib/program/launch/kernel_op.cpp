@@ -165,7 +165,7 @@ void KernelOp::add_reached(Arg target) {
     settings.changed |= LaunchSettings::reshaped;
 }
 
-bool KernelOp::repeat(Site site) const {
+bool KernelOp::try_send_directly(Site site) const {
     const QueueState* const target = Internals::state(queue).get();
     if (target == nullptr || extras || !may_send_directly(*target->core)) [[unlikely]] {
         return false;

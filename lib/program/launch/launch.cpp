@@ -4,10 +4,10 @@
 #include "program/launch/prepared_launch.hpp"
 #include "program/launch/svm_launch.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/checks.hpp"
 #include "runtime/schedule/dispatch.hpp"
 #include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/validate.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ namespace oclpp::detail {
 namespace {
 
 /// One run of a kernel command: its own arguments and the bound ones, as they were when it was enqueued.
-class LaunchOp final : public Cloneable<LaunchOp> {
+class LaunchSnapshot final : public Cloneable<LaunchSnapshot> {
 public:
     void take(const KernelOp& command) {
         kernel_ = Ref<KernelState>(static_cast<KernelState*>(command.kernel));
@@ -221,14 +221,15 @@ Operation* KernelOp::snapshot() const {
     if (state.substitute) {
         return state.substitute->snapshot(*this);
     }
-    auto* spare = static_cast<LaunchOp*>(state.spare_launch.exchange(nullptr, std::memory_order_acquire));
-    Owned<LaunchOp> launch(spare != nullptr ? spare : new LaunchOp);
+    auto* spare =
+        static_cast<LaunchSnapshot*>(state.spare_launch.exchange(nullptr, std::memory_order_acquire));
+    Owned<LaunchSnapshot> launch(spare != nullptr ? spare : new LaunchSnapshot);
     launch->take(*this);
     return launch.release();
 }
 
 std::optional<PreparedLaunch> as_launch(Operation& run) {
-    auto* const launch = dynamic_cast<LaunchOp*>(&run);
+    auto* const launch = dynamic_cast<LaunchSnapshot*>(&run);
     return launch != nullptr && launch->has_work() ? std::optional(launch->view()) : std::nullopt;
 }
 

@@ -22,14 +22,14 @@ LaunchReplay::~LaunchReplay() {
     unload();
 }
 
-bool LaunchReplay::renew(DirectSender& sender) noexcept {
-    return (step_ != Step::renew && generation_ == sender.generation() && version_ == kernel_.version) ||
+bool LaunchReplay::validate(DirectSender& sender) noexcept {
+    return (step_ != Step::validate && generation_ == sender.generation() && version_ == kernel_.version) ||
            renew_slowly(sender);
 }
 
 OCLPP_NOINLINE bool LaunchReplay::renew_slowly(DirectSender& sender) noexcept {
     const Locked lock(kernel_.mutex);
-    step_ = Step::renew;
+    step_ = Step::validate;
     if (!validate_and_admit(sender)) {
         return false;
     }

@@ -22,7 +22,7 @@ public:
     }
     ~LaunchReplay() override;
 
-    bool renew(DirectSender& sender) noexcept override;
+    bool validate(DirectSender& sender) noexcept override;
     bool send(DirectSender& sender) override;
 
     /// Does what those two do. `settings` are the command's.
@@ -164,11 +164,11 @@ private:
     unsigned times_wanted_ = 0;
     /// What is left to do for a step of a chain, as long as the generation and the version stay.
     enum class Step : std::uint8_t {
-        renew,
+        validate,
         launch,
         launch_under_lock,
         launch_with_tails
-    } step_ = Step::renew;
+    } step_ = Step::validate;
 };
 
 } // namespace oclpp::detail

@@ -18,7 +18,7 @@ public:
     SnapshotReplay(const Operation& command, Queue queue)
         : run_(command.snapshot()), queue_(std::move(queue)) {}
 
-    bool renew(DirectSender& sender) noexcept override {
+    bool validate(DirectSender& sender) noexcept override {
         try {
             Plan& plan = run_->plan;
             // A container may have moved or grown since.

@@ -53,9 +53,9 @@ private:
     QueueCore& queue_;
 };
 
-/// A command that has been validated once, and can be sent again directly with little or no checking. It is
-/// the one shortcut round `submit`, and serves a repeated launch as well as the steps of a chain. The lock of
-/// its queue guards it.
+/// Sends a command directly, and keeps what it found out, so that the next run needs little or no checking.
+/// It is the one shortcut round `submit`. It serves a plain launch from its first run on, and the steps of a
+/// chain that runs again. The lock of its queue guards it.
 class Replay {
 public:
     Replay() = default;
@@ -65,8 +65,8 @@ public:
 
     /// Validates whatever has changed, and admits the command unless it still is admitted. False if it must
     /// go through `submit`, which also is what reports a mistake.
-    virtual bool renew(DirectSender& sender) noexcept = 0;
-    /// Call it after `renew`. False, with nothing sent, if the command must go through `submit` after all.
+    virtual bool validate(DirectSender& sender) noexcept = 0;
+    /// Call it after `validate`. False, with nothing sent, if the command must go through `submit` after all.
     virtual bool send(DirectSender& sender) = 0;
 };
 

@@ -1,10 +1,10 @@
 #include "runtime/schedule/dispatch.hpp"
 
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/checks.hpp"
 #include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/driver_event.hpp"
 #include "runtime/schedule/issue.hpp"
+#include "runtime/schedule/validate.hpp"
 #include "runtime/schedule/wait.hpp"
 #include "runtime/schedule/workers.hpp"
 #include "runtime/trace/tracing.hpp"

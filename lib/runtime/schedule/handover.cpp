@@ -2,8 +2,8 @@
 
 #include "runtime/schedule/handover.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/checks.hpp"
 #include "runtime/schedule/submit.hpp"
+#include "runtime/schedule/validate.hpp"
 #include "runtime/schedule/wait.hpp"
 
 namespace oclpp::detail {

@@ -3,13 +3,13 @@
 #include "driver/fork.hpp"
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
-#include "runtime/schedule/checks.hpp"
 #include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/dispatch.hpp"
 #include "runtime/schedule/handover.hpp"
 #include "runtime/schedule/issue.hpp"
 #include "runtime/schedule/ordering.hpp"
 #include "runtime/schedule/unmapping.hpp"
+#include "runtime/schedule/validate.hpp"
 #include "runtime/schedule/wait.hpp"
 
 #include <oclpp/runtime/command_scope.hpp>

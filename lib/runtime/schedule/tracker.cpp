@@ -9,7 +9,7 @@ constexpr std::size_t most_recent_uses = 16;
 
 /// A marker that is made late also waits for unrelated commands. So when that has happened to some memory,
 /// the command that takes it over and the next four get events, and the next handover can take one of those.
-constexpr unsigned events_after_late_handover = 5;
+constexpr unsigned events_after_late_marker = 5;
 
 ByteUse bytes_used(const Use& use) {
     return {use.begin, use.end, use.reads, use.writes};
@@ -87,7 +87,7 @@ Ref<Node> Tracker::end_call(const void* call) noexcept {
 
 bool Tracker::has_calls() noexcept {
     const Locked lock(mutex_);
-    events_wanted_ = calls_.empty() ? events_wanted_ : events_after_late_handover;
+    events_wanted_ = calls_.empty() ? events_wanted_ : events_after_late_marker;
     return !calls_.empty();
 }
 
@@ -113,7 +113,7 @@ void Tracker::find_conflicts(const Use& use, const QueueCore& queue, std::vector
     for (const Conflict& conflict : std::span(found).subspan(found_before)) {
         const auto& [other, index] = conflict.position;
         if (other->in_order && index < other->last_position && !queue.follows(*other, index)) {
-            events_wanted_ = events_after_late_handover;
+            events_wanted_ = events_after_late_marker;
         }
     }
     for (Call& call : calls_) {

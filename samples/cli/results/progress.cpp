@@ -65,8 +65,12 @@ void Progress::show_until_over() {
     status_line().show("");
 }
 
+void tell(const std::string& text) {
+    status_line().show("", fmt::format("oclpp: {}\n", text));
+}
+
 void note(const std::string& text) {
-    status_line().show("", fmt::format("oclpp: note: {}\n", text));
+    tell("note: " + text);
 }
 
 } // namespace oclpp::cli

@@ -31,7 +31,9 @@ private:
     std::thread painter_;
 };
 
-/// Prints a remark on standard error, on a line of its own.
+/// Prints a message on standard error, on a line of its own.
+void tell(const std::string& text);
+/// The same for a remark that needs no action.
 void note(const std::string& text);
 
 } // namespace oclpp::cli

@@ -1,4 +1,4 @@
-#include "runtime/schedule/checks.hpp"
+#include "runtime/schedule/validate.hpp"
 
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
