@@ -39,14 +39,13 @@ CheckedLaunch::~CheckedLaunch() {
 }
 
 void CheckedLaunch::make_shadows() {
+    const auto begin_of = [this](std::size_t index) { return launch_.driver_args[index].use.begin; };
     std::vector<std::size_t> buffers;
     for (std::size_t index = 0; index < launch_.args.size(); ++index) {
         if (launch_.memory(index) != nullptr && launch_.args[index].type->kind == ArgKind::buffer) {
-            buffers.push_back(index);
+            buffers.insert(std::ranges::upper_bound(buffers, begin_of(index), {}, begin_of), index);
         }
     }
-    std::ranges::stable_sort(buffers, {},
-                             [this](std::size_t index) { return launch_.driver_args[index].use.begin; });
     for (const std::size_t index : buffers) {
         const Use& use = launch_.driver_args[index].use;
         auto shadow = std::ranges::find_if(

@@ -1,8 +1,8 @@
 # How the libraries are built and installed.
 
 # Most of a small file's time goes on the standard headers, so files are compiled several at once. A subproject does so
-# whatever its parent does, and in larger units, since nobody edits it. mingw's linker takes minutes on large ones.
-unity_size = meson.is_subproject() ? 50 : 25
+# whatever its parent does, and in only two units, since nobody edits it. mingw's linker takes minutes on large ones.
+unity_size = meson.is_subproject() ? (lib_sources.length() + 1) / 2 : 25
 unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(on_windows ? 8 : unity_size)]
 unity_options += meson.is_subproject() ? ['unity=on'] : []
 
@@ -17,6 +17,8 @@ if meson.is_subproject()
   lib_common_args += cpp.get_supported_arguments('-fexceptions', '-frtti', '-w')
   # A debug build keeps the library's line numbers, and does without its variables, which take a fifth of the time.
   lib_common_args += get_option('debug') and cpp.get_argument_syntax() == 'gcc' ? ['-g1'] : []
+  # With these large units, g++ would spend a twelfth of its time collecting garbage that is still in use. The number is in KiB.
+  lib_common_args += cpp.get_id() == 'gcc' ? ['--param=ggc-min-heapsize=600000'] : []
 endif
 
 # A subproject builds only what its parent links, and installs only what that needs to run. So its modules are

@@ -153,9 +153,10 @@ private:
         }
         const bool works = trials_.emplace_back(std::move(trial)).outcome == Outcome::measured;
         if (works) {
-            leaders_.push_back({trials_.size() - 1, kernel});
-            std::ranges::stable_sort(leaders_, {},
-                                     [this](const Leader& leader) { return trials_[leader.trial].seconds; });
+            const auto slower = std::ranges::find_if(leaders_, [this](const Leader& leader) {
+                return trials_[leader.trial].seconds > trials_.back().seconds;
+            });
+            leaders_.insert(slower, {trials_.size() - 1, kernel});
             leaders_.resize(std::min(leaders_.size(), finalists));
         }
         if (spec_.on_trial) {

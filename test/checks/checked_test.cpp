@@ -100,7 +100,7 @@ TEST_CASE_FIXTURE(OnChecked, "reads of unwritten memory are found, and no others
     const Kernel take = kernel_of("kernel void k(global float* y, global const float* x) { "
                                   "y[get_global_id(0)] = x[get_global_id(0)] > 0; }");
     check_parts(findings([&] { take.cmd().args(y, x).for_each(100).enq(); }),
-                {"argument 1 'x': nothing has written this buffer", "of 100"});
+                {"argument 1 'x': nothing has written this buffer", "of length 100"});
     check_parts(findings([&] { x.copy(y).enq(); }),
                 {"uninitialized: this copy takes element 0 of a buffer of length 100"});
     check_parts(findings([&] { CHECK(std::isnan(x.map().read().enq()[7])); }), {"this map takes element 0"});
