@@ -16,9 +16,9 @@ const Variant* KeptKernels::find(const std::string& key) {
 
 const Variant& KeptKernels::build(const std::string& key, const DescribeVariant& describe, Site site) {
     // Other threads need not wait for the compiler.
-    Variant variant = build_variant(queue, asked, describe, site);
+    const Variant variant = build_variant(queue, asked, describe, site);
     const std::scoped_lock lock(mutex_);
-    return variants_.try_emplace(key, std::move(variant)).first->second;
+    return variants_.try_emplace(key, variant).first->second;
 }
 
 Buffer<ulong> KeptKernels::clean_board(Site site) {

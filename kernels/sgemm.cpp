@@ -65,7 +65,8 @@ struct Gemm {
         const bool a_aligned = is_gpu && a.has_quads();
         const bool b_spread = is_gpu && (!c.has_quads() || (!b.along_k && !b.has_quads()));
         const bool b_aligned = is_gpu && b.has_quads() && (b.along_k || !b_spread);
-        const std::array<char, 5> layout{a.along_k, b.along_k, a_aligned, b_aligned, b_spread};
+        const auto layout = std::bit_cast<std::array<char, 5>>(
+            std::array{a.along_k, b.along_k, a_aligned, b_aligned, b_spread});
         const auto describe = [&](Tuning tuning) -> detail::VariantSource {
             if (tuning == Tuning::cpu) {
                 detail::VariantSource source = sgemm_cpu_kernel(kept.device).source(kept.queue, site);

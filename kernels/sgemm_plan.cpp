@@ -56,7 +56,7 @@ public:
              ((height + width) * cost::fetched_float));
         busy_for_group_ = rows * columns * cost::sum_of_an_item;
         // The registers decide how many groups a compute unit runs at once.
-        at_once_ = rows * columns > 32 ? 2.0F : rows * columns > 16 ? 3.0F : 4.0F;
+        at_once_ = 2 + (rows * columns <= 32 ? 1.0F : 0.0F) + (rows * columns <= 16 ? 1.0F : 0.0F);
         // Short slices waste a part of each access.
         memory_ = (((m + n) * k * (1 + (1 / depth))) + (m * n)) * cost::float_in_memory / units_;
         for_part_ = m * n * cost::float_of_a_part / units_;

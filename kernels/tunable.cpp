@@ -45,9 +45,10 @@ TunerBuilder tuner_for(std::string_view kernel, const Queue& queue, Tuning tunin
         queue, std::size_t{1} << (device.type() == DeviceType::cpu ? 24U : 26U), site);
     Algorithms(queue, tuning, site).assign(floats, uniform<float>(1), site).enq(site);
     const Buffer<uint> words = floats.as<uint>(site);
-    return kernel == "sgemm"       ? sgemm_tuner(words, site)
-           : kernel == "histogram" ? histogram_tuner(words, resolved, site)
-                                   : transpose_tuner(words, resolved, site);
+    if (kernel == "sgemm") {
+        return sgemm_tuner(words, site);
+    }
+    return (kernel == "histogram" ? histogram_tuner : transpose_tuner)(words, resolved, site);
 }
 
 } // namespace oclpp::kernels

@@ -72,7 +72,10 @@ private:
         // A tile fills most of the local memory that there is.
         const bool is_wide = std::max(keys_[0].type.size, values_[0].type.size) == 8;
         const std::size_t wide_sweep = kept_.device.traits().takes_ptx ? wide_sweep_items : 12;
-        return kernels::gpu_group * (sweeps(tuning) ? (is_wide ? wide_sweep : 24) : (is_wide ? 8 : 16));
+        if (sweeps(tuning)) {
+            return kernels::gpu_group * (is_wide ? wide_sweep : 24);
+        }
+        return kernels::gpu_group * (is_wide ? 8 : 16);
     }
 
     const Variant& variant(bool for_few) {

@@ -38,9 +38,8 @@ void checked_mode() {
     for (const char* const checks : {"1", "1,nan"}) {
         const measure::Figure figure{std::string("saxpy of 2^26, OCLPP_CHECK=") + checks, "ms",
                                      saxpy_seconds(parse_checks(checks)) * 1e3, "no checks", plain * 1e3};
-        std::cout << (!has_target || std::string_view(checks) != "1" ? "        "
-                      : figure.ratio() <= 6                          ? "met     "
-                                                                     : "MISSED  ")
+        const char* const verdict = figure.ratio() <= 6 ? "met     " : "MISSED  ";
+        std::cout << (has_target && std::string_view(checks) == "1" ? verdict : "        ")
                   << to_string(figure) << '\n';
     }
 }

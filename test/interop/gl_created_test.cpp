@@ -6,7 +6,7 @@ namespace {
 
 struct OnCreated : OnGl {
     /// The path of an object that could be imported, if `otherwise` is that of one that couldn't.
-    [[nodiscard]] InteropPath best_path(InteropPath otherwise) const {
+    [[nodiscard]] static InteropPath best_path(InteropPath otherwise) {
         const bool is_default =
             path_under_test() == InteropPath::automatic && can_take(InteropPath::imported);
         return is_default || path_under_test() == InteropPath::imported ? InteropPath::imported : otherwise;

@@ -93,7 +93,7 @@ struct OCLPP_API Arg {
 template <class T>
 OCLPP_INLINE std::uint64_t to_word(const T& value) {
     std::uint64_t word = 0;
-    std::memcpy(&word, &value, sizeof(T));
+    std::memcpy(&word, static_cast<const void*>(&value), sizeof(T));
     return word;
 }
 

@@ -57,10 +57,13 @@ private:
         for (const std::string_view sign : {"<=", ">=", "==", "!=", "<", ">"}) {
             if (take(sign)) {
                 const double right = sum();
-                const bool has_it = sign.find(left < right   ? '<'
-                                              : left > right ? '>'
-                                                             : '=') != std::string_view::npos;
-                return (sign == "!=" ? left != right : has_it) ? 1 : 0;
+                const bool if_less = sign[0] == '<' || sign == "!=";
+                const bool if_greater = sign[0] == '>' || sign == "!=";
+                const bool if_equal = sign.ends_with('=') && sign != "!=";
+                return (left < right && if_less) || (left > right && if_greater) ||
+                               (left == right && if_equal)
+                           ? 1
+                           : 0;
             }
         }
         return left;
