@@ -3,6 +3,7 @@
 #include "program/kernel_state.hpp"
 #include "program/launch/prepared_launch.hpp"
 #include "program/launch/svm_launch.hpp"
+#include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/schedule/dispatch.hpp"
 #include "runtime/schedule/driver_event.hpp"
