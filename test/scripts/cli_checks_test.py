@@ -32,7 +32,7 @@ class Checks(CommandCase):
         self.assertNotIn("leaks", run(FAULTY, OCLPP_CHECK="1").stderr)
         lines = (ROOT / "test/checks/faulty_program.cpp").read_text(encoding="utf-8").splitlines()
         line = next(number for number, text in enumerate(lines, 1) if "new Buffer" in text)
-        leaks = [text for text in run(FAULTY, "leak", OCLPP_CHECK="1").stderr.splitlines() if "leaks" in text]
+        leaks = [text for text in run(FAULTY, "leak", OCLPP_CHECK="1").stderr.splitlines() if "leaks:" in text]
         self.assertEqual(len(leaks), 1, leaks)
         self.assertRegex(leaks[0], rf"a buffer of 20 bytes is still alive at the end, and 2 more like it.*faulty_program.cpp:{line}")
 
