@@ -5,6 +5,7 @@
 #include "runtime/schedule/scheduler.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 namespace oclpp::detail {
@@ -149,8 +150,13 @@ double Workbench::run(const KernelCmd& command) {
     const Event done;
     const KernelCmd timed = KernelCmd(command).queue(queue_).enew(done);
     find_outputs(timed);
+    queue_.finish({});
+    const auto start = std::chrono::steady_clock::now();
     timed.enq({});
-    return std::chrono::duration<double>(done.duration({})).count();
+    const std::chrono::duration<double> on_device = done.duration({});
+    const std::chrono::duration<double> on_host = std::chrono::steady_clock::now() - start;
+    // No kernel is so fast. A driver that says so has no clock.
+    return (on_device < std::chrono::nanoseconds(100) ? on_host : on_device).count();
 }
 
 std::string Workbench::mismatch() {

@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(OnChecked, "checked mode finds 18 of 22 realistic bugs, each w
         {"skips_the_last",
          "this read takes element 999 of a buffer of length 1000, which nothing has written"},
         {"skips_the_border", "this read takes element 0 of a buffer of length 1000"},
-        {"local_for_global_id", "this read takes element 64 of a buffer of length 1000"},
+        {"local_for_global_id", "this read takes element 32 of a buffer of length 1000"},
         {"drops_the_remainder", "this read takes element 960 of a buffer of length 1000"},
         {"input_as_scratch", "constness: kernel 'input_as_scratch', argument 1 'x': it changed element 0 of "
                              "a buffer of length 1000"},
@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(OnChecked, "checked mode finds 18 of 22 realistic bugs, each w
         const std::string found = findings([&] {
             const Buffer<float> y = unwritten(1000);
             const Kernel k = Kernel::builder().program(program).name(name).queue(queue).build();
-            k.cmd().args(y, buffer(iota<float>(1000)), 1000).groups(16).local_work_size(64).enq();
+            k.cmd().args(y, buffer(iota<float>(1000)), 1000).groups(32).local_work_size(32).enq();
             (void)y.read_vec();
         });
         if (expected.contains(name)) {
