@@ -1,5 +1,5 @@
 // Kernels with mistakes that people make. Each takes the same arguments: `y` has n elements that nothing has written, `x` has
-// n numbers from 0 to n - 1, and the launch has 1,024 work-items in groups of 64, where n is 1,000.
+// n numbers from 0 to n - 1, and the launch has 1,024 work-items in groups of 32, where n is 1,000.
 #define KERNEL(name) kernel void name(global float* y, global const float* x, int n)
 #define I const int i = get_global_id(0)
 
@@ -32,10 +32,10 @@ KERNEL(wrong_neighbour) { I; if (i < n) y[i] = x[min(i + 2, n - 1)]; }
 KERNEL(reads_past_the_end_and_compares) { I; if (i < n) y[i] = x[i + 1] > x[i]; }
 KERNEL(race_for_a_total) { I; if (i < n) y[i] = 0; barrier(CLK_GLOBAL_MEM_FENCE); if (i < 64) y[0] += x[i]; }
 KERNEL(missing_barrier) {
-    local float tile[64];
+    local float tile[32];
     I;
     tile[get_local_id(0)] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     tile[get_local_id(0)] = i;
-    if (i < n) y[i] = tile[63 - get_local_id(0)];
+    if (i < n) y[i] = tile[31 - get_local_id(0)];
 }
