@@ -25,6 +25,12 @@ struct OnTuner : OnQueue {
     ScopedVariable cache{"OCLPP_CACHE_DIR", (folder.path / "cache").string()};
     Buffer<float> y = buffer(iota<float>(64));
 
+    /// The host's clock, which the tuner takes where the device has none, is too noisy for these short
+    /// kernels.
+    [[nodiscard]] static bool has_a_clock() {
+        return !has_fault(Backend::rusticl, "gives constants for profiling times");
+    }
+
     [[nodiscard]] TunerBuilder tuner() const {
         return Tuner::builder()
             .queue(queue)
@@ -54,7 +60,11 @@ TEST_CASE_FIXTURE(OnTuner,
                 reported.push_back((100 * planned) + done);
             })
             .tune();
-    CHECK(printed(best.choice()) == "FLAW=0 waste=0 group=16");
+    CHECK(best.seconds() >= 1e-7);
+    if (has_a_clock()) {
+        CHECK(printed(best.choice()) == "FLAW=0 waste=0 group=16");
+        CHECK(best.trials().at(1).runs > best.trials().at(0).runs);
+    }
     CHECK(!best.from_cache());
     CHECK(reported == iota<std::size_t>(9, 901));
     std::vector<Outcome> outcomes;
@@ -64,7 +74,6 @@ TEST_CASE_FIXTURE(OnTuner,
                                     build_failed, wrong_result, wrong_result, launch_failed});
     check_parts(best.trials()[3].error, {"flawed"});
     check_parts(best.trials()[6].error, {"element 1 of argument 0 'y' differs"});
-    CHECK(best.trials()[1].runs > best.trials()[0].runs);
     CHECK(y.read_vec() == iota<float>(64));
     best.kernel().cmd().args(y, 0).for_each(64).enq();
     CHECK(y.read_at(5) == 10);
@@ -95,7 +104,9 @@ TEST_CASE_FIXTURE(OnTuner, "a winner is remembered by its problem, and can be sh
     CHECK(!TunerBuilder(usual).key("other").remembered());
     CHECK(!tuner().vary("waste", {1, 0, 2}).remembered());
     CHECK(!TunerBuilder(usual).program(Program::builder().src(wasteful).option("-DFLAW=0")).remembered());
-    CHECK(!TunerBuilder(usual).only_if([](const Choice& c) { return c["waste"] != 0; }).remembered());
+    CHECK(!TunerBuilder(usual)
+               .only_if([&](const Choice& c) { return c["waste"] != first.choice()["waste"]; })
+               .remembered());
 
     const auto file = folder.path / "best";
     first.export_to(file);
