@@ -48,9 +48,10 @@ std::string number_text(Scalar scalar, const char* bytes) {
         std::array<char, 32> text{};
         return {text.data(), std::to_chars(text.data(), text.data() + text.size(), half_value(bits)).ptr};
     }
-    return scalar == Scalar::f32   ? print(float{})
-           : scalar == Scalar::f64 ? print(double{})
-                                   : with_integer(scalar, print);
+    if (scalar == Scalar::f32) {
+        return print(float{});
+    }
+    return scalar == Scalar::f64 ? print(double{}) : with_integer(scalar, print);
 }
 
 /// `other` for a format that data files don't have.
@@ -164,8 +165,7 @@ private:
         std::vector<std::string> parts(type.width);
         for (std::size_t part = 0; part < type.width; ++part) {
             parts[part] = number_text(
-                type.scalar,
-                bytes.substr(part * scalar_bytes.at(static_cast<std::size_t>(type.scalar))).data());
+                type.scalar, &bytes.at(part * scalar_bytes.at(static_cast<std::size_t>(type.scalar))));
         }
         return join(parts, ",");
     }

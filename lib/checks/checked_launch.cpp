@@ -11,13 +11,19 @@ constexpr std::size_t margin_words = margin_bytes / 4;
 /// A signalling NaN of the argument's type, since any arithmetic changes that. Each argument has another, so
 /// that a copy from one margin to the next shows too.
 std::uint32_t margin_word(Scalar scalar, std::size_t index) {
-    const std::uint32_t top = scalar == Scalar::f64 ? 0x7FF4U : scalar == Scalar::f16 ? 0x7DA5U : 0x7FA5U;
+    const std::uint32_t narrow = scalar == Scalar::f16 ? 0x7DA5U : 0x7FA5U;
+    const std::uint32_t top = scalar == Scalar::f64 ? 0x7FF4U : narrow;
     return (top << 16U) | 0x7D80U | static_cast<std::uint32_t>(index % 127);
 }
 
 /// 0 unless it is a floating-point type.
 std::size_t float_bytes(Scalar scalar) {
-    return scalar == Scalar::f16 ? 2 : scalar == Scalar::f32 ? 4 : scalar == Scalar::f64 ? 8 : 0;
+    switch (scalar) {
+    case Scalar::f16: return 2;
+    case Scalar::f32: return 4;
+    case Scalar::f64: return 8;
+    default: return 0;
+    }
 }
 
 } // namespace

@@ -16,6 +16,7 @@ std::int64_t Choice::operator[](std::string_view name) const {
 
 std::string to_string(const Choice& choice) {
     std::vector<std::string> parts;
+    parts.reserve(choice.values.size());
     for (const auto& [name, value] : choice.values) {
         parts.push_back(cat(name, '=', value));
     }

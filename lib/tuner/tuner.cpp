@@ -168,9 +168,11 @@ private:
     void measure(TunerTrial& trial, const KernelCmd& command) {
         double seconds = bench_.run(command);
         trial.runs = 1;
-        trial.error = !spec_.check                ? bench_.mismatch()
-                      : spec_.check(trial.choice) ? ""
-                                                  : "the check gave false";
+        if (!spec_.check) {
+            trial.error = bench_.mismatch();
+        } else if (!spec_.check(trial.choice)) {
+            trial.error = "the check gave false";
+        }
         if (!trial.error.empty()) {
             trial.outcome = Outcome::wrong_result;
             return;

@@ -66,14 +66,13 @@ std::optional<std::size_t> first_mismatch(const std::vector<std::byte>& got,
 ElementType type_in(const MemoryState& memory, const Param& param, const Arg& arg) {
     if (memory.image) {
         const ChannelType channel = memory.image->format.type;
-        return {channel == ChannelType::float32   ? Scalar::f32
-                : channel == ChannelType::float16 ? Scalar::f16
-                                                  : Scalar::other,
-                1, memory.image->pixel_bytes};
+        const Scalar narrow = channel == ChannelType::float16 ? Scalar::f16 : Scalar::other;
+        return {channel == ChannelType::float32 ? Scalar::f32 : narrow, 1, memory.image->pixel_bytes};
     }
-    return param.array_element.size != 0 ? param.array_element
-           : param.type.size != 0        ? param.type
-                                         : arg.type->element;
+    if (param.array_element.size != 0) {
+        return param.array_element;
+    }
+    return param.type.size != 0 ? param.type : arg.type->element;
 }
 
 } // namespace
