@@ -35,7 +35,7 @@ public:
 
     void poison(MemoryState& buffer, std::size_t element_size) override {
         const std::size_t bytes =
-            std::min<std::uint64_t>(buffer.bytes, context_.devices.front().quirks.reach_of_fills) / 4 * 4;
+            std::min<std::uint64_t>(buffer.bytes, context_.quirks().reach_of_fills) / 4 * 4;
         if (!has_any(checks, Checks::uninitialized) || bytes == 0) {
             return;
         }

@@ -92,8 +92,8 @@ void copy_contents(Issue& issue, MemoryState& memory, bool inwards) {
     } else if (cl_mem own = memory.handle.get(); transit == nullptr) {
         transfer_bytes(issue, direction, own, 0, {host.data, memory.bytes});
     } else {
-        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, inwards ? transit : own,
-                   inwards ? own : transit, 0U, 0U, memory.bytes);
+        issue.call(clEnqueueCopyBuffer, inwards ? transit : own, inwards ? own : transit, 0U, 0U,
+                   memory.bytes);
     }
 }
 

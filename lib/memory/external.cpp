@@ -153,8 +153,8 @@ Memory detail::external_image(const ExternalRequest& request, const Ref<External
             {});
     };
     return connect(request, object, wrap, [&] {
-        if (object->driver.is_transit && shape.extent.len() * pixel_bytes >
-                                             state_of(context).devices.front().quirks.reach_of_image_copies) {
+        if (object->driver.is_transit &&
+            shape.extent.len() * pixel_bytes > state_of(context).quirks().reach_of_image_copies) {
             throw Unsupported("it is too large for the driver to copy from a buffer");
         }
         UntypedBuilder builder = ordinary_builder(context, request.flags, pixel_bytes);

@@ -43,7 +43,7 @@ struct UnmapOp final : Cloneable<UnmapOp> {
                 issue.marker();
                 issue.wait_for_calls();
             }
-            issue.call("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject, map->mapped, map->data);
+            issue.call(clEnqueueUnmapMemObject, map->mapped, map->data);
         }
     }
 

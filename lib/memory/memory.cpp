@@ -21,10 +21,10 @@ MemoryState::MemoryState(Parts parts)
     if (context->devices.size() > 1 && (!svm || svm->grain == SvmGrain::coarse)) {
         tracker->crosses_devices = true;
     }
-    if (handle && !parent && !image && context->devices.front().quirks.sub_buffers_are_fragile) {
+    if (handle && !parent && !image && context->quirks().sub_buffers_are_fragile) {
         sub_buffers.emplace(handle.get(), *tracker, *context);
     }
-    if (image && parent && context->devices.front().quirks.frees_buffer_images_in_use) {
+    if (image && parent && context->quirks().frees_buffer_images_in_use) {
         on_release = [](MemoryState& gone) {
             retire_after(Completion::of(*gone.tracker), std::make_shared<Handle<cl_mem>>(gone.handle));
         };

@@ -36,12 +36,12 @@ struct MigrationOp final : Cloneable<MigrationOp, MigrateOp> {
 
     void issue(Issue& issue) override {
         if (!handles.empty()) {
-            issue.call("clEnqueueMigrateMemObjects", clEnqueueMigrateMemObjects,
-                       static_cast<cl_uint>(handles.size()), handles.data(), flags);
+            issue.call(clEnqueueMigrateMemObjects, static_cast<cl_uint>(handles.size()), handles.data(),
+                       flags);
         }
         if (!addresses.empty()) {
-            issue.call("clEnqueueSVMMigrateMem", clEnqueueSVMMigrateMem,
-                       static_cast<cl_uint>(addresses.size()), addresses.data(), sizes.data(), flags);
+            issue.call(clEnqueueSVMMigrateMem, static_cast<cl_uint>(addresses.size()), addresses.data(),
+                       sizes.data(), flags);
         }
     }
 

@@ -32,7 +32,7 @@ namespace {
 }
 
 bool broken_by_arg_info(const Attempt& attempt, const ContextState& context) {
-    return !attempt && context.devices.front().quirks.arg_info_needs_parameters &&
+    return !attempt && context.quirks().arg_info_needs_parameters &&
            quirks::may_be_broken_by_arg_info(attempt.status, log_of(attempt, context, {}));
 }
 

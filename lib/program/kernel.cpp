@@ -77,7 +77,7 @@ KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signatur
         limits.push_back(of.built_for->has(device.device) ? limits_on(handle.get(), device)
                                                           : KernelLimits{.is_built = false});
     }
-    if (handle && of.context->devices.front().quirks.kernels_must_outlive_launches) {
+    if (handle && of.context->quirks().kernels_must_outlive_launches) {
         launches = make_ref<Tracker>();
     }
 }

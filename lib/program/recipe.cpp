@@ -26,7 +26,7 @@ Handle<cl_program> create_program(const ContextState& context, const Unit& unit,
     if (unit.spirv) {
         return create_with_il(context, *unit.spirv);
     }
-    const bool renumbers = context.devices.front().quirks.quotes_lines_by_position;
+    const bool renumbers = context.quirks().quotes_lines_by_position;
     const std::string text =
         cat(variation.before, renumbers ? numbered_by_position(*unit.source) : unit.source->text,
             variation.after);

@@ -40,7 +40,7 @@ ContextState::ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids
     for (auto* id : ids) {
         devices.emplace_back(Device::retain(id));
     }
-    if (devices.front().quirks.serves_one_thread_at_a_time) {
+    if (quirks().serves_one_thread_at_a_time) {
         serialize_driver_calls();
     }
 }

@@ -46,6 +46,9 @@ struct ContextState final : Shared {
 
     [[nodiscard]] bool has(const Device& device) const;
 
+    /// The first device's, for a fault of the driver as a whole. All the devices have one driver.
+    [[nodiscard]] const Quirks& quirks() const noexcept { return devices.front().quirks; }
+
     /// A state that has the same handle and only these of the devices, for building programs. With none or
     /// all, it is this one. Throws Error if one is not the context's.
     [[nodiscard]] Ref<ContextState> part(const std::vector<Device>& some);

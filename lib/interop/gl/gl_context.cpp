@@ -40,7 +40,7 @@ bool detail::shares_with_gl(const Context& context) {
 
 std::vector<InteropPath> detail::gl_candidates(const Context& context, std::size_t bytes) {
     ContextState& state = state_of(context);
-    const Quirks& quirks = state.devices.front().quirks;
+    const Quirks& quirks = state.quirks();
     const InteropPath asked = state.attachment<RequestedPath>().path;
     const bool asks_for_imports = asked == InteropPath::imported || asked == InteropPath::copied;
     std::vector paths{InteropPath::imported, InteropPath::shared, InteropPath::copied, InteropPath::staged};

@@ -49,7 +49,7 @@ GlObject::GlObject(const ExternalRequest& request, std::string_view noun, GLuint
     : context_(checked_context(request)),
       home_(id != 0 ? cat("wrapping OpenGL ", noun, ' ', id) : cat("making an OpenGL ", noun)),
       has_memory_barrier_(home_.has(4, 2, "GL_ARB_shader_image_load_store")),
-      keeps_host_copies_(state_of(context_).devices.front().quirks.gl_misses_writes_to_imports &&
+      keeps_host_copies_(state_of(context_).quirks().gl_misses_writes_to_imports &&
                          home_.has("GL_NV_shader_buffer_load")),
       id_(id), noun_(noun) {
     api = GraphicsApi::gl;
@@ -153,7 +153,7 @@ Handle<cl_mem> GlObject::share_with_driver(cl_mem_flags flags) {
     driver.release = clEnqueueReleaseGLObjects;
     // The driver must find the storage that the object has just been given.
     OCLPP_GL(home_, Finish)();
-    return share(context_.handle(), flags, state_of(context_).devices.front().quirks);
+    return share(context_.handle(), flags, state_of(context_).quirks());
 }
 
 HostView GlObject::open(bool fetch) {

@@ -32,11 +32,11 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
         const MemoryState& source = memory_of(memory);
         const MemoryState& destination = memory_of(dst);
         if (from.length != 0 && source.svm) {
-            issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, cl_bool{CL_FALSE},
-                       destination.svm_at(to.begin), source.svm_at(from.begin), from.length);
+            issue.call(clEnqueueSVMMemcpy, cl_bool{CL_FALSE}, destination.svm_at(to.begin),
+                       source.svm_at(from.begin), from.length);
         } else if (from.length != 0) {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source.handle.get(),
-                       destination.handle.get(), from.begin, to.begin, from.length);
+            issue.call(clEnqueueCopyBuffer, source.handle.get(), destination.handle.get(), from.begin,
+                       to.begin, from.length);
         }
     }
 

@@ -51,11 +51,11 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
         if (!seed.empty()) {
             fill_by_doubling(issue, buffer);
         } else if (range.length != 0 && buffer.svm) {
-            issue.call("clEnqueueSVMMemFill", clEnqueueSVMMemFill, buffer.svm_at(range.begin), element.data(),
-                       pattern_size, range.length);
+            issue.call(clEnqueueSVMMemFill, buffer.svm_at(range.begin), element.data(), pattern_size,
+                       range.length);
         } else if (range.length != 0) {
-            issue.call("clEnqueueFillBuffer", clEnqueueFillBuffer, buffer.handle.get(), element.data(),
-                       pattern_size, range.begin, range.length);
+            issue.call(clEnqueueFillBuffer, buffer.handle.get(), element.data(), pattern_size, range.begin,
+                       range.length);
         }
     }
 
@@ -67,13 +67,11 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
             const bool first = done == 0;
             const std::size_t bytes = first ? seed.size() : std::min(done, range.length - done);
             if (buffer.svm) {
-                issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, cl_bool{CL_FALSE},
-                           buffer.svm_at(range.begin + done),
+                issue.call(clEnqueueSVMMemcpy, cl_bool{CL_FALSE}, buffer.svm_at(range.begin + done),
                            first ? seed.data() : buffer.svm_at(range.begin), bytes);
             } else {
-                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer,
-                           first ? source.get() : buffer.handle.get(), buffer.handle.get(),
-                           first ? 0 : range.begin, range.begin + done, bytes);
+                issue.call(clEnqueueCopyBuffer, first ? source.get() : buffer.handle.get(),
+                           buffer.handle.get(), first ? 0 : range.begin, range.begin + done, bytes);
             }
             done += bytes;
         }

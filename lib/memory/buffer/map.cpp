@@ -24,8 +24,7 @@ struct BufferMapOp final : Cloneable<BufferMapOp, MapOp> {
         const MemoryState& buffer = memory_of(memory);
         MapState& state = map_of(*this);
         if (buffer.svm) {
-            issue.call("clEnqueueSVMMap", clEnqueueSVMMap, issue.blocking(), flags,
-                       buffer.svm_at(range.begin), range.length);
+            issue.call(clEnqueueSVMMap, issue.blocking(), flags, buffer.svm_at(range.begin), range.length);
             state.data = buffer.svm_at(range.begin);
             return;
         }

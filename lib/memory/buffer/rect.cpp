@@ -27,12 +27,10 @@ void transfer_box(Issue& issue, Direction direction, cl_mem buffer, const ByteBo
 void copy_box(Issue& issue, cl_mem source, const ByteBox& from, cl_mem destination, const ByteBox& to) {
     for_pieces(from, to, [&](const ByteBox& a, const ByteBox& b) {
         if (a.rows() == 1) {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, source, destination, a.hull.begin,
-                       b.hull.begin, a.hull.length);
+            issue.call(clEnqueueCopyBuffer, source, destination, a.hull.begin, b.hull.begin, a.hull.length);
         } else {
-            issue.call("clEnqueueCopyBufferRect", clEnqueueCopyBufferRect, source, destination,
-                       a.origin.data(), b.origin.data(), a.extent.data(), a.row_pitch, a.slice_pitch,
-                       b.row_pitch, b.slice_pitch);
+            issue.call(clEnqueueCopyBufferRect, source, destination, a.origin.data(), b.origin.data(),
+                       a.extent.data(), a.row_pitch, a.slice_pitch, b.row_pitch, b.slice_pitch);
         }
     });
 }

@@ -75,8 +75,8 @@ struct BetweenImagesOp final : Cloneable<BetweenImagesOp, ImageCopyOp> {
         // Between other kinds, OpenCL leaves open which rows of an image are which layers of an array.
         if ((source.shape.kind == destination.shape.kind && source.line() == nullptr && in_reach) ||
             (plain(source.shape.kind) && plain(destination.shape.kind))) {
-            issue.call("clEnqueueCopyImage", clEnqueueCopyImage, source.handle(), destination.handle(),
-                       from.origin.data(), to.origin.data(), from.size.data());
+            issue.call(clEnqueueCopyImage, source.handle(), destination.handle(), from.origin.data(),
+                       to.origin.data(), from.size.data());
             return;
         }
         through_scratch(source, from, [&](PixelBox piece, cl_mem between, std::size_t /*done*/) {
@@ -136,11 +136,9 @@ struct WithBufferOp final : Cloneable<WithBufferOp, ImageBufferCopyOp> {
         through_scratch(image, box, [&](const PixelBox& piece, cl_mem between, std::size_t done) {
             if (to_buffer) {
                 image.copy_out(issue, piece, between);
-                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, between, raw, 0U, start + done,
-                           image.bytes(piece));
+                issue.call(clEnqueueCopyBuffer, between, raw, 0U, start + done, image.bytes(piece));
             } else {
-                issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, raw, between, start + done, 0U,
-                           image.bytes(piece));
+                issue.call(clEnqueueCopyBuffer, raw, between, start + done, 0U, image.bytes(piece));
                 image.copy_in(issue, piece, between);
             }
         });

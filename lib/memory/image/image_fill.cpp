@@ -91,8 +91,7 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
         if (plan.bytes != 0 && color && image.line() != nullptr) {
             fill_line_with_color(issue, image, *color);
         } else if (plan.bytes != 0 && color) {
-            issue.call("clEnqueueFillImage", clEnqueueFillImage, image.handle(), color->data(),
-                       box.origin.data(), box.size.data());
+            issue.call(clEnqueueFillImage, image.handle(), color->data(), box.origin.data(), box.size.data());
         } else if (plan.bytes != 0) {
             fill_by_copies(issue, image);
         }
@@ -103,13 +102,12 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
         const auto dot = image.scratch_row(ImageKind::image1d, 1);
         const PixelBox one{.size = {1, 1, 1}};
         const std::size_t start = image.start_in_line(box);
-        issue.call("clEnqueueFillImage", clEnqueueFillImage, dot.get(), with.data(), one.origin.data(),
-                   one.size.data());
-        issue.call("clEnqueueCopyImageToBuffer", clEnqueueCopyImageToBuffer, dot.get(), image.line(),
-                   one.origin.data(), one.size.data(), start);
+        issue.call(clEnqueueFillImage, dot.get(), with.data(), one.origin.data(), one.size.data());
+        issue.call(clEnqueueCopyImageToBuffer, dot.get(), image.line(), one.origin.data(), one.size.data(),
+                   start);
         for (std::size_t done = image.shape.pixel_bytes; done < plan.bytes; done *= 2) {
-            issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, image.line(), image.line(), start,
-                       start + done, std::min(done, plan.bytes - done));
+            issue.call(clEnqueueCopyBuffer, image.line(), image.line(), start, start + done,
+                       std::min(done, plan.bytes - done));
         }
     }
 

@@ -106,35 +106,27 @@ Use ImageRef::use(const PixelBox& box, Touch touch) const {
 
 void ImageRef::copy_out(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset) const {
     if (line() != nullptr) {
-        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, line(), buffer, start_in_line(box), offset,
-                   bytes(box));
+        issue.call(clEnqueueCopyBuffer, line(), buffer, start_in_line(box), offset, bytes(box));
     } else if (goes_by_layers(*this, issue)) {
         by_layers(*this, box, offset, [&](cl_mem between, auto* origin, auto* size, std::size_t at) {
-            issue.call("clEnqueueCopyImage", clEnqueueCopyImage, handle(), between, origin, corner.data(),
-                       size);
-            issue.call("clEnqueueCopyImageToBuffer", clEnqueueCopyImageToBuffer, between, buffer,
-                       corner.data(), size, at);
+            issue.call(clEnqueueCopyImage, handle(), between, origin, corner.data(), size);
+            issue.call(clEnqueueCopyImageToBuffer, between, buffer, corner.data(), size, at);
         });
     } else {
-        issue.call("clEnqueueCopyImageToBuffer", clEnqueueCopyImageToBuffer, handle(), buffer,
-                   box.origin.data(), box.size.data(), offset);
+        issue.call(clEnqueueCopyImageToBuffer, handle(), buffer, box.origin.data(), box.size.data(), offset);
     }
 }
 
 void ImageRef::copy_in(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset) const {
     if (line() != nullptr) {
-        issue.call("clEnqueueCopyBuffer", clEnqueueCopyBuffer, buffer, line(), offset, start_in_line(box),
-                   bytes(box));
+        issue.call(clEnqueueCopyBuffer, buffer, line(), offset, start_in_line(box), bytes(box));
     } else if (goes_by_layers(*this, issue)) {
         by_layers(*this, box, offset, [&](cl_mem between, auto* origin, auto* size, std::size_t at) {
-            issue.call("clEnqueueCopyBufferToImage", clEnqueueCopyBufferToImage, buffer, between, at,
-                       corner.data(), size);
-            issue.call("clEnqueueCopyImage", clEnqueueCopyImage, between, handle(), corner.data(), origin,
-                       size);
+            issue.call(clEnqueueCopyBufferToImage, buffer, between, at, corner.data(), size);
+            issue.call(clEnqueueCopyImage, between, handle(), corner.data(), origin, size);
         });
     } else {
-        issue.call("clEnqueueCopyBufferToImage", clEnqueueCopyBufferToImage, buffer, handle(), offset,
-                   box.origin.data(), box.size.data());
+        issue.call(clEnqueueCopyBufferToImage, buffer, handle(), offset, box.origin.data(), box.size.data());
     }
 }
 

@@ -25,9 +25,8 @@ struct DriverHeap {
 
 /// Keeps allocations and frees apart, for a driver that doesn't.
 std::unique_lock<std::mutex> lock_heap(const ContextState& context) {
-    return context.devices.front().quirks.svm_heap_is_unlocked
-               ? std::unique_lock(immortal<DriverHeap>().mutex)
-               : std::unique_lock<std::mutex>();
+    return context.quirks().svm_heap_is_unlocked ? std::unique_lock(immortal<DriverHeap>().mutex)
+                                                 : std::unique_lock<std::mutex>();
 }
 
 /// One allocation of the driver's.

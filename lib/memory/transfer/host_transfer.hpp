@@ -53,11 +53,9 @@ inline void transfer_through_copy(Operation& transfer, QueueState& target, Direc
 inline void transfer_bytes(Issue& issue, Direction direction, cl_mem buffer, std::size_t offset,
                            std::span<std::byte> host) {
     if (direction == Direction::to_host) {
-        issue.call("clEnqueueReadBuffer", clEnqueueReadBuffer, buffer, issue.blocking(), offset, host.size(),
-                   host.data());
+        issue.call(clEnqueueReadBuffer, buffer, issue.blocking(), offset, host.size(), host.data());
     } else {
-        issue.call("clEnqueueWriteBuffer", clEnqueueWriteBuffer, buffer, issue.blocking(), offset,
-                   host.size(), host.data());
+        issue.call(clEnqueueWriteBuffer, buffer, issue.blocking(), offset, host.size(), host.data());
     }
 }
 

@@ -33,9 +33,8 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
         }
         if (buffer.svm) {
             std::byte* const shared = buffer.svm_at(range.begin);
-            issue.call("clEnqueueSVMMemcpy", clEnqueueSVMMemcpy, issue.blocking(),
-                       reads() ? host_bytes.data() : shared, reads() ? shared : host_bytes.data(),
-                       range.length);
+            issue.call(clEnqueueSVMMemcpy, issue.blocking(), reads() ? host_bytes.data() : shared,
+                       reads() ? shared : host_bytes.data(), range.length);
         } else {
             transfer_bytes(issue, direction, buffer.handle.get(), range.begin, host_bytes);
         }

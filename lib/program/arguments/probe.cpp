@@ -49,7 +49,7 @@ Probe::Probe(std::string_view declarations, const std::vector<std::string>& expr
 
 Attempt Probe::build(const ContextState& context, const Recipe& recipe, std::size_t unit) const {
     // Such a driver may fail on the program's own kernels if it is asked for signatures.
-    const bool asks = arrays_ != 0 && !context.devices.front().quirks.arg_info_needs_parameters;
+    const bool asks = arrays_ != 0 && !context.quirks().arg_info_needs_parameters;
     return recipe.make(context, {.after = text_, .options = cat(" -w", asks ? arg_info_option : "")}, unit);
 }
 

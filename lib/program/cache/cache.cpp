@@ -32,7 +32,7 @@ constexpr std::string_view from_source = "the source";
 /// Where fetching the binary compiles every kernel, that pays if it is little work, or if no cache of the
 /// driver's has the machine code and the program's kernels are mostly used.
 bool is_binary_worth_it(const ProgramState& program) {
-    const Quirks& quirks = program.built_for->devices.front().quirks;
+    const Quirks& quirks = program.built_for->quirks();
     const std::size_t kernels = program.facts.kernels.size();
     const Unit& unit = program.recipe.units.front();
     const bool is_small = kernels == 1 && !unit.spirv && unit.source->text.size() <= 2048;
@@ -109,7 +109,7 @@ void store_if_deferred(const ProgramState& program) noexcept {
 
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     if ((unit.source->opaque && !unit.spirv) || !cache_enabled() ||
-        context.devices.front().quirks.binaries_lack_source_lines) {
+        context.quirks().binaries_lack_source_lines) {
         return build(context, {{unit}});
     }
     const std::string key = cache_key(context, unit);
@@ -134,7 +134,7 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         std::ranges::any_of(kernels, [](const Signature& kernel) { return kernel.refusal != CL_SUCCESS; })) {
         return program;
     }
-    if (context.devices.front().quirks.binary_is_best_after_launches) {
+    if (context.quirks().binary_is_best_after_launches) {
         auto& deferred = immortal<DeferredEntries>();
         const std::scoped_lock lock(deferred.mutex);
         deferred.keys[program.get()] = key;

@@ -129,8 +129,8 @@ void SvmLaunch::while_unmapped(Issue& issue, const Callback<void()>& launch) con
     std::size_t unmapped = 0;
     const auto map_again = [&] {
         for (const MemoryState* memory : std::span(all).first(unmapped)) {
-            issue.call("clEnqueueSVMMap", clEnqueueSVMMap, cl_bool{CL_FALSE},
-                       cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, memory->svm_at(0), memory->bytes);
+            issue.call(clEnqueueSVMMap, cl_bool{CL_FALSE}, cl_map_flags{CL_MAP_READ | CL_MAP_WRITE},
+                       memory->svm_at(0), memory->bytes);
         }
     };
     try {

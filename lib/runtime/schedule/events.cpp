@@ -151,7 +151,7 @@ EventTimes times_of(Node& node) {
     double unit = 1;
     {
         const Locked lock(graph_mutex);
-        unit = node.context->devices.front().quirks.nanoseconds_per_tick;
+        unit = node.context->quirks().nanoseconds_per_tick;
     }
     const auto time = [unit](const Handle<cl_event>& event, int name) {
         const auto ticks = query<cl_ulong>(clGetEventProfilingInfo, event.get(), name);

@@ -39,6 +39,12 @@ public:
         called_ = true;
     }
 
+    /// The same for a function of the table of entry points, which knows its own name.
+    template <class Name, class Pointer, class... Args>
+    void call(EntryPoint<Name, Pointer> function, Args... args) {
+        call(Name::text, function, args...);
+    }
+
     /// A marker or barrier behind everything on the queue.
     void fence(Plan::Fence kind);
     /// A marker behind the wait list and, on an in-order queue, the earlier commands.
