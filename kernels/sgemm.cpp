@@ -36,6 +36,12 @@ struct Stored {
         return (first | leading | row_len) % 4 == 0 && is_aligned(buffer);
     }
 
+    [[nodiscard]] Fetch fetch() const {
+        if (!along_k) {
+            return Fetch::neighbouring_lines;
+        }
+        return has_quads() ? Fetch::four_terms : Fetch::one_term;
+    }
     [[nodiscard]] std::size_t term_step() const { return along_k ? 1 : leading; }
 
     const Buffer<float>& buffer;
@@ -54,8 +60,9 @@ std::size_t count_tiles(const Product& product, std::int64_t height, std::int64_
 /// One product, whose C is stored row after row.
 struct Gemm {
     [[nodiscard]] Chain steps() const {
-        const GemmPlan plan =
-            kept.tuning == Tuning::cpu ? GemmPlan{} : plan_gemm(product, kept.compute_units);
+        const GemmPlan plan = kept.tuning == Tuning::cpu
+                                  ? GemmPlan{}
+                                  : plan_gemm(product, a.fetch(), b.fetch(), kept.compute_units);
         const Variant& kernels = variant(plan.tile);
         return kernels.tuning == Tuning::cpu ? on_cpu(kernels) : on_gpu(kernels, plan);
     }

@@ -41,19 +41,31 @@ constexpr float second_launch = 4.3F;
 constexpr float float_of_a_part = 1.3e-4F;
 } // namespace cost
 
+/// For how many lines a tile pays that fetches `side` of a factor's `lines`.
+float lines_to_pay(Fetch fetch, float side, float lines) {
+    switch (fetch) {
+    // A few neighbours cost as much as 16.
+    case Fetch::neighbouring_lines: return std::max(side, std::min(lines, 16.0F));
+    case Fetch::one_term: return 2 * side;
+    default: return side;
+    }
+}
+
 /// The time of a product with one tile, as a function of how its terms are split.
 class Estimate {
 public:
-    Estimate(const Product& product, const GemmTile& tile, float compute_units) : units_(compute_units) {
+    Estimate(const Product& product, Fetch of_a, Fetch of_b, const GemmTile& tile, float compute_units)
+        : units_(compute_units) {
         const auto [m, n, k] = floats(product.m, product.n, product.k);
         const auto [height, width, rows, columns, depth] =
             floats(tile.height, tile.width, tile.rows, tile.columns, tile.depth);
         tiles = rounded_up(m / height) * rounded_up(n / width);
         slices = std::max(1.0F, rounded_up(k / depth));
+        const float fetched_lines = lines_to_pay(of_a, height, m) + lines_to_pay(of_b, width, n);
         busy_for_slice_ =
             depth *
             ((height * width * (cost::multiplication + (cost::local_read * ((1 / rows) + (1 / columns))))) +
-             ((height + width) * cost::fetched_float));
+             (fetched_lines * cost::fetched_float));
         busy_for_group_ = rows * columns * cost::sum_of_an_item;
         // The registers decide how many groups a compute unit runs at once.
         at_once_ = 2 + (rows * columns <= 32 ? 1.0F : 0.0F) + (rows * columns <= 16 ? 1.0F : 0.0F);
@@ -102,14 +114,14 @@ private:
 
 } // namespace
 
-GemmPlan plan_gemm(const Product& product, std::size_t compute_units) {
+GemmPlan plan_gemm(const Product& product, Fetch of_a, Fetch of_b, std::size_t compute_units) {
     const auto units = static_cast<float>(compute_units);
     const GemmTile* best_tile = &gemm_tiles.back();
     float best_parts = 1;
     float best_time = std::numeric_limits<float>::infinity();
     for (const GemmTile& tile :
          std::span(gemm_tiles).first(product.m != 0 && product.n != 0 ? gemm_tiles.size() : 0)) {
-        const Estimate estimate(product, tile, units);
+        const Estimate estimate(product, of_a, of_b, tile, units);
         // A split either gives each compute unit some groups, or evens out the last ones of many.
         const float to_fill = units / estimate.tiles;
         for (const float wanted : {1.0F, 2.0F, 3.0F, 4.0F, to_fill, 2 * to_fill, 3 * to_fill, 4 * to_fill}) {

@@ -21,7 +21,11 @@ struct GemmPlan {
     std::size_t part_slices;
 };
 
+/// What one access to a factor can fetch, which depends on how that is stored. A line is a row of A or a
+/// column of B.
+enum class Fetch : std::uint8_t { neighbouring_lines, four_terms, one_term };
+
 /// The plan with the least estimated time.
-GemmPlan plan_gemm(const Product& product, std::size_t compute_units);
+GemmPlan plan_gemm(const Product& product, Fetch of_a, Fetch of_b, std::size_t compute_units);
 
 } // namespace oclpp::kernels
