@@ -67,9 +67,7 @@ std::size_t KernelInput::add(const Term& term) {
         }
     }
     const std::size_t first_link = links.size();
-    for (std::size_t i = 0; i < node.operands.size(); ++i) {
-        links.push_back(0);
-    }
+    links.resize(first_link + node.operands.size());
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
         const std::size_t operand = add(node.operands[i]);
         links[first_link + i] = operand;

@@ -1,4 +1,4 @@
-// Writes an KernelInput as OpenCL C. Step N becomes the constant vN. If an index may be outside its buffer,
+// Writes a KernelInput as OpenCL C. Step N becomes the constant vN. If an index may be outside its buffer,
 // fN has that fault: the step that found it, counted from 1, and the index. A fault passes on to whatever
 // uses the value, and only one that reaches the result is reported.
 
@@ -91,13 +91,12 @@ private:
     /// It loads each operand's part of a pack with one access, and before anything is stored.
     void write_pack() {
         const ElementType& result = input_.steps[input_.roots.front()].node->type;
-        const bool has_packs =
-            result.width == 1 && std::ranges::none_of(input_.sources, [](const KernelInput::Source& source) {
-                return source.is_each && source.type.width != 1;
-            });
         if (result.width != 1) {
             return;
         }
+        const bool has_packs = std::ranges::none_of(input_.sources, [](const KernelInput::Source& source) {
+            return source.is_each && source.type.width != 1;
+        });
         const std::size_t len = 16 / result.size;
         const auto vector_of = [len](const ElementType& type) { return type.name() + std::to_string(len); };
         out_ << "#define INPUT_HAS_PACKS (true"
@@ -120,8 +119,11 @@ private:
                 return 'p' + slot + ".s" + "0123456789abcdef"[lane] + ", ";
             });
             out_ << (lane == 0 ? "\n        " : ",\n        ");
-            has_packs ? out_ << "oclpp_value0(" << position << ", " << parts << "INPUT_ARGUMENTS)"
-                      : out_ << "INPUT(" << position << ')';
+            if (has_packs) {
+                out_ << "oclpp_value0(" << position << ", " << parts << "INPUT_ARGUMENTS)";
+            } else {
+                out_ << "INPUT(" << position << ')';
+            }
         }
         out_ << ");\n}\n";
     }

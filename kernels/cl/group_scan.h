@@ -7,6 +7,9 @@
 // A gap after every 32 values puts those that neighbouring work-items walk along into different banks.
 #define PADDED(index) ((index) + (index) / 32)
 
+// For a value that is kept across a barrier while its place is overwritten. PoCL 7 would read it again after the barrier.
+#define READ_ONCE(value) (*(volatile local T*)&(value))
+
 #define RAKERS 32
 
 // Replaces each of `values[PADDED(0)]` to `values[PADDED(count - 1)]` by the sum of those before it, and gives

@@ -1,4 +1,4 @@
-// How two results of type R become one. KIND is a Reduction, or asks for the position of the least or the greatest.
+// How two results of type R become one. KIND is the number of a Fold of algorithms.hpp.
 // FLOATING says whether an element can be NaN.
 #pragma once
 

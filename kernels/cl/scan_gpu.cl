@@ -13,9 +13,6 @@
 
 #define TILE_LEN (GROUP * PACKS * PACK_LEN)
 
-// For a value that is kept across a barrier while its place is overwritten. PoCL 7 would read it again after the barrier.
-#define READ_ONCE(value) (*(volatile local T*)&(value))
-
 // Elements from `n` on are the identity.
 INLINE void load_tile(local PackVector* packs, INPUT_PARAMETERS, ulong first, ulong n) {
     const uint id = get_local_id(0);

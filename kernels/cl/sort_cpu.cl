@@ -17,8 +17,8 @@ kernel void sort_count(global Place* counts, global const Key* keys, Place n, ul
 
 // Both pointers to values are null if there are only keys.
 kernel void sort_move(global Key* keys_to, global Value* values_to, global const Key* keys,
-                             global const Value* values, Place n, ulong2 flips, uint pass,
-                             global const Place* offsets) {
+                      global const Value* values, Place n, ulong2 flips, uint pass,
+                      global const Place* offsets) {
     const size_t tile = get_global_id(0);
     const size_t end = min((ulong)n, (ulong)(tile + 1) * TILE_LEN);
     Place next[DIGITS];

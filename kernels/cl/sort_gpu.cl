@@ -74,7 +74,7 @@ INLINE void sort_by_nibble(local uint* tile, uint shift, local uint8* counter_ro
 // Both pointers to values are null if there are only keys.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void sort_move(global Key* keys_to, global Value* values_to, global const Key* keys,
-                      global const Value* values, Place n, ulong2 flips, uint pass, global const Place* offsets) {
+               global const Value* values, Place n, ulong2 flips, uint pass, global const Place* offsets) {
     DECLARE_TILE(PADDED(TILE_LEN));
     local uint8 counter_rows[GROUP];
     local uint sums[PADDED(GROUP)];

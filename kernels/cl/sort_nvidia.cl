@@ -73,7 +73,7 @@ static uint look_back(global uint* posts, uint tile) {
 // Both pointers to values are null if there are only keys.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void sort_move(global Key* keys_to, global Value* values_to, global const Key* keys, global const Value* values,
-                uint n, ulong2 flips, uint pass, global uint* shared) {
+               uint n, ulong2 flips, uint pass, global uint* shared) {
     DECLARE_TILE(TILE_LEN);
     local ushort counts[WARPS][DIGITS];
     local uint starts[PADDED(DIGITS)];

@@ -21,10 +21,6 @@ static uint tag_of(global const Key* keys, uint index, uint count, ulong2 flips,
     return (index < count ? digit : DIGITS - 1) << 16 | index;
 }
 
-// For a word of local memory whose value is kept across a barrier while it is overwritten. PoCL 7 would read it
-// again after the barrier.
-#define READ_ONCE(word) (*(volatile local uint*)&(word))
-
 // Moves the tile's `count` items of some Type from `from[first]` on, unless `from` is null. The work-item has every GROUPth
 // of the sorted tags, and the tag at position p sends its item to `bases[digit] + p`.
 #define DEFINE_MOVE(name, Type) \

@@ -12,10 +12,14 @@
 namespace oclpp::detail {
 namespace {
 
-/// For each folder: how often the chosen kernel has been launched, and whether a launch has been saved.
+/// All the contexts of the process share this.
 struct Captures {
+    struct Folder {
+        std::size_t launches_of_chosen_kernel = 0;
+        bool has_launch = false;
+    };
     std::mutex mutex;
-    std::map<std::string, std::pair<std::size_t, bool>> folders;
+    std::map<std::string, Folder> folders;
 };
 
 constexpr std::array<std::size_t, 11> scalar_bytes{1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
@@ -37,21 +41,20 @@ std::string as_npy(Scalar scalar, const std::vector<std::size_t>& shape, const s
 
 /// The shortest text that gives the same number.
 std::string number_text(Scalar scalar, const char* bytes) {
-    const auto print = [bytes](auto value) {
+    const auto read = [bytes](auto value) {
         std::memcpy(&value, bytes, sizeof value);
+        return value;
+    };
+    const auto print = [](auto value) {
         std::array<char, 32> text{};
         return std::string(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr);
     };
-    if (scalar == Scalar::f16) {
-        std::uint16_t bits = 0;
-        std::memcpy(&bits, bytes, sizeof bits);
-        std::array<char, 32> text{};
-        return {text.data(), std::to_chars(text.data(), text.data() + text.size(), half_value(bits)).ptr};
+    switch (scalar) {
+    case Scalar::f16: return print(half_value(read(std::uint16_t{})));
+    case Scalar::f32: return print(read(float{}));
+    case Scalar::f64: return print(read(double{}));
+    default: return with_integer(scalar, [&](auto zero) { return print(read(zero)); });
     }
-    if (scalar == Scalar::f32) {
-        return print(float{});
-    }
-    return scalar == Scalar::f64 ? print(double{}) : with_integer(scalar, print);
 }
 
 /// `other` for a format that data files don't have.
@@ -255,14 +258,15 @@ Capture::Capture() : folder_(environment("OCLPP_CAPTURE")), kernel_(environment(
 bool Capture::is_chosen(const PreparedLaunch& launch) const {
     auto& all = immortal<Captures>();
     const std::scoped_lock lock(all.mutex);
-    return launch.kernel.signature.name == kernel_ && ++all.folders[folder_].first == count_;
+    return launch.kernel.signature.name == kernel_ &&
+           ++all.folders[folder_].launches_of_chosen_kernel == count_;
 }
 
 void Capture::save(const PreparedLaunch& launch, Inspector& inspector, Checks checks,
                    const std::vector<KernelFault>& findings) const noexcept {
     reporting([&] {
         auto& all = immortal<Captures>();
-        if (const std::scoped_lock lock(all.mutex); std::exchange(all.folders[folder_].second, true)) {
+        if (const std::scoped_lock lock(all.mutex); std::exchange(all.folders[folder_].has_launch, true)) {
             return;
         }
         const std::filesystem::path folder = native(folder_);

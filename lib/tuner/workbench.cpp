@@ -154,7 +154,7 @@ double Workbench::run(const KernelCmd& command) {
     timed.enq({});
     const std::chrono::duration<double> on_device = done.duration({});
     const std::chrono::duration<double> on_host = std::chrono::steady_clock::now() - start;
-    // No kernel is so fast. A driver that says so has no clock.
+    // No kernel is so fast. A driver that says so has no clock, as rusticl 22.3 has none.
     return (on_device < std::chrono::nanoseconds(100) ? on_host : on_device).count();
 }
 

@@ -17,8 +17,7 @@ namespace detail {
 struct Column {
     template <class T>
     Column(const Buffer<T>& buffer)
-        : memory(buffer ? buffer.template as<std::byte>() : Buffer<std::byte>()), type(element_type<T>()),
-          len(buffer.len()) {}
+        : memory(as_untyped(buffer)), type(element_type<T>()), len(buffer.len()) {}
     Column(Buffer<std::byte> bytes, const ElementType& of)
         : memory(std::move(bytes)), type(of), len(memory.len() / of.size) {}
 

@@ -159,15 +159,13 @@ namespace kernels {
 /// The element of `buffer` at the position. All the `each` operands of an algorithm have one length.
 template <class T>
 Expr<T> each(const Buffer<T>& buffer, Site site = Site::current()) {
-    return Expr<T>(detail::Term::each(buffer ? buffer.template as<std::byte>(site) : Buffer<std::byte>(),
-                                      element_type<T>(), site));
+    return Expr<T>(detail::Term::each(detail::as_untyped(buffer), element_type<T>(), site));
 }
 
 /// The element of `buffer` at `index`, as it is when the algorithm runs. Throws Error if there is none.
 template <class T>
 Expr<T> at(const Buffer<T>& buffer, std::size_t index, Site site = Site::current()) {
-    return Expr<T>(detail::Term::at(buffer ? buffer.template as<std::byte>(site) : Buffer<std::byte>(),
-                                    element_type<T>(), index, site));
+    return Expr<T>(detail::Term::at(detail::as_untyped(buffer), element_type<T>(), index, site));
 }
 
 /// The same for an index that is computed. The algorithm then waits for its kernels, and throws an Error that
@@ -177,8 +175,7 @@ template <class T, class Index>
 Expr<T> at(const Buffer<T>& buffer, const Expr<Index>& index, Site site = Site::current()) {
     static_assert(Number<Index> && std::integral<Index>,
                   "oclpp: an index is an integer; convert it with cast<T>()");
-    return Expr<T>(detail::Term::at(buffer ? buffer.template as<std::byte>(site) : Buffer<std::byte>(),
-                                    element_type<T>(), index.term, site));
+    return Expr<T>(detail::Term::at(detail::as_untyped(buffer), element_type<T>(), index.term, site));
 }
 
 /// 0, 1, 2 and so on.

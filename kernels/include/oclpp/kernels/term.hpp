@@ -14,6 +14,12 @@ struct FunctionText;
 /// The type of a condition.
 inline constexpr ElementType truth_type{Scalar::other, 1, 1};
 
+/// An empty handle stays one, so that the algorithm can say which operand it is.
+template <class T>
+Buffer<std::byte> as_untyped(const Buffer<T>& buffer) {
+    return buffer ? buffer.template as<std::byte>() : Buffer<std::byte>();
+}
+
 /// An expression whose type is known only at run time. Copies share its nodes, which never change.
 struct OCLPP_MODULE_API Term {
     // Out of line, so that users' files don't each compile them.
