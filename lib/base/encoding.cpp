@@ -118,9 +118,7 @@ std::string decode_text(std::string_view bytes, std::string_view name) {
 }
 
 std::string quoted_for_shell(std::string_view word) {
-    const auto is_plain = [](char c) {
-        return detail::is_word_character(c) || detail::contains("+,-./:=@", {&c, 1});
-    };
+    const auto is_plain = [](char c) { return is_word_character(c) || contains("+,-./:=@", {&c, 1}); };
     if (!word.empty() && std::ranges::all_of(word, is_plain)) {
         return std::string(word);
     }

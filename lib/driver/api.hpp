@@ -21,7 +21,6 @@ using cl_device_svm_capabilities = cl_bitfield;
 #define CL_MEM_SVM_ATOMICS (1 << 11)
 #define CL_KERNEL_EXEC_INFO_SVM_PTRS 0x11B6
 #define CL_DEVICE_IMAGE_PITCH_ALIGNMENT 0x104A
-#define CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT 0x104B
 
 extern "C" {
 void* CL_API_CALL clSVMAlloc(cl_context, cl_svm_mem_flags, size_t, cl_uint);

@@ -38,7 +38,7 @@ struct ContextState final : Shared {
     static constexpr std::string_view type_name = "Context";
 
     /// With no `ids`, it asks the driver for the devices.
-    explicit ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids = {});
+    ContextState(Handle<cl_context> raw, std::vector<cl_device_id> ids);
     ~ContextState() override;
 
     /// Throws Error if the device is not one of the context's.

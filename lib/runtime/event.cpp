@@ -15,7 +15,7 @@ Ref<Node> node_or_null(const Event& event) {
 } // namespace
 
 void detail::check_fillable(const Event& event) {
-    if (const Ref<Node> old = state_of(event).node(); old && is_user_event(*old)) {
+    if (const Ref<Node> old = state_of(event).node(); old && old->is_user_event()) {
         refuse(CL_INVALID_EVENT, "enew cannot fill a UserEvent; give it an Event of its own");
     }
 }
@@ -113,7 +113,7 @@ std::ostream& operator<<(std::ostream& out, EventStatus status) {
 
 std::ostream& operator<<(std::ostream& out, const Event& event) {
     const Ref<Node> node = node_or_null(event);
-    return out << "Event(" << (node ? cat(name_of(*node), ", ") : "") << event.status() << ')';
+    return out << "Event(" << (node ? cat(node->name, ", ") : "") << event.status() << ')';
 }
 
 } // namespace oclpp

@@ -5,19 +5,14 @@
 #include "runtime/schedule/scheduler.hpp"
 #include "runtime/shutdown.hpp"
 
-#include <algorithm>
-
 namespace oclpp::detail {
 namespace {
 
-std::size_t next_queue_number() {
-    static std::atomic<std::size_t> count = 0;
-    return ++count;
-}
+constinit std::atomic<std::size_t> last_queue_number = 0;
 
 } // namespace
 
-QueueState::QueueState(Handle<cl_command_queue> raw) : number(next_queue_number()) {
+QueueState::QueueState(Handle<cl_command_queue> raw) : number(++last_queue_number) {
     cl_command_queue handle = raw.get();
     const auto properties =
         query<cl_command_queue_properties>(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
@@ -25,7 +20,7 @@ QueueState::QueueState(Handle<cl_command_queue> raw) : number(next_queue_number(
     context = Internals::state(owner);
     Device own = Device::retain(query<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE));
     // For a foreign context, one driver lists a sub-device's parent.
-    while (std::ranges::count(context->devices, own, &DeviceFacts::device) == 0 && own.parent()) {
+    while (!context->has(own) && own.parent()) {
         own = own.parent();
     }
     device_index = context->index_of(own);

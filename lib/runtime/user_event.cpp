@@ -7,11 +7,6 @@ namespace oclpp {
 using namespace detail;
 namespace {
 
-std::exception_ptr user_failure(std::string message, Site site) {
-    return std::make_exception_ptr(
-        Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, std::move(message), site));
-}
-
 void finish_once(const Event& event, const std::exception_ptr& error, Site site) {
     if (!finish_user_event(*located(site, [&] { return node_of(event); }), error)) {
         throw Error(CL_INVALID_OPERATION, "this UserEvent is already finished; make a new one for each use",
@@ -26,24 +21,23 @@ Ref<Node> make_user_node(const Context& context, Site site) {
 } // namespace
 
 struct detail::UserEventOwner final : Shared {
-    UserEventOwner(Ref<Node> owned, Site made_at) : node(std::move(owned)), site(made_at) {}
+    explicit UserEventOwner(Ref<Node> owned) : node(std::move(owned)) {}
     ~UserEventOwner() override {
         if (!has_settled(*node)) {
             const auto text = [] { return "a UserEvent was dropped before complete() was called on it"; };
-            finish_user_event(*node, make_failure(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, site, text));
+            finish_user_event(*node,
+                              make_failure(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, node->site, text));
         }
     }
 
     Ref<Node> node;
-    Site site;
 };
 
 UserEvent::UserEvent(const Context& context, Site site)
-    : Event(to_event(make_user_node(context, site))), owner_(make_ref<UserEventOwner>(node_of(*this), site)) {
-}
+    : Event(to_event(make_user_node(context, site))), owner_(make_ref<UserEventOwner>(node_of(*this))) {}
 
 UserEvent::UserEvent(const Event& foreign) : Event(foreign) {
-    if (!is_user_event(*node_of(foreign))) {
+    if (!node_of(foreign)->is_user_event()) {
         refuse(CL_INVALID_EVENT, "this handle is a command's event, not a user event; wrap it as an Event");
     }
 }
@@ -61,8 +55,9 @@ void UserEvent::complete(Site site) const {
 }
 
 void UserEvent::fail(std::string_view reason, Site site) const {
-    finish_once(*this, user_failure(cat("a UserEvent failed", reason.empty() ? "" : ": ", reason), site),
-                site);
+    const Error error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                      cat("a UserEvent failed", reason.empty() ? "" : ": ", reason), site);
+    finish_once(*this, std::make_exception_ptr(error), site);
 }
 
 } // namespace oclpp

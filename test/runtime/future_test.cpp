@@ -252,7 +252,6 @@ TEST_CASE_FIXTURE(OnQueue, "an asynchronous map gives its elements, and unmaps i
 }
 
 TEST_CASE_FIXTURE(OnQueue, "what a command owned is gone when the wait for it ends") {
-    const Queue other = make_queue();
     const auto from = buffer({1});
     const auto to = buffer({0});
     for (int round = 0; round < 300; ++round) {

@@ -10,7 +10,7 @@ class RandomWork : OnQueue {
 public:
     explicit RandomWork(unsigned seed) : random_(seed) {
         for (std::size_t root = 0; root < model_.size(); ++root) {
-            model_[root] = iota<uint>(blocks * alignment(), static_cast<uint>(root) << 16U);
+            model_[root] = iota<uint>(blocks * alignment_, static_cast<uint>(root) << 16U);
             roots_[root] = Buffer<uint>::builder().context(context).copy_host_slice(model_[root]).build();
         }
         queues_.push_back(std::exchange(queue, {}));
@@ -18,7 +18,7 @@ public:
 
     void step() {
         const Range to = any_range(1 + below(blocks / 2));
-        const Range from = any_range(to.model.size() / alignment());
+        const Range from = any_range(to.model.size() / alignment_);
         const bool apart = to.model.data() + to.model.size() <= from.model.data() ||
                            from.model.data() + from.model.size() <= to.model.data();
         const auto value = static_cast<uint>(random_());
@@ -125,7 +125,6 @@ private:
         return {roots_[root].create_sub_buffer({}, offset, length * alignment_),
                 std::span(model_[root]).subspan(offset, length * alignment_)};
     }
-    [[nodiscard]] std::size_t alignment() const { return alignment_; }
 
     template <class Cmd>
     void send(Cmd command) {
@@ -153,7 +152,7 @@ private:
     }
 
     std::mt19937 random_;
-    std::size_t alignment_ = OnQueue::alignment();
+    std::size_t alignment_ = alignment();
     Kernel blend_ = kernel("blend").set_default_queue({});
     std::array<std::vector<uint>, 2> model_;
     std::array<Buffer<uint>, 2> roots_;

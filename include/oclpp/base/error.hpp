@@ -3,7 +3,6 @@
 #include <oclpp/base/shared.hpp>
 
 #include <exception>
-
 #include <source_location>
 #include <string>
 #include <string_view>

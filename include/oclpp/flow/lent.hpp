@@ -48,7 +48,6 @@ private:
         constexpr Travel way = detail::inherited(Entry::way, Way);
         constexpr std::size_t count = detail::param_count<typename Entry::Type, way>();
         if constexpr (same_member(Entry::pointer(std::get<Index>(members)), Pointer)) {
-
             return detail::Internals::make<Lent<typename Entry::Type, way>>(
                 queue_, flattened().subspan(First, count));
         } else {

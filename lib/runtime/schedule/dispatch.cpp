@@ -246,7 +246,8 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     }
     Operation* const run = node.shipment.operation.get();
     Issue issue(queue, node.shipment.wait_list, Issue::Wants::event);
-    const TraceEntry traced;
+    const bool is_traced = run != nullptr && tracing();
+    const auto began = is_traced ? Clock::now() : Clock::time_point();
     JobList transfer;
     std::exception_ptr error;
     try {
@@ -267,8 +268,8 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     }
     const bool is_place_kept = keep_place(node, issue, error, then);
     issue.move_events_to(node.events.earlier, node.events.last);
-    if (run != nullptr && traced) {
-        traced.record(Ref<Node>(&node), *run);
+    if (is_traced) {
+        add_to_traces(Ref<Node>(&node), *run, began);
     }
     {
         const Locked lock(graph_mutex);

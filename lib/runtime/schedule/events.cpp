@@ -68,10 +68,6 @@ Ref<Node> wrap_foreign_event(Handle<cl_event> handle) {
     return node;
 }
 
-bool is_user_event(const Node& node) noexcept {
-    return node.kind == Node::Kind::user_event;
-}
-
 bool finish_user_event(Node& node, const std::exception_ptr& error) {
     {
         // This takes in what was done to the event through its raw handle.
@@ -79,10 +75,6 @@ bool finish_user_event(Node& node, const std::exception_ptr& error) {
         poll(node, then);
     }
     return resolve(node, error);
-}
-
-const char* name_of(const Node& node) noexcept {
-    return node.name;
 }
 
 bool has_settled(Node& node) noexcept {

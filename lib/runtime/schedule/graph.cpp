@@ -267,9 +267,9 @@ void report_if_unknown(Node& node, Consequences& then) noexcept {
 }
 
 void watch(Node& node, Consequences& then) noexcept {
-    const bool has_event = node.is_command() ? node.stage == Stage::sent && as_command(node).events.last
-                                             : node.kind == Node::Kind::user_event &&
-                                                   node.stage == Stage::held && node.listeners.proxy;
+    const bool has_event = node.is_command()
+                               ? node.stage == Stage::sent && as_command(node).events.last
+                               : node.is_user_event() && node.stage == Stage::held && node.listeners.proxy;
     if (has_event && !std::exchange(node.listeners.watcher, true)) {
         then.to_watch.push(node.watch_job, node);
         then.watch_closely = then.watch_closely || !node.listeners.closures.empty();
@@ -277,7 +277,7 @@ void watch(Node& node, Consequences& then) noexcept {
 }
 
 void watch_if_outside(Node& node, Consequences& then) noexcept {
-    if (node.kind == Node::Kind::user_event || is_foreign_command(node)) {
+    if (node.is_user_event() || is_foreign_command(node)) {
         watch(node, then);
     }
 }

@@ -5,8 +5,6 @@
 
 #include "runtime/schedule/node.hpp"
 
-#include <span>
-
 namespace oclpp::detail {
 
 /// What has to be done, with no lock held, because the graph has changed.

@@ -98,6 +98,7 @@ struct Node : Shared {
     ~Node() override;
 
     [[nodiscard]] bool is_command() const noexcept { return kind <= Kind::late_marker; }
+    [[nodiscard]] bool is_user_event() const noexcept { return kind == Kind::user_event; }
     [[nodiscard]] bool failed() const noexcept OCLPP_REQUIRES(graph_mutex) {
         return failure.error != nullptr;
     }

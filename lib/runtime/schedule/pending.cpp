@@ -3,8 +3,6 @@
 
 #include <oclpp/runtime/when_all.hpp>
 
-#include <algorithm>
-
 namespace oclpp::detail {
 namespace {
 

@@ -1,7 +1,6 @@
 // What the scheduler does with a queue as a whole.
 
 #include "driver/fork.hpp"
-#include "runtime/queue_state.hpp"
 #include "runtime/schedule/completion.hpp"
 #include "runtime/schedule/direct.hpp"
 #include "runtime/schedule/dispatch.hpp"

@@ -5,9 +5,6 @@
 
 #include "runtime/schedule/node.hpp"
 
-#include <oclpp/runtime/operation.hpp>
-
-#include <chrono>
 #include <set>
 #include <span>
 
@@ -95,10 +92,8 @@ Ref<Node> make_user_event(const Ref<ContextState>& context, Site site);
 Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name);
 /// For an event that the library didn't make.
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle);
-bool is_user_event(const Node& node) noexcept;
 /// With a null `error` it succeeds. False if it was finished before.
 bool finish_user_event(Node& node, const std::exception_ptr& error);
-const char* name_of(const Node& node) noexcept;
 /// This doesn't ask the driver.
 bool has_settled(Node& node) noexcept;
 EventStatus status_of(Node& node);

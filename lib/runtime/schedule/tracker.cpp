@@ -184,7 +184,8 @@ void Tracker::remember(const NewUse& added, bool exactly) {
     }
 }
 
-std::vector<Position> Tracker::list_users() const {
+std::vector<Position> Tracker::users() {
+    const Locked lock(mutex_);
     std::vector<Position> positions;
     for (const Recent& old : recent_) {
         if (!old.position.is_known_done()) {
@@ -194,11 +195,6 @@ std::vector<Position> Tracker::list_users() const {
     writes_.list(positions);
     reads_.list(positions);
     return positions;
-}
-
-std::vector<Position> Tracker::users() {
-    const Locked lock(mutex_);
-    return list_users();
 }
 
 void Tracker::reserve_map() {

@@ -102,7 +102,6 @@ private:
     [[nodiscard]] ByteUse widest(const Use& use) const noexcept;
     void remember(const Use& use, NewUse added, bool unordered, bool exactly) OCLPP_REQUIRES(mutex_);
     void remember(const NewUse& added, bool exactly) OCLPP_REQUIRES(mutex_);
-    [[nodiscard]] std::vector<Position> list_users() const OCLPP_REQUIRES(mutex_);
 
     LightMutex mutex_;
     /// Commands that an in-order queue has passed on to the driver. Beyond a few, their ranges are merged.

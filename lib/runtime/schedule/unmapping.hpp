@@ -6,6 +6,8 @@
 
 #include "runtime/schedule/graph.hpp"
 
+#include <span>
+
 namespace oclpp::detail {
 
 /// `events` are those that the unmap waits for.

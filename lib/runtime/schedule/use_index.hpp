@@ -2,6 +2,8 @@
 
 #include "runtime/schedule/graph.hpp"
 
+#include <span>
+
 namespace oclpp::detail {
 
 /// What a command does to a range of bytes, as far as order goes.

@@ -97,7 +97,7 @@ void wait_for_end(CommandNode& node, WaitMode mode, DeferredActions& then) {
 }
 
 bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline, DeferredActions& then) {
-    if (node.kind == Node::Kind::user_event) {
+    if (node.is_user_event()) {
         poll(node, then);
         then.run();
     }
@@ -169,7 +169,7 @@ cl_int poll(Node& node, Consequences& then) noexcept {
     const Stage stage = node.stage;
     if (stage == Stage::sent) {
         event = as_command(node).events.last.get();
-    } else if (stage == Stage::held && node.kind == Node::Kind::user_event) {
+    } else if (stage == Stage::held && node.is_user_event()) {
         const Locked lock(graph_mutex);
         event = node.listeners.proxy.get();
     }

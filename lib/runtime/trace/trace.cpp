@@ -137,12 +137,12 @@ Recording& require_recording(const Ref<Recording>& recording) {
 
 } // namespace
 
-void TraceEntry::record(const Ref<Node>& node, const Operation& run) const noexcept {
+void detail::add_to_traces(const Ref<Node>& node, const Operation& run, Clock::time_point start) noexcept {
     reporting([&] {
         auto& recordings = immortal<Recordings>();
         const std::scoped_lock lock(recordings.mutex);
         for (const Ref<Recording>& recording : recordings.list) {
-            recording->add(node, run, start_);
+            recording->add(node, run, start);
         }
     });
 }

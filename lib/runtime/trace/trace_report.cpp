@@ -30,12 +30,11 @@ std::string gigabytes_per_second(std::size_t bytes, nanoseconds time) {
 }
 
 std::string json_string(std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
     std::string out = "\"";
     for (const char c : repaired_utf8(text)) {
         const auto code = static_cast<unsigned char>(c);
         if (code < 0x20) {
-            out += cat("\\u00", hex[code >> 4U], hex[code & 15U]);
+            out += cat("\\u00", code < 0x10 ? "0" : "", hexadecimal(code));
         } else {
             out += cat(c == '"' || c == '\\' ? "\\" : "", c);
         }

@@ -4,8 +4,6 @@
 
 namespace oclpp::detail {
 
-class Recording;
-
 extern std::atomic<bool> tracing_is_on;
 
 inline bool tracing() noexcept {
@@ -15,18 +13,8 @@ inline bool tracing() noexcept {
 /// Starts the trace that OCLPP_TRACE asks for, the first time it is called.
 void start_tracing_from_environment();
 
-/// One command on its way into the traces that are on.
-class TraceEntry {
-public:
-    TraceEntry() : start_(tracing() ? Clock::now() : Clock::time_point()) {}
-
-    /// Whether a trace was on when this was made.
-    explicit operator bool() const noexcept { return start_ != Clock::time_point(); }
-    /// Call it just before the node counts as sent.
-    void record(const Ref<Node>& node, const Operation& run) const noexcept;
-
-private:
-    Clock::time_point start_;
-};
+/// Adds a command to the traces that are on. Call it just before the node counts as sent. `start` is when its
+/// dispatch began.
+void add_to_traces(const Ref<Node>& node, const Operation& run, Clock::time_point start) noexcept;
 
 } // namespace oclpp::detail
