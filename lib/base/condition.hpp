@@ -11,8 +11,7 @@ namespace oclpp::detail {
 class Condition {
 public:
     /// It may also return for no reason.
-    void wait_until(LightMutex& held, std::chrono::steady_clock::time_point deadline) noexcept
-        OCLPP_REQUIRES(held) {
+    void wait_until(LightMutex& held, Clock::time_point deadline) noexcept OCLPP_REQUIRES(held) {
         std::unique_lock asleep(mutex_);
         const Unlocked unlocked(held);
         woken_.wait_until(asleep, deadline);

@@ -32,10 +32,10 @@ void nap(std::chrono::nanoseconds time) noexcept {
     std::this_thread::sleep_for(time);
 }
 
-std::chrono::nanoseconds nap_after(std::chrono::steady_clock::time_point start) noexcept {
+std::chrono::nanoseconds nap_after(Clock::time_point start) noexcept {
     using namespace std::chrono_literals;
     // So the wait overshoots the work by a sixteenth at most.
-    return std::clamp<std::chrono::nanoseconds>((std::chrono::steady_clock::now() - start) / 16, 10us, 1ms);
+    return std::clamp<std::chrono::nanoseconds>((Clock::now() - start) / 16, 10us, 1ms);
 }
 
 void relax(unsigned& rounds) noexcept {

@@ -5,10 +5,12 @@
 
 namespace oclpp::detail {
 
+using Clock = std::chrono::steady_clock;
+
 /// Sleeps for a short time. On Windows, the standard library's sleep lasts a whole tick of 15.6 ms.
 void nap(std::chrono::nanoseconds time) noexcept;
 /// How long to sleep between looks at work that has been waited for since `start`.
-std::chrono::nanoseconds nap_after(std::chrono::steady_clock::time_point start) noexcept;
+std::chrono::nanoseconds nap_after(Clock::time_point start) noexcept;
 
 /// One round of a busy wait. Now and then it gives the core away, in case the awaited thread needs it.
 void relax(unsigned& rounds) noexcept;
@@ -19,9 +21,8 @@ inline constexpr std::chrono::microseconds brief_spin{100};
 /// Keeps this thread awake until `has_come()`, for that long at most.
 template <class Predicate>
 void spin_briefly(Predicate has_come) noexcept {
-    const auto limit = std::chrono::steady_clock::now() + brief_spin;
-    for (unsigned rounds = 0;
-         !has_come() && (rounds % 16 != 0 || std::chrono::steady_clock::now() < limit);) {
+    const auto limit = Clock::now() + brief_spin;
+    for (unsigned rounds = 0; !has_come() && (rounds % 16 != 0 || Clock::now() < limit);) {
         relax(rounds);
     }
 }

@@ -17,7 +17,6 @@ namespace oclpp::detail {
 namespace {
 
 using namespace std::chrono_literals;
-using Moment = std::chrono::steady_clock::time_point;
 
 constexpr auto wait_for_drivers = 30s;
 constexpr auto wait_for_workers = 2s;
@@ -35,9 +34,9 @@ struct BusyDrivers {
 
 /// False if `limit` passed first.
 template <class Predicate>
-bool sleep_until(Moment limit, Predicate has_come) {
-    for (const Moment start = std::chrono::steady_clock::now(); !has_come(); nap(nap_after(start))) {
-        if (std::chrono::steady_clock::now() >= limit) {
+bool sleep_until(Clock::time_point limit, Predicate has_come) {
+    for (const Clock::time_point start = Clock::now(); !has_come(); nap(nap_after(start))) {
+        if (Clock::now() >= limit) {
             return false;
         }
     }
@@ -45,7 +44,7 @@ bool sleep_until(Moment limit, Predicate has_come) {
 }
 
 /// Gives whether any driver had work left.
-bool wait_for_busy_drivers(Moment limit) {
+bool wait_for_busy_drivers(Clock::time_point limit) {
     for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
         finish_before_exit(*queue->core);
     }
@@ -56,14 +55,13 @@ bool wait_for_busy_drivers(Moment limit) {
 void let_work_end(bool of_drivers_too) {
     // Work that has outlasted one wait is not waited for again.
     static constinit bool has_given_up = false;
-    const Moment limit = std::chrono::steady_clock::now() + wait_for_drivers;
+    const Clock::time_point limit = Clock::now() + wait_for_drivers;
     if (of_drivers_too) {
         wait_for_busy_drivers(limit);
     }
     // What has just ended may have continuations, which enqueue more.
     for (int round = 0; round < most_rounds; ++round) {
-        has_given_up = has_given_up ||
-                       !sleep_until(std::chrono::steady_clock::now() + wait_for_workers, workers_are_idle);
+        has_given_up = has_given_up || !sleep_until(Clock::now() + wait_for_workers, workers_are_idle);
         if (!of_drivers_too || !wait_for_busy_drivers(limit)) {
             break;
         }

@@ -22,8 +22,7 @@ cl_int execution_status(cl_event event) noexcept {
 cl_int final_status(cl_event event, WaitMode mode) noexcept {
     const auto sleep_until_over = [event] {
         cl_int status = CL_QUEUED;
-        for (const auto start = std::chrono::steady_clock::now();
-             (status = execution_status(event)) > CL_COMPLETE;) {
+        for (const auto start = Clock::now(); (status = execution_status(event)) > CL_COMPLETE;) {
             nap(nap_after(start));
         }
         return status;

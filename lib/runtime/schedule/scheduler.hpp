@@ -10,8 +10,6 @@
 
 namespace oclpp::detail {
 
-using Clock = std::chrono::steady_clock;
-
 // Sending commands.
 
 /// Takes a snapshot of a command, picks its queue and validates it. `shared_queue` is a chain's, or empty.

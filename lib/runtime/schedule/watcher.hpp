@@ -4,9 +4,9 @@
 // callbacks can't be relied on: some never fire on failure, one reports failure as success, Wine has none.
 // It runs no code and no destructor of the user's.
 
+#include "base/sleep.hpp"
 #include "runtime/schedule/job.hpp"
 
-#include <chrono>
 #include <memory>
 
 namespace oclpp::detail {
@@ -15,6 +15,6 @@ namespace oclpp::detail {
 void give_to_watcher(JobList& nodes, bool closely) noexcept;
 
 /// Lets go of `driver_object` at that time, which is no earlier than that of the call before.
-void release_at(std::chrono::steady_clock::time_point time, std::shared_ptr<const void> driver_object);
+void release_at(Clock::time_point time, std::shared_ptr<const void> driver_object);
 
 } // namespace oclpp::detail

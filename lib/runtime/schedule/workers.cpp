@@ -64,7 +64,6 @@ public:
     std::atomic<std::size_t> waiting_for_host = 0;
 
 private:
-    using Time = std::chrono::steady_clock;
     using Threads = std::list<ThreadClock>;
 
     static constexpr std::size_t limit = 128;
@@ -123,11 +122,11 @@ private:
 
     /// False if this thread is no longer needed.
     bool wait_for_job() noexcept OCLPP_REQUIRES(mutex_) {
-        const auto give_up_at = Time::now() + idle_life;
+        const auto give_up_at = Clock::now() + idle_life;
         while (jobs_.empty() || running_ >= allowed_) {
             if (!jobs_.empty() && !supervising_) {
                 supervise();
-            } else if (Time::now() < give_up_at) {
+            } else if (Clock::now() < give_up_at) {
                 woken_.wait_until(mutex_, give_up_at);
             } else {
                 return false;
