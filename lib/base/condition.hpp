@@ -11,9 +11,9 @@ namespace oclpp::detail {
 class Condition {
 public:
     /// It may also return for no reason.
-    void wait_until(LightMutex& held, Clock::time_point deadline) noexcept OCLPP_REQUIRES(held) {
+    void wait_until(LightMutex& locked, Clock::time_point deadline) noexcept OCLPP_REQUIRES(locked) {
         std::unique_lock asleep(mutex_);
-        const Unlocked unlocked(held);
+        const Unlocked unlocked(locked);
         woken_.wait_until(asleep, deadline);
         asleep.unlock();
     }

@@ -71,7 +71,7 @@ void fail_assertion(const char* condition, const char* file, int line) noexcept 
 }
 
 void refuse_with(cl_int status, std::initializer_list<TextPart> parts) {
-    throw_error(status, joined(parts));
+    throw_error(status, cat_parts(parts));
 }
 
 void throw_driver_error(cl_int status, std::string_view call) {

@@ -18,11 +18,11 @@ void relax(unsigned& rounds) noexcept;
 /// About what it costs to put a thread to sleep and to wake it.
 inline constexpr std::chrono::microseconds brief_spin{100};
 
-/// Keeps this thread awake until `has_come()`, for that long at most.
+/// Keeps this thread awake until `is_ready()`, for that long at most.
 template <class Predicate>
-void spin_briefly(Predicate has_come) noexcept {
+void spin_briefly(Predicate is_ready) noexcept {
     const auto limit = Clock::now() + brief_spin;
-    for (unsigned rounds = 0; !has_come() && (rounds % 16 != 0 || Clock::now() < limit);) {
+    for (unsigned rounds = 0; !is_ready() && (rounds % 16 != 0 || Clock::now() < limit);) {
         relax(rounds);
     }
 }

@@ -11,7 +11,7 @@
 
 namespace oclpp::detail {
 
-std::string joined(std::initializer_list<TextPart> parts) {
+std::string cat_parts(std::initializer_list<TextPart> parts) {
     std::string text;
     for (const TextPart& part : parts) {
         part.append(text, part.part);

@@ -37,12 +37,12 @@ private:
     }
 };
 
-OCLPP_API std::string joined(std::initializer_list<TextPart> parts);
+OCLPP_API std::string cat_parts(std::initializer_list<TextPart> parts);
 
 /// Joins strings, integers and anything with a `to_string`, whatever the locale.
 template <class... Parts>
 std::string cat(const Parts&... parts) {
-    return joined({TextPart(parts)...});
+    return cat_parts({TextPart(parts)...});
 }
 
 /// In lower case, with no prefix.

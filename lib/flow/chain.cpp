@@ -22,7 +22,7 @@ Chain& Chain::operator=(Chain other) noexcept {
     std::swap(queue_, other.queue_);
     std::swap(events_, other.events_);
     std::swap(steps_, other.steps_);
-    std::swap(plan_, other.plan_);
+    std::swap(cache_, other.cache_);
     return *this;
 }
 
@@ -31,8 +31,8 @@ void Chain::append(const Operation& step) {
 }
 
 void Chain::append(OperationPtr step) {
-    if (!plan_ || plan_->has_run) {
-        plan_ = make_ref<ChainPlan>();
+    if (!cache_ || cache_->has_run) {
+        cache_ = make_ref<ChainCache>();
     }
     steps_.push_back(std::move(step));
 }
@@ -98,7 +98,7 @@ void Chain::enq(Site site) const {
     }
     located(site, [&] {
         if (!steps_.empty()) {
-            run_chain({steps_, queue_, settings_of(events_), *plan_}, site);
+            run_chain({steps_, queue_, settings_of(events_), *cache_}, site);
         } else if (events_) {
             marker_for_events().enq(site);
         }
@@ -112,7 +112,7 @@ Future<void> Chain::enq_async(Site site) const {
                            : Internals::make<Future<void>>(Pending::all({}));
         }
         return Internals::make<Future<void>>(
-            run_chain_async({steps_, queue_, settings_of(events_), *plan_}, site));
+            run_chain_async({steps_, queue_, settings_of(events_), *cache_}, site));
     });
 }
 

@@ -24,7 +24,7 @@ bool borrows(const OperationPtr& run) {
 class ChainRun {
 public:
     ChainRun(const ChainParts& chain, Site site)
-        : steps_(chain.steps), queue_(chain.queue), events_(chain.events), plan_(chain.plan), site_(site) {}
+        : steps_(chain.steps), queue_(chain.queue), events_(chain.events), cache_(chain.cache), site_(site) {}
 
     void send_and_wait_if_borrowing() {
         undoing_on_error([this] { send_all(); });
@@ -102,23 +102,23 @@ private:
 
     /// Sends as many steps as can do without `submit`, if all of them are still valid.
     void replay_first_steps() {
-        if (!plan_.is_known.load(std::memory_order_acquire) || !plan_.queue || events_.has_waits()) {
+        if (!cache_.is_filled.load(std::memory_order_acquire) || !cache_.queue || events_.has_waits()) {
             return;
         }
-        QueueCore& queue = *state_of(plan_.queue).core;
+        QueueCore& queue = *state_of(cache_.queue).core;
         if (!may_send_directly(queue)) {
             return;
         }
-        borrows_ = plan_.borrows;
+        borrows_ = cache_.borrows;
         const bool keeps_last = borrows_ || has_future_ || events_.has_fills();
         const std::size_t count = steps_.size() - (keeps_last ? 1 : 0);
         if (keeps_last && !prepare_last(queue)) {
             return;
         }
         DirectSender sender(queue);
-        std::vector<std::unique_ptr<Replay>>& replays = plan_.replays;
+        std::vector<std::unique_ptr<Replay>>& replays = cache_.replays;
         while (replays.size() < count) {
-            replays.push_back(make_replay(*steps_[replays.size()], plan_.queue));
+            replays.push_back(make_replay(*steps_[replays.size()], cache_.queue));
         }
         const std::span<const std::unique_ptr<Replay>> wanted(replays.data(), count);
         for (const std::unique_ptr<Replay>& replay : wanted) {
@@ -194,12 +194,12 @@ private:
         for (const OperationPtr& run : std::span(runs_).subspan(borrows_ && !has_future_ ? sent_ : end)) {
             refuse_waiting_on_own_queue(*state_of(run->queue).core);
         }
-        if (!plan_.has_run.exchange(true)) {
-            fill_in_plan();
+        if (!cache_.has_run.exchange(true)) {
+            fill_cache();
         }
     }
 
-    void fill_in_plan() {
+    void fill_cache() {
         const Queue& queue = runs_.front()->queue;
         const auto has_events = [](const OperationPtr& step) {
             return step->extras && step->extras->value.has_events();
@@ -208,10 +208,10 @@ private:
             return run->queue == queue && can_be_direct(run->plan) && run->plan.host != Plan::Host::owned;
         };
         if (std::ranges::none_of(steps_, has_events) && std::ranges::all_of(runs_, is_direct)) {
-            plan_.queue = queue;
+            cache_.queue = queue;
         }
-        plan_.borrows = borrows_;
-        plan_.is_known.store(true, std::memory_order_release);
+        cache_.borrows = borrows_;
+        cache_.is_filled.store(true, std::memory_order_release);
     }
 
     void send_next() {
@@ -267,7 +267,7 @@ private:
     std::span<const OperationPtr> steps_;
     const Queue& queue_;
     const CommandExtras& events_;
-    ChainPlan& plan_;
+    ChainCache& cache_;
     Site site_;
     bool has_future_ = false;
     bool borrows_ = false;

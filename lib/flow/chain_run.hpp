@@ -7,12 +7,12 @@
 
 namespace oclpp::detail {
 
-/// What a chain has found out about its steps. It holds until a step is added.
-struct ChainPlan final : Shared {
-    /// The first run that is valid sets the first of these, fills in the next two members, and sets the
-    /// second.
+/// What a chain has found out about its steps. It is valid until a step is added.
+struct ChainCache final : Shared {
+    /// The first run whose steps are valid sets this, and then fills the cache.
     std::atomic<bool> has_run = false;
-    std::atomic<bool> is_known = false;
+    /// `queue` and `borrows` may be read once this is set.
+    std::atomic<bool> is_filled = false;
     /// The queue of all the steps, if they have one and may all be direct commands.
     Queue queue;
     /// A step borrows host memory.
@@ -28,7 +28,7 @@ struct ChainParts {
     const Queue& queue;
     /// The chain's own `ewait` and `enew`.
     const CommandExtras& events;
-    ChainPlan& plan;
+    ChainCache& cache;
 };
 
 void run_chain(const ChainParts& chain, Site site);

@@ -15,7 +15,7 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t default_chunk_bytes = std::size_t{32} << 20U;
-constexpr std::size_t deepest = 64;
+constexpr std::size_t max_depth = 64;
 
 /// The chunks in flight. Each has a queue for its transfers, and automatic ordering ties those to the
 /// kernels.
@@ -35,7 +35,7 @@ public:
 
     /// Waits for the oldest chunks until at most `keep` are in flight, calling `done(slot, len)` for each.
     template <class Done>
-    void retire(std::size_t keep, Done done) {
+    void finish_chunks(std::size_t keep, Done done) {
         for (; started_ - finished_ > keep; ++finished_) {
             const std::size_t index = finished_ % options_.depth;
             Slot& slot = slots_[index];
@@ -151,8 +151,8 @@ Pipeline::Pipeline(Queue queue, PipelineOptions options, Site site)
     : queue_(std::move(queue)), options_(std::move(options)), site_(site) {
     located(site, [&] {
         state_of(queue_);
-        if (options_.depth == 0 || options_.depth > deepest) {
-            refuse(CL_INVALID_VALUE, "a pipeline's depth must be from 1 to ", deepest, ", not ",
+        if (options_.depth == 0 || options_.depth > max_depth) {
+            refuse(CL_INVALID_VALUE, "a pipeline's depth must be from 1 to ", max_depth, ", not ",
                    options_.depth);
         }
     });
@@ -172,7 +172,7 @@ void Pipeline::run_ranges(std::span<const PipelineColumn> columns, const Pipelin
     Ring ring(queue_, options_, columns, total, site_);
     const auto nothing = [](std::size_t, std::size_t) {};
     while (ring.sent() < total) {
-        ring.retire(options_.depth - 1, nothing);
+        ring.finish_chunks(options_.depth - 1, nothing);
         const std::size_t len = std::min(ring.chunk_len(), total - ring.sent());
         Ring::HostParts host;
         for (const PipelineColumn& column : columns) {
@@ -180,7 +180,7 @@ void Pipeline::run_ranges(std::span<const PipelineColumn> columns, const Pipelin
         }
         ring.start(host, len, step);
     }
-    ring.retire(0, nothing);
+    ring.finish_chunks(0, nothing);
 }
 
 std::size_t Pipeline::run_stream(std::span<const PipelineColumn> columns,
@@ -192,7 +192,7 @@ std::size_t Pipeline::run_stream(std::span<const PipelineColumn> columns,
     Ring ring(queue_, options_, columns, std::nullopt, site_);
     const auto deliver = [&](std::size_t slot, std::size_t len) { consume(memory[slot][1].get(), len); };
     while (true) {
-        ring.retire(options_.depth - 1, deliver);
+        ring.finish_chunks(options_.depth - 1, deliver);
         if (ring.next_slot() == memory.size()) {
             memory.push_back({chunk_memory(queue_, ring.chunk_len(), columns[0].element),
                               chunk_memory(queue_, ring.chunk_len(), columns[1].element)});
@@ -213,7 +213,7 @@ std::size_t Pipeline::run_stream(std::span<const PipelineColumn> columns,
         };
         ring.start({part(0), part(1)}, len, step);
     }
-    ring.retire(0, deliver);
+    ring.finish_chunks(0, deliver);
     return ring.sent();
 }
 

@@ -18,8 +18,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto wait_for_drivers = 30s;
-constexpr auto wait_for_workers = 2s;
+constexpr auto longest_wait_for_drivers = 30s;
+constexpr auto longest_wait_for_workers = 2s;
 /// Another thread may never stop enqueueing.
 constexpr int most_rounds = 16;
 
@@ -27,15 +27,15 @@ enum class Phase : std::uint8_t { running, shutting_down, shut_down };
 constinit std::atomic<Phase> phase = Phase::running;
 constinit std::array<std::atomic<void (*)()>, 2> steps{};
 
-/// Each completion that the exit must wait for keeps a share in this.
 struct BusyDrivers {
-    std::shared_ptr<const char> token = std::make_shared<char>();
+    /// Each completion that the exit must wait for keeps a copy, so the use count tells whether any is left.
+    std::shared_ptr<const char> counter = std::make_shared<char>();
 };
 
 /// False if `limit` passed first.
 template <class Predicate>
-bool sleep_until(Clock::time_point limit, Predicate has_come) {
-    for (const Clock::time_point start = Clock::now(); !has_come(); nap(nap_after(start))) {
+bool sleep_until(Clock::time_point limit, Predicate is_ready) {
+    for (const Clock::time_point start = Clock::now(); !is_ready(); nap(nap_after(start))) {
         if (Clock::now() >= limit) {
             return false;
         }
@@ -48,20 +48,21 @@ bool wait_for_busy_drivers(Clock::time_point limit) {
     for (const Ref<QueueState>& queue : Registry<QueueState>::all()) {
         finish_before_exit(*queue->core);
     }
-    const auto are_idle = [] { return immortal<BusyDrivers>().token.use_count() == 1; };
+    const auto are_idle = [] { return immortal<BusyDrivers>().counter.use_count() == 1; };
     return !are_idle() && sleep_until(limit, are_idle);
 }
 
 void let_work_end(bool of_drivers_too) {
     // Work that has outlasted one wait is not waited for again.
     static constinit bool has_given_up = false;
-    const Clock::time_point limit = Clock::now() + wait_for_drivers;
+    const Clock::time_point limit = Clock::now() + longest_wait_for_drivers;
     if (of_drivers_too) {
         wait_for_busy_drivers(limit);
     }
     // What has just ended may have continuations, which enqueue more.
     for (int round = 0; round < most_rounds; ++round) {
-        has_given_up = has_given_up || !sleep_until(Clock::now() + wait_for_workers, workers_are_idle);
+        has_given_up =
+            has_given_up || !sleep_until(Clock::now() + longest_wait_for_workers, workers_are_idle);
         if (!of_drivers_too || !wait_for_busy_drivers(limit)) {
             break;
         }
@@ -124,7 +125,7 @@ void prepare_shutdown() noexcept {
 
 void finish_before_exit(QueueCore& queue) {
     if (queue.device().quirks.must_be_idle_at_exit) {
-        retire_after(Completion::of(queue), immortal<BusyDrivers>().token);
+        retire_after(Completion::of(queue), immortal<BusyDrivers>().counter);
     }
 }
 

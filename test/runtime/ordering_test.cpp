@@ -68,7 +68,7 @@ public:
             }
             break;
         case 10: wait_for(from); break;
-        default: stir();
+        default: change_gates_or_queues();
         }
     }
 
@@ -140,7 +140,7 @@ private:
         gates_.pop_back();
     }
 
-    void stir() {
+    void change_gates_or_queues() {
         if (!gates_.empty() && below(3) != 0) {
             open_a_gate();
         } else if (queues_.size() > 1 && below(2) == 0) {

@@ -5,9 +5,9 @@ namespace oclpp::test {
 namespace {
 
 /// Counts how many jobs run at once.
-class Crowd {
+class JobCounter {
 public:
-    void visit(const Callback<void()>& body) {
+    void run(const Callback<void()>& body) {
         const int now = ++present_;
         for (int seen = most; seen < now && !most.compare_exchange_weak(seen, now);) {
         }
@@ -48,31 +48,31 @@ const int cores = static_cast<int>(std::max(2U, std::thread::hardware_concurrenc
 } // namespace
 
 TEST_CASE_FIXTURE(OnQueue, "continuations that compute get about a thread for each core") {
-    Crowd crowd;
+    JobCounter jobs;
     std::vector<Future<void>> all(static_cast<std::size_t>(30 * cores));
     std::ranges::generate(all, [&] {
         return queue.marker().enq_async().then([&] {
-            crowd.visit([] {
+            jobs.run([] {
                 for (std::atomic<int> turn = 0; turn < 300000; ++turn) {
                 }
             });
         });
     });
     when_all(std::move(all)).get();
-    CHECK(crowd.most <= (2 * cores) + 4);
+    CHECK(jobs.most <= (2 * cores) + 4);
 }
 
 TEST_CASE_FIXTURE(OnQueue, "continuations that block grow the pool to its limit and no further") {
     const int limit = std::max(128, cores);
-    Crowd crowd;
+    JobCounter jobs;
     std::atomic<bool> may_end = false;
     std::vector<Future<void>> all(static_cast<std::size_t>(limit + 50));
     std::ranges::generate(all, [&] {
-        return queue.marker().enq_async().then([&] { crowd.visit([&] { may_end.wait(false); }); });
+        return queue.marker().enq_async().then([&] { jobs.run([&] { may_end.wait(false); }); });
     });
-    CHECK(eventually([&] { return crowd.most >= limit; }));
+    CHECK(eventually([&] { return jobs.most >= limit; }));
     std::this_thread::sleep_for(100ms);
-    CHECK(crowd.most == limit);
+    CHECK(jobs.most == limit);
     may_end = true;
     may_end.notify_all();
     when_all(std::move(all)).get();

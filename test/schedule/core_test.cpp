@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Core,
     CHECK(run.markers == 0);
 }
 
-TEST_CASE_FIXTURE(Core, "a handover takes one marker, and ends the repeats in front of it") {
+TEST_CASE_FIXTURE(Core, "a change of queue takes one marker, and ends the repeats in front of it") {
     const auto write = run.enqueue(first, {writing(x)});
     const auto again = run.repeat(write);
     const auto read = run.enqueue(second, {reading(x)});
@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(Core, "a handover takes one marker, and ends the repeats in fr
     CHECK(run.replays == 1);
 }
 
-TEST_CASE_FIXTURE(Core, "a handover takes an event that the queue already has") {
+TEST_CASE_FIXTURE(Core, "a change of queue takes an event that the queue already has") {
     const auto write = run.enqueue(first, {writing(x)});
     run.enqueue(first, {}, {}, Plan::Fence::marker);
     const auto unrelated = run.enqueue(first, {writing(y)});
@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(Core, "a marker goes in front of its queue's held commands") {
     CHECK((is_sent(read) && run.follows(read, write) && !is_sent(held)));
 }
 
-TEST_CASE_FIXTURE(Core, "after a late handover memory gets exact events, until it stays on one queue") {
+TEST_CASE_FIXTURE(Core, "after a late marker memory gets exact events, until it stays on one queue") {
     for (const bool has_learned : {false, true, true}) {
         run.enqueue(first, {writing(x)});
         const auto unrelated = run.enqueue(first, {writing(y)});

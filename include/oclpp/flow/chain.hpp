@@ -5,7 +5,7 @@
 namespace oclpp {
 
 namespace detail {
-struct ChainPlan;
+struct ChainCache;
 } // namespace detail
 
 /// Commands that are built once and run in order, any number of times. All are checked before the first is
@@ -94,8 +94,8 @@ private:
     Queue queue_;
     detail::Boxed<detail::CommandExtras> events_;
     std::vector<detail::OperationPtr> steps_;
-    /// It refers to the steps, and so goes first.
-    detail::Ref<detail::ChainPlan> plan_;
+    /// The cache refers to the steps, and so is declared last, to be destroyed first.
+    detail::Ref<detail::ChainCache> cache_;
 };
 
 } // namespace oclpp

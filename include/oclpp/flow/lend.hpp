@@ -12,7 +12,7 @@ namespace oclpp {
 /// `value` at once. Giving the view to a pointer parameter that isn't const is an ArgError.
 template <class T, class Closure>
 auto lend_async(const Queue& stream, const T& value, Closure closure, Site site = Site::current()) {
-    return detail::Loan<T, Travel::unmarked, detail::Terms::read_only>(stream, value, site).run(closure);
+    return detail::Loan<T, Travel::unmarked, detail::LoanKind::read_only>(stream, value, site).run(closure);
 }
 
 /// The same, and waits for the closure's commands.
@@ -24,7 +24,7 @@ auto lend(const Queue& stream, const T& value, Closure closure, Site site = Site
 /// Takes `value`, which kernels may change, and returns without waiting for the device. Nothing comes back.
 template <class T, class Closure>
 auto move_to_device_async(const Queue& stream, T value, Closure closure, Site site = Site::current()) {
-    return detail::Loan<T, Travel::unmarked, detail::Terms::given>(stream, value, site).run(closure);
+    return detail::Loan<T, Travel::unmarked, detail::LoanKind::moved>(stream, value, site).run(closure);
 }
 
 /// The same, and waits for the closure's commands.
@@ -37,11 +37,11 @@ auto move_to_device(const Queue& stream, T value, Closure closure, Site site = S
 /// `lend_mut` for a whole value that is marked, such as a scalar that is to come back: `in_out(total)`.
 template <Travel Way, class Target, class Closure>
 auto lend_mut(const Queue& stream, Marked<Way, Target> marked, Closure closure, Site site = Site::current()) {
-    detail::Loan<std::remove_cvref_t<Target>, Way, detail::Terms::comes_back> loan(stream, marked.target,
-                                                                                   site);
+    detail::Loan<std::remove_cvref_t<Target>, Way, detail::LoanKind::comes_back> loan(stream, marked.target,
+                                                                                      site);
     auto result = loan.run(closure);
     result.wait(WaitMode::driver, site);
-    loan.repay(result.event(), nullptr).get(WaitMode::driver, site);
+    loan.copy_back(result.event(), nullptr).get(WaitMode::driver, site);
     return result.get();
 }
 
@@ -67,10 +67,10 @@ auto lend_mut_async(const Queue& stream, T&& value, Closure closure, Site site =
     };
     detail::for_each_leaf<Travel::unmarked>(owner->value, refuse_views);
     OCLPP_TRY {
-        detail::Loan<T, Travel::unmarked, detail::Terms::comes_back> loan(stream, owner->value, site);
+        detail::Loan<T, Travel::unmarked, detail::LoanKind::comes_back> loan(stream, owner->value, site);
         auto result = loan.run(closure);
-        Future<void> repaid = loan.repay(result.event(), owner.get());
-        return when_all(std::move(result), std::move(repaid)).then([owner](auto... returned) {
+        Future<void> copied = loan.copy_back(result.event(), owner.get());
+        return when_all(std::move(result), std::move(copied)).then([owner](auto... returned) {
             if constexpr (sizeof...(returned) == 0) {
                 return std::move(owner->value);
             } else {

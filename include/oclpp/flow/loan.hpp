@@ -6,17 +6,17 @@
 
 namespace oclpp::detail {
 
-enum class Terms : std::uint8_t { read_only, comes_back, given };
+enum class LoanKind : std::uint8_t { read_only, comes_back, moved };
 
 /// Copies a value to the device, runs a closure on it, and fetches what has to come back.
-template <class T, Travel Way, Terms Kind>
+template <class T, Travel Way, LoanKind Kind>
 class Loan {
 public:
     using View = Lent<T, Way>;
     template <class Closure>
     using Result = std::remove_cvref_t<std::invoke_result_t<Closure&, View&>>;
 
-    /// `value` is copied before this returns. With `comes_back`, it must live until `repay` is done.
+    /// `value` is copied before this returns. With `comes_back`, it must live until `copy_back` is done.
     template <class Value>
     Loan(Queue queue, Value& value, Site site) : queue_(std::move(queue)), site_(site) {
         args_.reserve(param_count<T, Way>());
@@ -50,9 +50,9 @@ public:
     }
 
     /// Fetches the ranges once `used` is complete. `owner`, if any, keeps the host value alive.
-    Future<void> repay(const Event& used, Shared* owner) const {
+    Future<void> copy_back(const Event& used, Shared* owner) const {
         std::vector<Future<void>> reads;
-        for (const auto& [buffer, host] : debts_) {
+        for (const auto& [buffer, host] : outputs_) {
             auto read = Internals::make<ReadCmd>(
                 make_transfer(buffer, 1, Direction::to_host, HostData::owned(host, owner)));
             reads.push_back(read.ewait(used).enq_async(site_));
@@ -65,7 +65,7 @@ private:
     void add(std::span<E, Extent> host) {
         using Value = std::remove_const_t<E>;
         auto builder = Buffer<Value>::builder().queue(queue_);
-        if constexpr (Kind == Terms::read_only) {
+        if constexpr (Kind == LoanKind::read_only) {
             args_.push_back(make_bound_arg(
                 builder.flags(MemFlags::read_only).copy_host_slice(host).build(site_), Access::read_only));
         } else {
@@ -76,10 +76,10 @@ private:
             }
             const Buffer<Value> buffer = builder.build(site_);
             args_.push_back(make_arg(buffer));
-            if constexpr (Kind == Terms::comes_back && LeafWay != Travel::input_only) {
+            if constexpr (Kind == LoanKind::comes_back && LeafWay != Travel::input_only) {
                 static_assert(!std::is_const_v<E>,
                               "lend_mut can't write to const data; mark it input_only, or use lend");
-                debts_.emplace_back(buffer, std::as_bytes(host));
+                outputs_.emplace_back(buffer, std::as_bytes(host));
             }
         }
     }
@@ -87,7 +87,7 @@ private:
     Queue queue_;
     Site site_;
     std::vector<Arg> args_;
-    std::vector<std::pair<Memory, std::span<const std::byte>>> debts_;
+    std::vector<std::pair<Memory, std::span<const std::byte>>> outputs_;
 };
 
 } // namespace oclpp::detail

@@ -18,7 +18,7 @@ auto take_as_tuple(Future<T>& settled) {
     }
 }
 
-OCLPP_API Future<void> join(std::vector<Pending> parts);
+OCLPP_API Future<void> future_of_all(std::vector<Pending> parts);
 
 } // namespace detail
 
@@ -29,9 +29,9 @@ auto when_all(Future<Ts>... futures) {
     std::vector<detail::Pending> parts;
     (parts.push_back(std::move(detail::Internals::state(futures))), ...);
     if constexpr ((std::is_void_v<Ts> && ...)) {
-        return detail::join(std::move(parts));
+        return detail::future_of_all(std::move(parts));
     } else {
-        return detail::join(std::move(parts)).then([... futures = std::move(futures)]() mutable {
+        return detail::future_of_all(std::move(parts)).then([... futures = std::move(futures)]() mutable {
             return std::tuple_cat(detail::take_as_tuple(futures)...);
         });
     }
@@ -46,9 +46,9 @@ auto when_all(std::vector<Future<T>> futures) {
         parts.push_back(std::move(detail::Internals::state(future)));
     }
     if constexpr (std::is_void_v<T>) {
-        return detail::join(std::move(parts));
+        return detail::future_of_all(std::move(parts));
     } else {
-        return detail::join(std::move(parts)).then([futures = std::move(futures)]() mutable {
+        return detail::future_of_all(std::move(parts)).then([futures = std::move(futures)]() mutable {
             std::vector<T> values;
             values.reserve(futures.size());
             for (Future<T>& future : futures) {

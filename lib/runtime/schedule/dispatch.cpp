@@ -39,7 +39,7 @@ CommandNode* awaited_in_driver(const CommandNode& node, const Dependency& depend
 
 /// Polling flushes the other queues, and keeps failed events out of the list.
 void fill_wait_list(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
-    std::vector<cl_event>& events = node.shipment.wait_list;
+    std::vector<cl_event>& events = node.to_dispatch.wait_list;
     for (const Dependency& dependency : node.links.dependencies) {
         if (CommandNode* const earlier = awaited_in_driver(node, dependency)) {
             const Unlocked unlocked(graph_mutex);
@@ -103,7 +103,7 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
     }
     check_awaited_maps(node);
     const auto began = Clock::now();
-    work_on_host(node, *node.shipment.operation);
+    work_on_host(node, *node.to_dispatch.operation);
     node.events.host_time = Clock::now() - began;
 }
 
@@ -111,7 +111,7 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
 // NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void show_to_checker(CommandNode& node, QueueCore& queue, Issue& issue, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
-    const Operation* const run = node.shipment.operation.get();
+    const Operation* const run = node.to_dispatch.operation.get();
     Checker* const checker = run != nullptr ? queue.context->checker.get() : nullptr;
     if (checker == nullptr || !checker->watches(run->plan)) {
         return;
@@ -132,20 +132,21 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
     // The job can't do this: a driver may keep the queue locked during a raw call that waits for the job.
     check(clFlush(node.queue->handle.get()), "clFlush");
     JobList job;
-    job.push([owner = Ref<CommandNode>(&node), &run = *node.shipment.operation, begun = issue.last(), done] {
-        DeferredActions then;
-        try {
-            // Until `done` is complete the node isn't, and so it keeps the operation.
-            check(final_status(begun.get(), WaitMode::sleep), "a command on the device");
-            work_on_host(*owner, run);
-        } catch (...) {
-            (void)fail_with_current_exception(*owner, then);
-        }
-        // The queue would hang for ever after a passing fault here.
-        for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
-             ++tries) {
-        }
-    });
+    job.push(
+        [owner = Ref<CommandNode>(&node), &run = *node.to_dispatch.operation, begun = issue.last(), done] {
+            DeferredActions then;
+            try {
+                // Until `done` is complete the node isn't, and so it keeps the operation.
+                check(final_status(begun.get(), WaitMode::sleep), "a command on the device");
+                work_on_host(*owner, run);
+            } catch (...) {
+                (void)fail_with_current_exception(*owner, then);
+            }
+            // The queue would hang for ever after a passing fault here.
+            for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
+                 ++tries) {
+            }
+        });
     issue.call("clEnqueueMarkerWithWaitList",
                [raw = done.get()](cl_command_queue queue, cl_uint, const cl_event*, cl_event* event) {
                    return clEnqueueMarkerWithWaitList(queue, 1, &raw, event);
@@ -154,7 +155,7 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
 }
 
 void give_to_driver(CommandNode& node, bool goes_ahead, Issue& issue, JobList& transfer) {
-    Operation& run = *node.shipment.operation;
+    Operation& run = *node.to_dispatch.operation;
     if (goes_ahead) {
         check_awaited_maps(node);
         node.on_host ? send_placeholder(node, issue, transfer) : run.issue(issue);
@@ -191,11 +192,11 @@ void note_sent(CommandNode& node, QueueCore& queue, const Issue& issue, Deferred
             queue.note_waited_for(*earlier->queue, earlier->position);
         }
     }
-    if (OperationPtr& run = node.shipment.operation) {
+    if (OperationPtr& run = node.to_dispatch.operation) {
         const bool is_kept = node.on_host || run->plan.host == Plan::Host::owned;
         (is_kept ? node.kept.operation : then.spent) = std::move(run);
     }
-    then.spent_maps = std::move(node.shipment.awaited_maps);
+    then.spent_maps = std::move(node.to_dispatch.awaited_maps);
     mark_sent(node, then);
 }
 
@@ -244,8 +245,8 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
         runs_here = runs_here && !node.failed();
         goes_ahead = !runs_here && start(node, then);
     }
-    Operation* const run = node.shipment.operation.get();
-    Issue issue(queue, node.shipment.wait_list, Issue::Wants::event);
+    Operation* const run = node.to_dispatch.operation.get();
+    Issue issue(queue, node.to_dispatch.wait_list, Issue::Wants::event);
     const bool is_traced = run != nullptr && tracing();
     const auto began = is_traced ? Clock::now() : Clock::time_point();
     JobList transfer;

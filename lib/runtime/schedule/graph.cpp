@@ -22,7 +22,7 @@ bool holds_back(Node& earlier, Node& node) {
 }
 
 // NOLINTBEGIN(misc-no-recursion): the node of a group ends with its last member, and groups nest a few deep
-void lift(Node& node, Dependency& dependency, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
+void remove_blocker(Node& node, Dependency& dependency, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
     if (!std::exchange(dependency.blocking, false) || !unblock(node)) {
         return;
     }
@@ -37,7 +37,7 @@ void release_dependants(Node& node, Consequences& then) OCLPP_REQUIRES(graph_mut
     for (auto& [dependant, index] : std::exchange(node.links.dependants, {})) {
         // One that has failed may have been sent without waiting for this node.
         if (index < dependant->links.dependencies.size()) {
-            lift(*dependant, dependant->links.dependencies[index], then);
+            remove_blocker(*dependant, dependant->links.dependencies[index], then);
         }
     }
 }
@@ -67,7 +67,7 @@ void stop_waiting_for_events(Node& node, Consequences& then) OCLPP_REQUIRES(grap
             dependency.kind = keeps_waiting ? DependencyKind::order : DependencyKind::dropped;
         }
         if (dependency.kind == DependencyKind::dropped) {
-            lift(node, dependency, then);
+            remove_blocker(node, dependency, then);
         }
     }
 }
@@ -231,7 +231,7 @@ void mark_sent(CommandNode& node, Consequences& then) noexcept {
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): see `lift`
+// NOLINTNEXTLINE(misc-no-recursion): see `remove_blocker`
 void mark_done(Node& node, Consequences& then) noexcept {
     if (node.stage == Stage::done) {
         return;

@@ -100,7 +100,7 @@ bool pass_failure_on(CommandNode& release, std::span<const Ref<Node>> writers) {
 
 } // namespace
 
-Ref<Node> send_handover(OperationPtr run, Delivery delivery) {
+Ref<Node> send_handover(OperationPtr run, SendOptions options) {
     const Ref<Handover> handover(run->plan.handover);
     const Queue queue = run->queue;
     const HandoverLock lock(*run);
@@ -109,10 +109,10 @@ Ref<Node> send_handover(OperationPtr run, Delivery delivery) {
     } else {
         refuse_waiting_on_own_queue(*state_of(queue).core);
     }
-    const bool throws = std::exchange(delivery.wait, false);
+    const bool throws = std::exchange(options.wait, false);
     Ref<Node> node;
     try {
-        node = send_through_graph(std::move(run), delivery);
+        node = send_through_graph(std::move(run), options);
     } catch (...) {
         if (handover->acquires || !lock.is_acquired()) {
             // The driver may have taken a part, and be using the owner's memory for it.

@@ -151,7 +151,7 @@ struct KeptThings {
 };
 
 /// What only the thread that sends a command to the driver touches.
-struct Shipment {
+struct DispatchState {
     /// Null for a marker of the library's own.
     OperationPtr operation;
     /// It has room for every dependency, so that sending needs no memory.
@@ -174,7 +174,7 @@ struct CommandNode final : Node {
     /// That work is the user's code.
     bool is_host_function = false;
 
-    Shipment shipment;
+    DispatchState to_dispatch;
     /// Set before the stage is `sent`, and never changed after that.
     DriverEvents events;
     /// Its queue has been flushed since it was sent.

@@ -76,7 +76,7 @@ void append(CommandNode& node, std::vector<Dependency> dependencies, Consequence
     QueueNodes& nodes = queue.nodes;
     const std::uint64_t position = queue.last_position.load(std::memory_order_relaxed) + 1;
     node.context = queue.context;
-    node.shipment.wait_list.reserve(dependencies.size());
+    node.to_dispatch.wait_list.reserve(dependencies.size());
     const auto entry =
         nodes.unfinished.emplace_hint(nodes.unfinished.end(), position, Ref<CommandNode>(&node));
     try {

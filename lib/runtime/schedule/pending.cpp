@@ -194,7 +194,7 @@ void Pending::when_settled(Callback<void()> task) const {
     detail::when_settled(*watched, std::move(task));
 }
 
-Future<void> join(std::vector<Pending> parts) {
+Future<void> future_of_all(std::vector<Pending> parts) {
     return Internals::make<Future<void>>(Pending::all(std::move(parts)));
 }
 

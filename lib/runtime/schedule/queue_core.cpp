@@ -15,7 +15,7 @@ constinit std::atomic<std::uint64_t> generations_taken = 0;
 
 QueueCore::QueueCore(Handle<cl_command_queue> raw, cl_command_queue_properties properties)
     : handle(std::move(raw)), in_order((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
-      profiling((properties & CL_QUEUE_PROFILING_ENABLE) != 0), number(++queues_made),
+      profiling((properties & CL_QUEUE_PROFILING_ENABLE) != 0), id(++queues_made),
       takes_direct_commands(in_order) {}
 
 QueueCore::~QueueCore() = default;

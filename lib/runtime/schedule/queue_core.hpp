@@ -53,13 +53,13 @@ struct QueueCore final : Shared {
 
     /// Notes that a command of this in-order queue has been sent to wait for `position` of `other`.
     void note_waited_for(const QueueCore& other, std::uint64_t position) noexcept OCLPP_REQUIRES(mutex) {
-        waited_for_[other.number % waited_for_.size()] = {other.number, position};
+        waited_for_[other.id % waited_for_.size()] = {other.id, position};
     }
     /// Whether the driver will run the next command of this queue only after `position` of `other`.
     [[nodiscard]] bool follows(const QueueCore& other, std::uint64_t position) const noexcept
         OCLPP_REQUIRES(mutex) {
-        const auto& [queue, reached] = waited_for_[other.number % waited_for_.size()];
-        return &other == this ? in_order : queue == other.number && position <= reached;
+        const auto& [queue, reached] = waited_for_[other.id % waited_for_.size()];
+        return &other == this ? in_order : queue == other.id && position <= reached;
     }
 
     /// Gives a position to a command that is to go to the driver with no node, and gives the generation.
@@ -70,7 +70,7 @@ struct QueueCore final : Shared {
     const bool in_order;
     const bool profiling;
     /// No two queues of the process have the same.
-    const std::uint64_t number;
+    const std::uint64_t id;
     // These three are set before the queue is shared.
     Ref<ContextState> context;
     std::size_t device_index = 0;
@@ -96,7 +96,7 @@ struct QueueCore final : Shared {
 
 private:
     std::uint64_t last_generation_ OCLPP_GUARDED_BY(mutex) = 0;
-    /// A few other queues' numbers, each with a position. To forget one costs only a needless wait.
+    /// A few other queues' ids, each with a position. To forget one costs only a needless wait.
     std::array<std::pair<std::uint64_t, std::uint64_t>, 8> waited_for_ OCLPP_GUARDED_BY(mutex) = {};
 };
 

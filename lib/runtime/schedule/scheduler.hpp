@@ -37,7 +37,7 @@ struct Sent {
     Ref<Node> node = {};
 };
 
-struct Delivery {
+struct SendOptions {
     Site site;
     /// Return only when the command is complete, and throw if it failed.
     bool wait = false;
@@ -51,7 +51,7 @@ struct Delivery {
 };
 
 /// Orders a prepared command, then sends or holds it.
-Sent send(OperationPtr run, const Delivery& delivery);
+Sent send(OperationPtr run, const SendOptions& options);
 /// Whether this kind of command can do without a node, if it has no events and nothing is in its way.
 bool can_be_direct(const Plan& plan) noexcept;
 

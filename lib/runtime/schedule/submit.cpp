@@ -58,12 +58,12 @@ bool send_directly_and_wait(Operation& run, QueueCore& queue, Sent& sent) {
 }
 
 /// Gives the command's position in `sent`, without the queue.
-bool send_directly(Operation& run, QueueCore& queue, const Delivery& delivery, Sent& sent) {
-    if (delivery.needs_node || !can_be_direct(run.plan) || (run.extras && run.extras->value.has_events()) ||
-        !may_send_directly(queue) || !is_in_front(delivery.after, queue)) {
+bool send_directly(Operation& run, QueueCore& queue, const SendOptions& options, Sent& sent) {
+    if (options.needs_node || !can_be_direct(run.plan) || (run.extras && run.extras->value.has_events()) ||
+        !may_send_directly(queue) || !is_in_front(options.after, queue)) {
         return false;
     }
-    if (delivery.wait) {
+    if (options.wait) {
         return send_directly_and_wait(run, queue, sent);
     }
     if (run.plan.host == Plan::Host::owned) {
@@ -129,7 +129,7 @@ void publish(const Operation& run, CommandNode& command, Consequences& then) OCL
         ownership.acquired = plan.handover->acquires;
         ownership.acquirer = plan.handover->acquires ? node : ownership.acquirer;
     }
-    for (const Ref<LiveMap>& map : command.shipment.awaited_maps) {
+    for (const Ref<LiveMap>& map : command.to_dispatch.awaited_maps) {
         map->is_awaited = true;
     }
 }
@@ -137,13 +137,13 @@ void publish(const Operation& run, CommandNode& command, Consequences& then) OCL
 /// Enters the command in the graph. If memory runs out after it has got a position, it is failed instead, and
 /// the exception is returned.
 std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
-                         std::vector<Dependency> events, const Delivery& delivery, Consequences& then)
+                         std::vector<Dependency> events, const SendOptions& options, Consequences& then)
     OCLPP_REQUIRES(graph_mutex, queue.mutex) {
     const Plan& plan = run->plan;
     Placement placement{.uses = plan.uses,
                         .unordered = is_unordered(*run) && plan.handover == nullptr,
                         .follows_all_users = plan.handover != nullptr,
-                        .after = delivery.after.node ? Position() : delivery.after.position,
+                        .after = options.after.node ? Position() : options.after.position,
                         .dependencies = std::move(events)};
     if (plan.closes != nullptr) {
         placement.dependencies.push_back({.on = plan.closes->opener});
@@ -166,29 +166,29 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
         return std::current_exception();
     }
     node.fills_its_future = plan.fills_its_future;
-    node.listeners.claim = delivery.has_future ? Listeners::Claim::live_future : Listeners::Claim::none;
+    node.listeners.claim = options.has_future ? Listeners::Claim::live_future : Listeners::Claim::none;
     node.borrows = plan.host == Plan::Host::borrowed;
-    node.shipment.operation = std::move(run);
+    node.to_dispatch.operation = std::move(run);
     return nullptr;
 }
 
 /// Gives what `enq` has to throw, if anything.
 std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, QueueCore& queue,
-                                      const Delivery& delivery) {
+                                      const SendOptions& options) {
     DeferredActions then;
     std::exception_ptr error;
-    bool is_long = false;
+    bool needs_polling = false;
     {
         const Locked queue_lock(queue.mutex);
         bool is_free = false;
         {
             const Locked lock(graph_mutex);
-            Awaited awaited = check_command(*run, nullptr, delivery.after.node);
-            node.shipment.awaited_maps = std::move(awaited.maps);
+            Awaited awaited = check_command(*run, nullptr, options.after.node);
+            node.to_dispatch.awaited_maps = std::move(awaited.maps);
             if (run->plan.closes != nullptr && must_unmap_early(*run->plan.closes, awaited.events)) {
                 return nullptr;
             }
-            error = enter(run, node, queue, std::move(awaited.events), delivery, then);
+            error = enter(run, node, queue, std::move(awaited.events), options, then);
             if (!then.markers.empty()) {
                 // No thread holds the locks of two queues.
                 const Unlocked graph_unlocked(graph_mutex);
@@ -196,13 +196,13 @@ std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, Queu
                 then.send_markers();
             }
             is_free = unblock(node);
-            is_long = queue.nodes.unfinished.size() >= queue.nodes.poll_at;
+            needs_polling = queue.nodes.unfinished.size() >= queue.nodes.poll_at;
         }
-        if (is_free && !delivery.wait && !is_quick_to_dispatch(node)) {
+        if (is_free && !options.wait && !is_quick_to_dispatch(node)) {
             then.ready.push(node.work_job, node);
         } else if (is_free) {
             const std::exception_ptr refusal =
-                dispatch(node, queue, delivery.wait ? WaitMode::driver : WaitMode::sleep, then);
+                dispatch(node, queue, options.wait ? WaitMode::driver : WaitMode::sleep, then);
             if (refusal && !error) {
                 const Locked lock(graph_mutex);
                 node.cause().received = true;
@@ -210,7 +210,7 @@ std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, Queu
             }
         }
     }
-    if (is_long) {
+    if (needs_polling) {
         poll_queue(queue, then);
     }
     return error;
@@ -241,45 +241,45 @@ bool can_be_direct(const Plan& plan) noexcept {
     return !plan.on_host && plan.opens == nullptr && plan.closes == nullptr && plan.handover == nullptr;
 }
 
-Ref<Node> send_through_graph(OperationPtr run, const Delivery& delivery) {
+Ref<Node> send_through_graph(OperationPtr run, const SendOptions& options) {
     refuse_in_forked_child(run->plan.name);
     const auto node = make_ref<CommandNode>(Node::Kind::command, run->plan.name, *state_of(run->queue).core);
     QueueCore& queue = *node->queue;
-    node->site = delivery.site;
-    node->step = delivery.step;
-    std::exception_ptr error = enter_and_dispatch(run, *node, queue, delivery);
+    node->site = options.site;
+    node->step = options.step;
+    std::exception_ptr error = enter_and_dispatch(run, *node, queue, options);
     if (node->position == 0) {
         unmap_early(*run, queue);
-        error = enter_and_dispatch(run, *node, queue, delivery);
+        error = enter_and_dispatch(run, *node, queue, options);
     }
     if (error) {
         std::rethrow_exception(error);
     }
-    if (node->on_host && !node->is_host_function && !delivery.wait && queue.exposed) {
+    if (node->on_host && !node->is_host_function && !options.wait && queue.exposed) {
         // The transfer must have its place in the driver's queue before any raw work gets one.
         expose(queue);
     }
     Ref<Node> sent = node;
-    if (delivery.wait) {
+    if (options.wait) {
         fail_if_waiting_for_this_thread({&sent, 1});
         receive(*node, WaitMode::driver);
     }
     return sent;
 }
 
-Sent send(OperationPtr run, const Delivery& delivery) {
+Sent send(OperationPtr run, const SendOptions& options) {
     QueueCore& queue = *state_of(run->queue).core;
-    if (delivery.wait) {
+    if (options.wait) {
         refuse_waiting_on_own_queue(queue);
     }
     Sent sent;
-    if (send_directly(*run, queue, delivery, sent)) {
+    if (send_directly(*run, queue, options, sent)) {
         // Only a chain has a use for it.
-        sent.position.queue = delivery.step != 0 ? Ref<QueueCore>(&queue) : Ref<QueueCore>();
+        sent.position.queue = options.step != 0 ? Ref<QueueCore>(&queue) : Ref<QueueCore>();
         return sent;
     }
-    sent.node = run->plan.handover != nullptr ? send_handover(std::move(run), delivery)
-                                              : send_through_graph(std::move(run), delivery);
+    sent.node = run->plan.handover != nullptr ? send_handover(std::move(run), options)
+                                              : send_through_graph(std::move(run), options);
     sent.position = {as_command(*sent.node).queue, as_command(*sent.node).position};
     return sent;
 }

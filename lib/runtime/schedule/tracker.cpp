@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t most_recent_uses = 16;
 
 /// A marker that is made late also waits for unrelated commands. So when that has happened to some memory,
-/// the command that takes it over and the next four get events, and the next handover can take one of those.
+/// the command that waits for the marker and the next four get events. The next command from another queue
+/// can wait for one of those.
 constexpr unsigned events_after_late_marker = 5;
 
 ByteUse bytes_used(const Use& use) {

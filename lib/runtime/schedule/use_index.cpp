@@ -150,7 +150,7 @@ void UseIndex::find_conflicts(const ByteUse& use, std::vector<Conflict>& found, 
 void UseIndex::form_groups(std::vector<Records::iterator> records, Consequences& then) {
     const auto kind = [](Records::iterator at) {
         const Record& record = at->second;
-        return std::tuple(record.position.queue->number, record.use.writes, record.use.order_only,
+        return std::tuple(record.position.queue->id, record.use.writes, record.use.order_only,
                           record.group ? record.group->level : 0);
     };
     std::ranges::sort(records, {},

@@ -114,8 +114,8 @@ Awaited check_command(const Operation& run, const EarlierSteps* earlier, const R
 }
 
 void check_awaited_maps(const CommandNode& node) {
-    const Plan& plan = node.shipment.operation->plan;
-    for (const Ref<LiveMap>& map : node.shipment.awaited_maps) {
+    const Plan& plan = node.to_dispatch.operation->plan;
+    for (const Ref<LiveMap>& map : node.to_dispatch.awaited_maps) {
         for (const Use& use : plan.uses) {
             if (!map->unmapped_early && use.tracker == map->range.tracker &&
                 Tracker::is_in_the_way(*map, use)) {

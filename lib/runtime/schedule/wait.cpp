@@ -14,12 +14,12 @@ namespace {
 
 constexpr auto no_deadline = Clock::time_point::max();
 
-struct Sleepers : Condition {};
+struct NodeChanged : Condition {};
 
-/// Sleeps until `has_come()`, which only a change of `node` can make true. False if `deadline` came first.
+/// Sleeps until `is_ready()`, which only a change of `node` can make true. False if `deadline` came first.
 template <class Predicate>
-bool sleep_until(Node& node, Clock::time_point deadline, Predicate has_come) OCLPP_REQUIRES(graph_mutex) {
-    while (!has_come()) {
+bool sleep_until(Node& node, Clock::time_point deadline, Predicate is_ready) OCLPP_REQUIRES(graph_mutex) {
+    while (!is_ready()) {
         refuse_in_forked_child("waiting");
         const auto now = Clock::now();
         if (now >= deadline) {
@@ -33,8 +33,8 @@ bool sleep_until(Node& node, Clock::time_point deadline, Predicate has_come) OCL
         const WaitingForHost waiting;
         node.listeners.sleeper = true;
         // The limit is for noticing that workers have gone missing.
-        immortal<Sleepers>().wait_until(graph_mutex,
-                                        std::min(deadline, now + std::chrono::milliseconds(100)));
+        immortal<NodeChanged>().wait_until(graph_mutex,
+                                           std::min(deadline, now + std::chrono::milliseconds(100)));
     }
     return true;
 }
@@ -75,7 +75,7 @@ std::exception_ptr driver_failure(const Node& node, cl_int status) noexcept {
 }
 
 /// Takes in the status that the driver's event of a node ended with.
-void conclude(Node& node, cl_int status, Consequences& then) noexcept {
+void note_end(Node& node, cl_int status, Consequences& then) noexcept {
     const std::exception_ptr error = status < CL_COMPLETE ? driver_failure(node, status) : nullptr;
     const Locked lock(graph_mutex);
     if (error) {
@@ -92,7 +92,7 @@ void wait_for_end(CommandNode& node, WaitMode mode, DeferredActions& then) {
     if (node.stage == Stage::sent) {
         refuse_in_forked_child("waiting");
         flush(node);
-        conclude(node, final_status(node.events.last.get(), mode), then);
+        note_end(node, final_status(node.events.last.get(), mode), then);
     }
 }
 
@@ -182,7 +182,7 @@ cl_int poll(Node& node, Consequences& then) noexcept {
         status = execution_status(event);
     }
     if (status <= CL_COMPLETE) {
-        conclude(node, status, then);
+        note_end(node, status, then);
     }
     return status;
 }
@@ -311,7 +311,7 @@ void when_settled(Node& node, Callback<void()> closure) {
 
 void wake_sleepers() noexcept {
     if (!is_forked_child) {
-        immortal<Sleepers>().wake_all();
+        immortal<NodeChanged>().wake_all();
     }
 }
 

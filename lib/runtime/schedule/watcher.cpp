@@ -12,19 +12,19 @@
 namespace oclpp::detail {
 namespace {
 
-using Lingerers = std::list<std::pair<Clock::time_point, std::shared_ptr<const void>>>;
+using DelayedReleases = std::list<std::pair<Clock::time_point, std::shared_ptr<const void>>>;
 
 /// The oldest unfinished command that one sweep has seen, for a few in-order queues.
 class BusyQueues {
 public:
     /// If so, the command can't be over, and needs no look.
     [[nodiscard]] bool is_behind_unfinished(const CommandNode& node) const {
-        const auto& [queue, position] = seen_[node.queue->number % seen_.size()];
-        return queue == node.queue->number && position < node.position;
+        const auto& [queue, position] = seen_[node.queue->id % seen_.size()];
+        return queue == node.queue->id && position < node.position;
     }
     void note_unfinished(const CommandNode& node) {
         if (node.queue->in_order) {
-            seen_[node.queue->number % seen_.size()] = {node.queue->number, node.position};
+            seen_[node.queue->id % seen_.size()] = {node.queue->id, node.position};
         }
     }
 
@@ -35,11 +35,11 @@ private:
 /// A job of the service pool, for as long as it has something to watch.
 class Watcher final : public Shared {
 public:
-    void add(JobList& nodes, Lingerers& lingerers, bool closely) noexcept {
+    void add(JobList& nodes, DelayedReleases& releases, bool closely) noexcept {
         {
             const Locked lock(mutex_);
             arrivals_.append(nodes);
-            lingerers_.splice(lingerers_.end(), lingerers);
+            releases_.splice(releases_.end(), releases);
             closely_ = closely_ || closely;
             if (std::exchange(running_, true)) {
                 return;
@@ -62,10 +62,10 @@ private:
         Clock::time_point alert_until;
         for (bool has_work = true;;) {
             const auto now = Clock::now();
-            Lingerers due;
+            DelayedReleases due;
             {
                 const Locked lock(mutex_);
-                if (arrivals_.empty() && lingerers_.empty() && !has_work) {
+                if (arrivals_.empty() && releases_.empty() && !has_work) {
                     running_ = false;
                     return;
                 }
@@ -73,8 +73,8 @@ private:
                 alert_until = std::exchange(closely_, false) ? now + brief_spin : alert_until;
                 watched_.append(arrivals_);
                 const auto first_later =
-                    std::ranges::find_if(lingerers_, [&](const auto& entry) { return entry.first > now; });
-                due.splice(due.end(), lingerers_, lingerers_.begin(), first_later);
+                    std::ranges::find_if(releases_, [&](const auto& entry) { return entry.first > now; });
+                due.splice(due.end(), releases_, releases_.begin(), first_later);
             }
             due.clear();
             bool progress = false;
@@ -128,7 +128,7 @@ private:
 
     LightMutex mutex_;
     JobList arrivals_ OCLPP_GUARDED_BY(mutex_);
-    Lingerers lingerers_ OCLPP_GUARDED_BY(mutex_);
+    DelayedReleases releases_ OCLPP_GUARDED_BY(mutex_);
     bool closely_ OCLPP_GUARDED_BY(mutex_) = false;
     bool running_ OCLPP_GUARDED_BY(mutex_) = false;
 
@@ -140,13 +140,13 @@ private:
 } // namespace
 
 void give_to_watcher(JobList& nodes, bool closely) noexcept {
-    if (Lingerers none; !is_forked_child) {
+    if (DelayedReleases none; !is_forked_child) {
         immortal<Watcher>().add(nodes, none, closely);
     }
 }
 
 void release_at(Clock::time_point time, std::shared_ptr<const void> driver_object) {
-    Lingerers one;
+    DelayedReleases one;
     one.emplace_back(time, std::move(driver_object));
     if (JobList none; !is_forked_child) {
         immortal<Watcher>().add(none, one, false);
