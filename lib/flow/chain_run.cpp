@@ -191,8 +191,10 @@ private:
                 throw;
             }
         }
-        for (const OperationPtr& run : std::span(runs_).subspan(borrows_ && !has_future_ ? sent_ : end)) {
-            refuse_waiting_on_own_queue(*state_of(run->queue).core);
+        if (borrows_ && !has_future_) {
+            for (const OperationPtr& run : std::span(runs_).subspan(sent_)) {
+                refuse_waiting_on_own_queue(*state_of(run->queue).core);
+            }
         }
         if (!cache_.has_run.exchange(true)) {
             fill_cache();
@@ -251,7 +253,10 @@ private:
 
     /// Of a chain that was cut short, sends the releases that were still to come, so that it can run again.
     void send_remaining_releases() {
-        for (OperationPtr& run : std::span(runs_).first(sent_ != 0 ? runs_.size() : 0)) {
+        if (sent_ == 0) {
+            return;
+        }
+        for (OperationPtr& run : runs_) {
             if (run && run->plan.handover != nullptr && !run->plan.handover->acquires) {
                 cancel_held(nodes_);
                 run->plan.handover->discards = true;

@@ -158,7 +158,11 @@ void give_to_driver(CommandNode& node, bool goes_ahead, Issue& issue, JobList& t
     Operation& run = *node.to_dispatch.operation;
     if (goes_ahead) {
         check_awaited_maps(node);
-        node.on_host ? send_placeholder(node, issue, transfer) : run.issue(issue);
+        if (node.on_host) {
+            send_placeholder(node, issue, transfer);
+        } else {
+            run.issue(issue);
+        }
     } else if (run.plan.closes != nullptr || run.plan.handover != nullptr) {
         // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
         run.issue(issue);

@@ -124,10 +124,14 @@ void publish(const Operation& run, CommandNode& command, Consequences& then) OCL
         plan.closes->live = false;
         plan.closes->opener = {};
     }
-    for (const Use& use : plan.handover != nullptr ? std::span(plan.uses) : std::span<const Use>()) {
-        Ownership& ownership = *use.tracker->ownership;
-        ownership.acquired = plan.handover->acquires;
-        ownership.acquirer = plan.handover->acquires ? node : ownership.acquirer;
+    if (plan.handover != nullptr) {
+        for (const Use& use : plan.uses) {
+            Ownership& ownership = *use.tracker->ownership;
+            ownership.acquired = plan.handover->acquires;
+            if (plan.handover->acquires) {
+                ownership.acquirer = node;
+            }
+        }
     }
     for (const Ref<LiveMap>& map : command.to_dispatch.awaited_maps) {
         map->is_awaited = true;
@@ -147,7 +151,9 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
                         .dependencies = std::move(events)};
     if (plan.closes != nullptr) {
         placement.dependencies.push_back({.on = plan.closes->opener});
-        placement.uses = plan.closes->unmapped_early ? std::span<const Use>() : placement.uses;
+        if (plan.closes->unmapped_early) {
+            placement.uses = {};
+        }
     }
     node.fence = plan.fence;
     node.on_host = plan.on_host;

@@ -88,7 +88,9 @@ Ref<Node> Tracker::end_call(const void* call) noexcept {
 
 bool Tracker::has_calls() noexcept {
     const Locked lock(mutex_);
-    events_wanted_ = calls_.empty() ? events_wanted_ : events_after_late_marker;
+    if (!calls_.empty()) {
+        events_wanted_ = events_after_late_marker;
+    }
     return !calls_.empty();
 }
 
@@ -119,7 +121,9 @@ void Tracker::find_conflicts(const Use& use, const QueueCore& queue, std::vector
     }
     for (Call& call : calls_) {
         if (call.queue != &queue && whole.conflicts_with(call.use)) {
-            call.ended = call.ended ? call.ended : make_ref<Node>(Node::Kind::host_event, "a blocking call");
+            if (!call.ended) {
+                call.ended = make_ref<Node>(Node::Kind::host_event, "a blocking call");
+            }
             calls.push_back({.on = call.ended});
         }
     }
