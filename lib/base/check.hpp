@@ -74,7 +74,7 @@ const T& settings_of(const Boxed<T>& box) {
     return box ? box->value : defaults;
 }
 
-/// The same, to change. A builder shares them with its copies until then.
+/// A builder's settings, to change. It first copies them if another builder shares them.
 template <class T>
 T& edit(Boxed<T>& box) {
     if (!box || !box->is_unique()) {

@@ -10,7 +10,7 @@ namespace oclpp::detail {
 /// A condition variable for a LightMutex. Unlike `std::condition_variable_any`, it allocates nothing.
 class Condition {
 public:
-    /// It may also return for no reason.
+    /// Like any condition variable, this may return early for no reason.
     void wait_until(LightMutex& locked, Clock::time_point deadline) noexcept OCLPP_REQUIRES(locked) {
         std::unique_lock asleep(mutex_);
         const Unlocked unlocked(locked);

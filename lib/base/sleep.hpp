@@ -18,7 +18,7 @@ void relax(unsigned& rounds) noexcept;
 /// About what it costs to put a thread to sleep and to wake it.
 inline constexpr std::chrono::microseconds brief_spin{100};
 
-/// Keeps this thread awake until `is_ready()`, for that long at most.
+/// Keeps this thread awake until `is_ready()`, for `brief_spin` at most.
 template <class Predicate>
 void spin_briefly(Predicate is_ready) noexcept {
     const auto limit = Clock::now() + brief_spin;

@@ -33,7 +33,7 @@
     X(clWaitForEvents) X(clCreateFromGLBuffer) X(clCreateFromGLRenderbuffer) X(clCreateFromGLTexture) \
     X(clEnqueueAcquireGLObjects) X(clEnqueueReleaseGLObjects)
 
-// The others of OpenCL 1.2. The queries change nothing, and a call that has the turn may be waiting for
+// The others of OpenCL 1.2. The queries change nothing, and a call that holds the lock may be waiting for
 // clSetUserEventStatus.
 #define OCLPP_UNSERIALIZED_ENTRIES(X) \
     X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetExtensionFunctionAddressForPlatform) X(clGetPlatformIDs) \

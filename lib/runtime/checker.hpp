@@ -28,7 +28,7 @@ public:
     [[nodiscard]] virtual bool watches(const Plan& plan) const noexcept = 0;
     /// Call it with no lock, when all that the command follows is complete.
     virtual void before(const Plan& plan, std::size_t device_index, Site site) = 0;
-    /// Likewise. It runs the launch, and returns when that is over.
+    /// Call it like `before`. It runs the launch, and returns when that is over.
     virtual void launch(const PreparedLaunch& launch, std::size_t device_index, Site site) = 0;
     /// Stores `site` in an object's `made_at`.
     virtual void note_made(Site& made_at, Site site) = 0;

@@ -17,6 +17,7 @@ EventList::EventList(std::vector<Event> events) : EventList() {
 }
 
 EventList EventList::adopt(const std::vector<cl_event>& raw) {
+    // These release the caller's references, even if wrapping one of the events throws.
     std::vector<Handle<cl_event>> owned;
     owned.reserve(raw.size());
     for (cl_event event : raw) {

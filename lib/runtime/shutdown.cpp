@@ -75,9 +75,9 @@ void run_step(ShutdownStep step) {
     }
 }
 
-/// It runs when the main thread ends, which is before any static object is destroyed, and so while drivers
-/// and their compilers are whole. It runs again from `atexit`, for what static objects have started since,
-/// and for an exit from another thread.
+/// The sequence runs when the main thread ends, which is before any static object is destroyed, and so while
+/// drivers and their compilers are whole. It runs again from `atexit`, for what static objects have started
+/// since, and for an exit from another thread.
 void shut_down(bool main_is_ending) noexcept {
     // A child of `fork` has none of the threads that would do the work.
     if (is_forked_child) {

@@ -17,8 +17,8 @@ public:
     CommandScope& operator=(const CommandScope&) = delete;
     ~CommandScope();
 
-    /// Gives a future for those commands and all else on the queue so far. It fails if one of the former
-    /// does, unless the closure has received that failure itself.
+    /// Gives a future for the closure's commands and all else on the queue so far. It fails if one of the
+    /// closure's commands does, unless the closure has received that failure itself.
     Future<void> close(Site site);
 
     /// Called by the submit path.

@@ -22,9 +22,9 @@ struct LiveMap : Shared {
     void* data = nullptr;
     /// From the enqueueing of the map to that of its unmap.
     bool live = false;
-    /// It may overlap no other map, not even where both only read.
+    /// The map may overlap no other, not even where both only read.
     bool exclusive = false;
-    /// A command that conflicts with it was accepted, since that waits for the host.
+    /// A command that conflicts with the map was accepted, because that command waits for the host.
     bool is_awaited = false;
     /// For the sake of such commands, the driver has unmapped it ahead of the unmap command.
     std::atomic<bool> unmapped_early = false;
@@ -37,7 +37,7 @@ struct LiveMap : Shared {
 /// What the submit path needs to know about one run of a command. `Operation::prepare` fills it in.
 struct Plan {
     enum class Host : std::uint8_t { none, borrowed, owned };
-    /// Whether it waits for all before it on the queue, and whether all after it wait for it too.
+    /// A marker waits for all earlier commands of its queue. All later ones also wait for a barrier.
     enum class Fence : std::uint8_t { none, marker, barrier };
 
     /// For messages and traces; a string that is never freed.
@@ -47,12 +47,13 @@ struct Plan {
     std::size_t bytes = 0;
     Host host = Host::none;
     Fence fence = Fence::none;
-    /// `enq()` waits for it.
+    /// `enq()` waits for the command.
     bool blocks = false;
     /// `run_on_host` does the work, not `issue`.
     bool on_host = false;
-    /// The host memory that it owns is the value of its future.
+    /// The host memory that the command owns is the value of its future.
     bool fills_its_future = false;
+    /// For a map and for an unmap.
     LiveMap* opens = nullptr;
     LiveMap* closes = nullptr;
     /// For an acquire or a release of all the memory in `uses`.
@@ -105,7 +106,8 @@ public:
     virtual void check_handles() const {}
     /// Checks everything that can be checked, throwing Error, and fills in `plan`. Sends nothing.
     /// This and the next two are called on the snapshot. A chain that runs again keeps its snapshots, and
-    /// calls `prepare` and `issue` on them again, so neither may use up a member.
+    /// calls `prepare` and `issue` on them again, so neither may use up a member. Of `plan`, only `uses` and
+    /// `on_host` are reset in between.
     virtual void prepare(QueueState& /*target*/) {}
     /// Makes the driver calls, each through `Issue::call`. It may make none.
     virtual void issue(Issue& /*issue*/) {}

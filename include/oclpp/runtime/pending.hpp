@@ -10,7 +10,8 @@ struct Node;
 class OCLPP_API Pending {
 public:
     Pending() noexcept;
-    /// For a node that knows of the claim. If it uses memory of the caller's, the destructor waits.
+    /// The node's `listeners.claim` must be set already. If the node uses memory of the caller's, the
+    /// destructor waits.
     explicit Pending(Ref<Node> node) noexcept;
     Pending(Pending&& other) noexcept;
     Pending& operator=(Pending&& other) noexcept;

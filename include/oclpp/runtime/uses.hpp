@@ -24,7 +24,7 @@ struct Use {
     /// The range of the whole buffer, sub-buffer or image that the command names.
     std::size_t object_begin = 0;
     std::size_t object_end = 0;
-    /// It is a map or an unmap, which OpenCL takes for a use of that whole object.
+    /// The command is a map or an unmap, which OpenCL takes for a use of that whole object.
     bool maps = false;
 };
 
@@ -33,8 +33,8 @@ inline bool overlap(const Use& a, const Use& b) noexcept {
            b.begin != b.end;
 }
 
-/// A list of them. It allocates nothing for a transfer or a copy, where that would be a tenth of the
-/// library's cost.
+/// The uses of one command. The list allocates nothing for a transfer or a copy, where that would be a tenth
+/// of the library's cost.
 class Uses {
 public:
     Uses& operator=(std::initializer_list<Use> list) {

@@ -9,9 +9,9 @@ namespace oclpp::detail {
 struct Node;
 class Tracker;
 
-/// The end of some commands: the library's one answer to "is the device done with this?". To make one gives
-/// the direct commands among them a marker. A command that is still held has no part in it,
-/// but what that follows does.
+/// The end of some commands: the library's one answer to "is the device done with this?". Making one enqueues
+/// a marker behind the direct commands among them. A command that is still held is left out, and the commands
+/// that it follows are taken instead.
 class Completion {
 public:
     Completion() = default;
@@ -35,7 +35,7 @@ private:
 /// Lets go of `thing` when the commands are over: at once if they are, and otherwise on a worker.
 void retire_after(Completion completion, std::shared_ptr<const void> thing);
 
-/// A thing that keeps a driver's object for 20 ms longer than it lives itself. A driver lets go of a command
+/// Wraps a driver's object so that it is released 20 ms after the wrapper is. A driver lets go of a command
 /// some time after it has reported its end, and tells nobody.
 std::shared_ptr<const void> lingering(std::shared_ptr<const void> driver_object);
 

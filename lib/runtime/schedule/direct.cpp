@@ -21,10 +21,12 @@ public:
     bool validate(DirectSender& sender) noexcept override {
         try {
             Plan& plan = run_->plan;
-            // A container may have moved or grown since.
+            // A transfer is prepared at every run, since its container may have moved or grown.
             if (!is_prepared_ || plan.host != Plan::Host::none) {
+                is_prepared_ = false;
+                // `prepare` adds to these two fields of the plan. Any other that it sets, it overwrites.
                 plan.uses.clear();
-                plan.on_host = is_prepared_ = false;
+                plan.on_host = false;
                 run_->prepare(state_of(queue_));
                 is_prepared_ = true;
             }

@@ -12,7 +12,7 @@ namespace oclpp::detail {
 /// checked contexts, and a fork.
 inline constinit std::atomic<unsigned> demands_for_nodes = 0;
 
-/// Looks at those things.
+/// Whether one of those things applies to this queue and this thread.
 bool are_nodes_demanded(const QueueCore& queue) noexcept;
 
 OCLPP_INLINE bool may_send_directly(const QueueCore& queue) noexcept {
@@ -37,6 +37,7 @@ public:
     [[nodiscard]] OCLPP_INLINE std::uint64_t generation() const noexcept {
         return queue_.generation.load(std::memory_order_acquire);
     }
+    /// Whether the queue takes direct commands now.
     [[nodiscard]] bool is_possible() const noexcept { return queue_.takes_direct_commands; }
     [[nodiscard]] OCLPP_INLINE QueueCore& queue() const noexcept { return queue_; }
     /// The last command that was admitted.
@@ -70,7 +71,7 @@ public:
     virtual bool send(DirectSender& sender) = 0;
 };
 
-/// For a command of any kind that is to run on `queue`.
+/// A replay for a command of any kind that is to run on `queue`.
 std::unique_ptr<Replay> make_replay(const Operation& command, const Queue& queue);
 
 /// Ends the call, as `Tracker::end_call` does, on all the memory in `uses` when it is destroyed.

@@ -59,7 +59,7 @@ bool start(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
     return !node.failed();
 }
 
-/// Call it in a `catch` block.
+/// Call it in a `catch` block. Gives the exception, or null if the node had failed before.
 std::exception_ptr fail_with_current_exception(CommandNode& node, Consequences& then) noexcept {
     try {
         try {
@@ -89,7 +89,7 @@ void work_on_host(CommandNode& node, Operation& run) {
     run.run_on_host(state_of(run.queue));
 }
 
-/// The command stays held until this returns.
+/// Waits for all that the command follows, and does its work on this thread. It stays held meanwhile.
 // NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode mode, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
@@ -107,7 +107,7 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
     node.events.host_time = Clock::now() - began;
 }
 
-/// The command stays held until this returns.
+/// In checked mode, waits for all that the command follows and calls the checker. It stays held meanwhile.
 // NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void show_to_checker(CommandNode& node, QueueCore& queue, Issue& issue, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
@@ -142,7 +142,7 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
             } catch (...) {
                 (void)fail_with_current_exception(*owner, then);
             }
-            // The queue would hang for ever after a passing fault here.
+            // The queue would hang for ever after a transient failure here.
             for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
                  ++tries) {
             }
@@ -204,6 +204,7 @@ void note_sent(CommandNode& node, QueueCore& queue, const Issue& issue, Deferred
     mark_sent(node, then);
 }
 
+/// A worker's job: dispatches a command, and goes on with those of its queue that become ready.
 void send_in_turn(Shared& first) {
     for (Ref<CommandNode> next(&static_cast<CommandNode&>(first)); next;) {
         const Ref<CommandNode> node = std::exchange(next, {});

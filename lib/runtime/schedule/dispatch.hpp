@@ -10,9 +10,9 @@ namespace oclpp::detail {
 std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
                             DeferredActions& then) noexcept OCLPP_REQUIRES(queue.mutex)
     OCLPP_EXCLUDES(graph_mutex);
-/// The same for a marker of the library's own, by a thread that holds no lock.
+/// Dispatches a marker of the library's own. The calling thread must hold no lock.
 void dispatch_marker(CommandNode& node) noexcept;
-/// The same on a worker, which goes on to the commands that this sets free.
+/// Has a worker dispatch the command, and then those that it held back.
 void dispatch_later(CommandNode& node) noexcept;
 
 /// Whether `dispatch` returns at once for this command, if it is given WaitMode::sleep.

@@ -6,7 +6,7 @@
 namespace oclpp::detail {
 
 cl_int execution_status(cl_event event) noexcept {
-    // Taking a passing fault for the command's end would free host memory that the device still uses.
+    // Taking a transient failure for the command's end would free host memory that the device still uses.
     constexpr int tries = 20;
     for (int tried = 1;; ++tried) {
         cl_int status = CL_QUEUED;

@@ -194,7 +194,8 @@ void inherit_failure(Node& node, Consequences& then) noexcept {
         if (!node.failed() && passes_failure(dependency.kind) && dependency.on->failed()) {
             Node& earlier = *dependency.on;
             node.failure = {.origin = {}, .error = earlier.failure.error, .skipped = true};
-            // Whoever heard of the cause before can't have known of this command, so then it is news again.
+            // Whoever heard of the cause before can't have known of this command, so its failure counts as a
+            // new one.
             if (!earlier.cause().received && !earlier.cause().reported) {
                 node.failure.origin = earlier.failure.origin ? earlier.failure.origin : dependency.on;
             }

@@ -51,11 +51,11 @@ void inherit_failure(Node& node, Consequences& then) noexcept OCLPP_REQUIRES(gra
 void report_if_unknown(Node& node, Consequences& then) noexcept OCLPP_REQUIRES(graph_mutex);
 /// Has the watcher poll `node` until it is done, if there is a driver's event to poll.
 void watch(Node& node, Consequences& then) noexcept OCLPP_REQUIRES(graph_mutex);
-/// The same, but only if it can be finished from outside the library.
+/// Calls `watch` for a user event or a foreign command, which can end outside the library.
 void watch_if_outside(Node& node, Consequences& then) noexcept OCLPP_REQUIRES(graph_mutex);
 
-/// Settles the account of a queue's failures. Gives the first that nobody has received and no live future
-/// stands for, if there is one, which counts as received. Those with other causes go to the error handler.
+/// For `finish`. Gives the queue's first failure that nobody has received and no live future stands for, if
+/// there is one, and marks it as received. Failures with other causes go to the error handler.
 Ref<CommandNode> take_failure(QueueCore& queue, Consequences& then) OCLPP_REQUIRES(graph_mutex);
 /// From now on the queue's failures go to the error handler.
 void close(QueueCore& queue, Consequences& then) noexcept OCLPP_REQUIRES(graph_mutex);

@@ -19,11 +19,11 @@ enum class Stage : std::uint8_t {
 };
 
 enum class DependencyKind : std::uint8_t {
-    /// It keeps the order alone, and passes no failure on.
+    /// The node runs after the other, and doesn't fail with it.
     order,
     /// The node reads what the other writes, or the other is a barrier in front of it.
     data,
-    /// The user asked for it.
+    /// The user asked for it, with `ewait` or by the order of a chain.
     event,
     /// It was an `event`, but the node has failed and waits for it no longer.
     dropped,
@@ -32,7 +32,7 @@ enum class DependencyKind : std::uint8_t {
 struct Dependency {
     Ref<Node> on;
     DependencyKind kind = DependencyKind::order;
-    /// It keeps the node from being sent.
+    /// The other node keeps this one from being sent.
     bool blocking = false;
 };
 
@@ -53,9 +53,9 @@ struct Failure {
     std::exception_ptr error;
     /// The error arose in another node.
     bool skipped = false;
-    /// It was thrown to a caller.
+    /// The error was thrown to a caller.
     bool received = false;
-    /// It was given to the error handler.
+    /// The error was given to the error handler.
     bool reported = false;
 };
 
@@ -63,6 +63,7 @@ struct Failure {
 struct Listeners {
     enum class Claim : std::uint8_t { none, live_future, dropped_future };
 
+    /// Whether a Future stands for the node, or once did.
     Claim claim = Claim::none;
     /// A thread sleeps, or has slept, until this node changes.
     bool sleeper = false;
@@ -124,7 +125,7 @@ struct Node : Shared {
     Links links OCLPP_GUARDED_BY(graph_mutex);
     Failure failure OCLPP_GUARDED_BY(graph_mutex);
     Listeners listeners OCLPP_GUARDED_BY(graph_mutex);
-    /// It uses memory of the caller's, so a Future that stands for it must wait in its destructor.
+    /// The node uses memory of the caller's, so a Future that stands for it must wait in its destructor.
     bool borrows OCLPP_GUARDED_BY(graph_mutex) = false;
 
     // A node enters the list for each of these at most once.
@@ -154,7 +155,7 @@ struct KeptThings {
 struct DispatchState {
     /// Null for a marker of the library's own.
     OperationPtr operation;
-    /// It has room for every dependency, so that sending needs no memory.
+    /// The list has room for every dependency, so that sending needs no memory.
     std::vector<cl_event> wait_list;
     /// Maps that were in the way at `enq`, and that must have ended by the time the command is sent.
     std::vector<Ref<LiveMap>> awaited_maps;
@@ -180,7 +181,7 @@ struct CommandNode final : Node {
     /// Its queue has been flushed since it was sent.
     std::atomic<bool> flushed = false;
 
-    /// It is being given to the driver, and can't be cancelled any more.
+    /// The command is being given to the driver, and can't be cancelled any more.
     bool started OCLPP_GUARDED_BY(graph_mutex) = false;
     KeptThings kept OCLPP_GUARDED_BY(graph_mutex);
     /// Its future owns the host memory that it writes, so there is no hurry to let go of that.

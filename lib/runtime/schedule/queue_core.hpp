@@ -19,11 +19,11 @@ using NodesByPosition = std::map<std::uint64_t, Ref<CommandNode>>;
 
 /// What the graph knows of one queue.
 struct QueueNodes {
-    /// Those that are held, or that the driver is not known to be done with.
+    /// The nodes that are held, or that the driver is not known to be done with.
     NodesByPosition unfinished;
-    /// Those that have ended in a failure, which `finish` has yet to account for.
+    /// The nodes that have ended in a failure, which `finish` has yet to throw or report.
     NodesByPosition failed;
-    /// When there are this many, those that someone has heard of are dropped.
+    /// When `failed` has grown to this, the failures that were received or reported are dropped.
     std::size_t forget_at = 0;
     std::size_t held_count = 0;
     /// While an in-order queue has held commands, the position in front of the first.
@@ -69,7 +69,7 @@ struct QueueCore final : Shared {
     const Handle<cl_command_queue> handle;
     const bool in_order;
     const bool profiling;
-    /// No two queues of the process have the same.
+    /// No two queues of the process have the same. Unlike `QueueState::number`, users never see it.
     const std::uint64_t id;
     // These three are set before the queue is shared.
     Ref<ContextState> context;
@@ -83,7 +83,7 @@ struct QueueCore final : Shared {
     std::atomic<std::uint64_t> last_position = 0;
     /// Every command up to here is over.
     std::atomic<std::uint64_t> done_position = 0;
-    /// It is in order, and has no held command and no failed barrier.
+    /// The queue is in order, and has no held command and no failed barrier.
     std::atomic<bool> takes_direct_commands;
     /// Names the present run of direct commands, which no event has followed yet. One of them may be repeated
     /// with no new position while this is unchanged. Anyone may end the run by storing 0. No two runs of the

@@ -31,7 +31,7 @@ void check_sendable(const Operation& run, const EarlierSteps& earlier);
 
 /// A command that has been sent or is held.
 struct Sent {
-    /// Its queue is null if it is known to be over.
+    /// A direct command's has a queue only if the command is a step of a chain.
     Position position = {};
     /// Null for a direct command.
     Ref<Node> node = {};
@@ -41,11 +41,11 @@ struct SendOptions {
     Site site;
     /// Return only when the command is complete, and throw if it failed.
     bool wait = false;
-    /// Give it a node even if it could do without.
+    /// Give the command a node even if it could do without.
     bool needs_node = false;
     /// The caller will make a Pending of that node.
     bool has_future = false;
-    /// The step of a chain in front of it.
+    /// In a chain, the step before this one, and this one's number, from 1.
     Sent after = {};
     std::size_t step = 0;
 };
@@ -63,7 +63,8 @@ std::string step_prefix(std::size_t step);
 
 // Waiting for nodes.
 
-/// Blocks until `node` has completed or failed. False if `deadline` came first; to give one is to sleep.
+/// Blocks until `node` has completed or failed. False if `deadline` came first. With a deadline it sleeps,
+/// whatever `mode` is.
 bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = Clock::time_point::max());
 /// Waits, then throws the node's failure, if it has one, which thereby counts as received.
 void receive(Node& node, WaitMode mode);
@@ -72,7 +73,7 @@ void receive(Node& node, WaitMode mode);
 bool wait_for_host_memory(std::span<const Ref<Node>> nodes, bool cancel);
 /// Fails those of these commands that are still held, because of an exception.
 void cancel_held(std::span<const Ref<Node>> nodes);
-/// The same for all of a queue's, and all that use some memory.
+/// Fails the held commands of `queue`, and those that use any of `memory`.
 void cancel_held(QueueCore& queue, std::span<Tracker* const> memory);
 /// Runs `closure` on a worker when `node` has settled.
 void when_settled(Node& node, Callback<void()> closure);
@@ -92,7 +93,7 @@ Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name);
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle);
 /// With a null `error` it succeeds. False if it was finished before.
 bool finish_user_event(Node& node, const std::exception_ptr& error);
-/// This doesn't ask the driver.
+/// Whether the node is known to have completed or failed. This doesn't ask the driver.
 bool has_settled(Node& node) noexcept;
 EventStatus status_of(Node& node);
 /// The driver's event, or else a user event that follows the node.
@@ -106,7 +107,7 @@ EventTimes times_of(Node& node);
 
 // Queues.
 
-/// Makes a new queue known.
+/// Adds a new queue to its context's list.
 void open(QueueCore& queue, const Ref<ContextState>& context, std::size_t device_index);
 /// Blocks until the driver is done with all that it has been given.
 void drain(QueueCore& queue, WaitMode mode);
@@ -117,7 +118,8 @@ void finish(QueueCore& queue, WaitMode mode, Site site);
 void expose(QueueCore& queue) noexcept;
 /// Call this when the user has dropped the queue.
 void close(QueueCore& queue) noexcept;
-/// Throws Error if this thread is running a host function of `queue`, which a wait on it would never outlast.
+/// Throws Error if this thread is running a host function of `queue`, since a wait for that queue would never
+/// end.
 void refuse_waiting_on_own_queue(const QueueCore& queue);
 /// Whether every command on `memory` is known to be over.
 bool is_idle(Tracker& memory);

@@ -178,7 +178,8 @@ std::exception_ptr enter(OperationPtr& run, CommandNode& node, QueueCore& queue,
     return nullptr;
 }
 
-/// Gives what `enq` has to throw, if anything.
+/// Gives what `enq` has to throw, if anything. An unmap whose map must first be ended early is not entered,
+/// which leaves the node with no position.
 std::exception_ptr enter_and_dispatch(OperationPtr& run, CommandNode& node, QueueCore& queue,
                                       const SendOptions& options) {
     DeferredActions then;

@@ -52,7 +52,8 @@ public:
     void begin_call(const void* call);
     /// Gives a node to finish, if commands have come to wait for the call.
     Ref<Node> end_call(const void* call) noexcept;
-    /// Whether any such call is under way. If so, the next commands wait outside the driver, so that it ends.
+    /// Whether any such call is under way. If so, the next few commands on the memory are not direct, so that
+    /// a thread that waits for the calls to end is not overtaken by new ones.
     bool has_calls() noexcept;
 
     /// Finds what a command of `queue` must follow.
@@ -100,6 +101,7 @@ private:
         OCLPP_REQUIRES(mutex_, queue.mutex);
     /// The widest range for which a command that makes `use` is ordered.
     [[nodiscard]] ByteUse widest(const Use& use) const noexcept;
+    /// Records a use, and also its widest range if that differs. With `exactly`, no ranges are merged.
     void remember(const Use& use, NewUse added, bool unordered, bool exactly) OCLPP_REQUIRES(mutex_);
     void remember(const NewUse& added, bool exactly) OCLPP_REQUIRES(mutex_);
 

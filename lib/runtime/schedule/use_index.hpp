@@ -71,7 +71,7 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return records_.size(); }
 
     void add(const NewUse& added);
-    /// Gives whether there was any.
+    /// Gives whether it erased a record.
     bool erase_superseded(const NewUse& added) noexcept;
     void erase_finished() noexcept;
 

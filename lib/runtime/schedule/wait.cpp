@@ -74,7 +74,7 @@ std::exception_ptr driver_failure(const Node& node, cl_int status) noexcept {
     });
 }
 
-/// Takes in the status that the driver's event of a node ended with.
+/// Records the status that the driver's event of a node ended with.
 void note_end(Node& node, cl_int status, Consequences& then) noexcept {
     const std::exception_ptr error = status < CL_COMPLETE ? driver_failure(node, status) : nullptr;
     const Locked lock(graph_mutex);
