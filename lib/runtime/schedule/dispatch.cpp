@@ -131,22 +131,22 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
     issue.marker();
     // The job can't do this: a driver may keep the queue locked during a raw call that waits for the job.
     check(clFlush(node.queue->handle.get()), "clFlush");
+    Operation& run = *node.to_dispatch.operation;
     JobList job;
-    job.push(
-        [owner = Ref<CommandNode>(&node), &run = *node.to_dispatch.operation, begun = issue.last(), done] {
-            DeferredActions then;
-            try {
-                // Until `done` is complete the node isn't, and so it keeps the operation.
-                check(final_status(begun.get(), WaitMode::sleep), "a command on the device");
-                work_on_host(*owner, run);
-            } catch (...) {
-                (void)fail_with_current_exception(*owner, then);
-            }
-            // The queue would hang for ever after a transient failure here.
-            for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
-                 ++tries) {
-            }
-        });
+    job.push([owner = Ref<CommandNode>(&node), &run, begun = issue.last(), done] {
+        DeferredActions then;
+        try {
+            // Until `done` is complete the node isn't, and so it keeps the operation.
+            check(final_status(begun.get(), WaitMode::sleep), "a command on the device");
+            work_on_host(*owner, run);
+        } catch (...) {
+            (void)fail_with_current_exception(*owner, then);
+        }
+        // The queue would hang for ever after a transient failure here.
+        for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
+             ++tries) {
+        }
+    });
     issue.call("clEnqueueMarkerWithWaitList",
                [raw = done.get()](cl_command_queue queue, cl_uint, const cl_event*, cl_event* event) {
                    return clEnqueueMarkerWithWaitList(queue, 1, &raw, event);

@@ -31,7 +31,7 @@ void check_sendable(const Operation& run, const EarlierSteps& earlier);
 
 /// A command that has been sent or is held.
 struct Sent {
-    /// A direct command's has a queue only if the command is a step of a chain.
+    /// Its queue is null for a direct command that is not a step of a chain.
     Position position = {};
     /// Null for a direct command.
     Ref<Node> node = {};
