@@ -10,11 +10,10 @@ namespace oclpp::detail {
 /// A condition variable for a LightMutex. Unlike `std::condition_variable_any`, it allocates nothing.
 class Condition {
 public:
-    /// It may also return for no reason.
-    void wait_until(LightMutex& held, std::chrono::steady_clock::time_point deadline) noexcept
-        OCLPP_REQUIRES(held) {
+    /// Like any condition variable, this may return early for no reason.
+    void wait_until(LightMutex& locked, Clock::time_point deadline) noexcept OCLPP_REQUIRES(locked) {
         std::unique_lock asleep(mutex_);
-        const Unlocked unlocked(held);
+        const Unlocked unlocked(locked);
         woken_.wait_until(asleep, deadline);
         asleep.unlock();
     }

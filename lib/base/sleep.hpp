@@ -5,10 +5,12 @@
 
 namespace oclpp::detail {
 
+using Clock = std::chrono::steady_clock;
+
 /// Sleeps for a short time. On Windows, the standard library's sleep lasts a whole tick of 15.6 ms.
 void nap(std::chrono::nanoseconds time) noexcept;
 /// How long to sleep between looks at work that has been waited for since `start`.
-std::chrono::nanoseconds nap_after(std::chrono::steady_clock::time_point start) noexcept;
+std::chrono::nanoseconds nap_after(Clock::time_point start) noexcept;
 
 /// One round of a busy wait. Now and then it gives the core away, in case the awaited thread needs it.
 void relax(unsigned& rounds) noexcept;
@@ -16,12 +18,11 @@ void relax(unsigned& rounds) noexcept;
 /// About what it costs to put a thread to sleep and to wake it.
 inline constexpr std::chrono::microseconds brief_spin{100};
 
-/// Keeps this thread awake until `has_come()`, for that long at most.
+/// Keeps this thread awake until `is_ready()`, for `brief_spin` at most.
 template <class Predicate>
-void spin_briefly(Predicate has_come) noexcept {
-    const auto limit = std::chrono::steady_clock::now() + brief_spin;
-    for (unsigned rounds = 0;
-         !has_come() && (rounds % 16 != 0 || std::chrono::steady_clock::now() < limit);) {
+void spin_briefly(Predicate is_ready) noexcept {
+    const auto limit = Clock::now() + brief_spin;
+    for (unsigned rounds = 0; !is_ready() && (rounds % 16 != 0 || Clock::now() < limit);) {
         relax(rounds);
     }
 }

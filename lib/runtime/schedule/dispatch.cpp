@@ -39,7 +39,7 @@ CommandNode* awaited_in_driver(const CommandNode& node, const Dependency& depend
 
 /// Polling flushes the other queues, and keeps failed events out of the list.
 void fill_wait_list(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
-    std::vector<cl_event>& events = node.shipment.wait_list;
+    std::vector<cl_event>& events = node.to_dispatch.wait_list;
     for (const Dependency& dependency : node.links.dependencies) {
         if (CommandNode* const earlier = awaited_in_driver(node, dependency)) {
             const Unlocked unlocked(graph_mutex);
@@ -59,7 +59,7 @@ bool start(CommandNode& node, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
     return !node.failed();
 }
 
-/// Call it in a `catch` block.
+/// Call it in a `catch` block. Gives the exception, or null if the node had failed before.
 std::exception_ptr fail_with_current_exception(CommandNode& node, Consequences& then) noexcept {
     try {
         try {
@@ -89,7 +89,7 @@ void work_on_host(CommandNode& node, Operation& run) {
     run.run_on_host(state_of(run.queue));
 }
 
-/// The command stays held until this returns.
+/// Waits for all that the command follows, and does its work on this thread. It stays held meanwhile.
 // NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode mode, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
@@ -103,15 +103,15 @@ void run_host_work(CommandNode& node, QueueCore& queue, Issue& issue, WaitMode m
     }
     check_awaited_maps(node);
     const auto began = Clock::now();
-    work_on_host(node, *node.shipment.operation);
+    work_on_host(node, *node.to_dispatch.operation);
     node.events.host_time = Clock::now() - began;
 }
 
-/// The command stays held until this returns.
+/// In checked mode, waits for all that the command follows and calls the checker. It stays held meanwhile.
 // NOLINTNEXTLINE(misc-no-recursion): see DeferredActions::send_markers
 void show_to_checker(CommandNode& node, QueueCore& queue, Issue& issue, DeferredActions& then)
     OCLPP_REQUIRES(queue.mutex) {
-    const Operation* const run = node.shipment.operation.get();
+    const Operation* const run = node.to_dispatch.operation.get();
     Checker* const checker = run != nullptr ? queue.context->checker.get() : nullptr;
     if (checker == nullptr || !checker->watches(run->plan)) {
         return;
@@ -131,8 +131,9 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
     issue.marker();
     // The job can't do this: a driver may keep the queue locked during a raw call that waits for the job.
     check(clFlush(node.queue->handle.get()), "clFlush");
+    Operation& run = *node.to_dispatch.operation;
     JobList job;
-    job.push([owner = Ref<CommandNode>(&node), &run = *node.shipment.operation, begun = issue.last(), done] {
+    job.push([owner = Ref<CommandNode>(&node), &run, begun = issue.last(), done] {
         DeferredActions then;
         try {
             // Until `done` is complete the node isn't, and so it keeps the operation.
@@ -141,7 +142,7 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
         } catch (...) {
             (void)fail_with_current_exception(*owner, then);
         }
-        // The queue would hang for ever after a passing fault here.
+        // The queue would hang for ever after a transient failure here.
         for (int tries = 0; tries < 20 && clSetUserEventStatus(done.get(), CL_COMPLETE) != CL_SUCCESS;
              ++tries) {
         }
@@ -154,10 +155,14 @@ void send_placeholder(CommandNode& node, Issue& issue, JobList& transfer) {
 }
 
 void give_to_driver(CommandNode& node, bool goes_ahead, Issue& issue, JobList& transfer) {
-    Operation& run = *node.shipment.operation;
+    Operation& run = *node.to_dispatch.operation;
     if (goes_ahead) {
         check_awaited_maps(node);
-        node.on_host ? send_placeholder(node, issue, transfer) : run.issue(issue);
+        if (node.on_host) {
+            send_placeholder(node, issue, transfer);
+        } else {
+            run.issue(issue);
+        }
     } else if (run.plan.closes != nullptr || run.plan.handover != nullptr) {
         // Even if skipped, an unmap, an acquire or a release goes ahead: it counts as done since its enq.
         run.issue(issue);
@@ -191,14 +196,15 @@ void note_sent(CommandNode& node, QueueCore& queue, const Issue& issue, Deferred
             queue.note_waited_for(*earlier->queue, earlier->position);
         }
     }
-    if (OperationPtr& run = node.shipment.operation) {
+    if (OperationPtr& run = node.to_dispatch.operation) {
         const bool is_kept = node.on_host || run->plan.host == Plan::Host::owned;
         (is_kept ? node.kept.operation : then.spent) = std::move(run);
     }
-    then.spent_maps = std::move(node.shipment.awaited_maps);
+    then.spent_maps = std::move(node.to_dispatch.awaited_maps);
     mark_sent(node, then);
 }
 
+/// A worker's job: dispatches a command, and goes on with those of its queue that become ready.
 void send_in_turn(Shared& first) {
     for (Ref<CommandNode> next(&static_cast<CommandNode&>(first)); next;) {
         const Ref<CommandNode> node = std::exchange(next, {});
@@ -244,9 +250,10 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
         runs_here = runs_here && !node.failed();
         goes_ahead = !runs_here && start(node, then);
     }
-    Operation* const run = node.shipment.operation.get();
-    Issue issue(queue, node.shipment.wait_list, Issue::Wants::event);
-    const TraceEntry traced;
+    Operation* const run = node.to_dispatch.operation.get();
+    Issue issue(queue, node.to_dispatch.wait_list, Issue::Wants::event);
+    const bool is_traced = run != nullptr && tracing();
+    const auto began = is_traced ? Clock::now() : Clock::time_point();
     JobList transfer;
     std::exception_ptr error;
     try {
@@ -267,8 +274,8 @@ std::exception_ptr dispatch(CommandNode& node, QueueCore& queue, WaitMode mode,
     }
     const bool is_place_kept = keep_place(node, issue, error, then);
     issue.move_events_to(node.events.earlier, node.events.last);
-    if (run != nullptr && traced) {
-        traced.record(Ref<Node>(&node), *run);
+    if (is_traced) {
+        add_to_traces(Ref<Node>(&node), *run, began);
     }
     {
         const Locked lock(graph_mutex);

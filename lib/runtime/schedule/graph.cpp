@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace oclpp::detail {
 namespace {
@@ -22,7 +23,7 @@ bool holds_back(Node& earlier, Node& node) {
 }
 
 // NOLINTBEGIN(misc-no-recursion): the node of a group ends with its last member, and groups nest a few deep
-void lift(Node& node, Dependency& dependency, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
+void remove_blocker(Node& node, Dependency& dependency, Consequences& then) OCLPP_REQUIRES(graph_mutex) {
     if (!std::exchange(dependency.blocking, false) || !unblock(node)) {
         return;
     }
@@ -37,7 +38,7 @@ void release_dependants(Node& node, Consequences& then) OCLPP_REQUIRES(graph_mut
     for (auto& [dependant, index] : std::exchange(node.links.dependants, {})) {
         // One that has failed may have been sent without waiting for this node.
         if (index < dependant->links.dependencies.size()) {
-            lift(*dependant, dependant->links.dependencies[index], then);
+            remove_blocker(*dependant, dependant->links.dependencies[index], then);
         }
     }
 }
@@ -67,7 +68,7 @@ void stop_waiting_for_events(Node& node, Consequences& then) OCLPP_REQUIRES(grap
             dependency.kind = keeps_waiting ? DependencyKind::order : DependencyKind::dropped;
         }
         if (dependency.kind == DependencyKind::dropped) {
-            lift(node, dependency, then);
+            remove_blocker(node, dependency, then);
         }
     }
 }
@@ -194,7 +195,8 @@ void inherit_failure(Node& node, Consequences& then) noexcept {
         if (!node.failed() && passes_failure(dependency.kind) && dependency.on->failed()) {
             Node& earlier = *dependency.on;
             node.failure = {.origin = {}, .error = earlier.failure.error, .skipped = true};
-            // Whoever heard of the cause before can't have known of this command, so then it is news again.
+            // Whoever heard of the cause before can't have known of this command, so its failure counts as a
+            // new one.
             if (!earlier.cause().received && !earlier.cause().reported) {
                 node.failure.origin = earlier.failure.origin ? earlier.failure.origin : dependency.on;
             }
@@ -231,7 +233,7 @@ void mark_sent(CommandNode& node, Consequences& then) noexcept {
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): see `lift`
+// NOLINTNEXTLINE(misc-no-recursion): see `remove_blocker`
 void mark_done(Node& node, Consequences& then) noexcept {
     if (node.stage == Stage::done) {
         return;
@@ -267,9 +269,9 @@ void report_if_unknown(Node& node, Consequences& then) noexcept {
 }
 
 void watch(Node& node, Consequences& then) noexcept {
-    const bool has_event = node.is_command() ? node.stage == Stage::sent && as_command(node).events.last
-                                             : node.kind == Node::Kind::user_event &&
-                                                   node.stage == Stage::held && node.listeners.proxy;
+    const bool has_event = node.is_command()
+                               ? node.stage == Stage::sent && as_command(node).events.last
+                               : node.is_user_event() && node.stage == Stage::held && node.listeners.proxy;
     if (has_event && !std::exchange(node.listeners.watcher, true)) {
         then.to_watch.push(node.watch_job, node);
         then.watch_closely = then.watch_closely || !node.listeners.closures.empty();
@@ -277,7 +279,7 @@ void watch(Node& node, Consequences& then) noexcept {
 }
 
 void watch_if_outside(Node& node, Consequences& then) noexcept {
-    if (node.kind == Node::Kind::user_event || is_foreign_command(node)) {
+    if (node.is_user_event() || is_foreign_command(node)) {
         watch(node, then);
     }
 }

@@ -19,11 +19,11 @@ using NodesByPosition = std::map<std::uint64_t, Ref<CommandNode>>;
 
 /// What the graph knows of one queue.
 struct QueueNodes {
-    /// Those that are held, or that the driver is not known to be done with.
+    /// The nodes that are held, or that the driver is not known to be done with.
     NodesByPosition unfinished;
-    /// Those that have ended in a failure, which `finish` has yet to account for.
+    /// The nodes that have ended in a failure, which `finish` has yet to throw or report.
     NodesByPosition failed;
-    /// When there are this many, those that someone has heard of are dropped.
+    /// When `failed` has grown to this, the failures that were received or reported are dropped.
     std::size_t forget_at = 0;
     std::size_t held_count = 0;
     /// While an in-order queue has held commands, the position in front of the first.
@@ -53,13 +53,13 @@ struct QueueCore final : Shared {
 
     /// Notes that a command of this in-order queue has been sent to wait for `position` of `other`.
     void note_waited_for(const QueueCore& other, std::uint64_t position) noexcept OCLPP_REQUIRES(mutex) {
-        waited_for_[other.number % waited_for_.size()] = {other.number, position};
+        waited_for_[other.id % waited_for_.size()] = {other.id, position};
     }
     /// Whether the driver will run the next command of this queue only after `position` of `other`.
     [[nodiscard]] bool follows(const QueueCore& other, std::uint64_t position) const noexcept
         OCLPP_REQUIRES(mutex) {
-        const auto& [queue, reached] = waited_for_[other.number % waited_for_.size()];
-        return &other == this ? in_order : queue == other.number && position <= reached;
+        const auto& [queue, reached] = waited_for_[other.id % waited_for_.size()];
+        return &other == this ? in_order : queue == other.id && position <= reached;
     }
 
     /// Gives a position to a command that is to go to the driver with no node, and gives the generation.
@@ -69,8 +69,8 @@ struct QueueCore final : Shared {
     const Handle<cl_command_queue> handle;
     const bool in_order;
     const bool profiling;
-    /// No two queues of the process have the same.
-    const std::uint64_t number;
+    /// No two queues of the process have the same. Unlike `QueueState::number`, users never see it.
+    const std::uint64_t id;
     // These three are set before the queue is shared.
     Ref<ContextState> context;
     std::size_t device_index = 0;
@@ -83,7 +83,7 @@ struct QueueCore final : Shared {
     std::atomic<std::uint64_t> last_position = 0;
     /// Every command up to here is over.
     std::atomic<std::uint64_t> done_position = 0;
-    /// It is in order, and has no held command and no failed barrier.
+    /// The queue is in order, and has no held command and no failed barrier.
     std::atomic<bool> takes_direct_commands;
     /// Names the present run of direct commands, which no event has followed yet. One of them may be repeated
     /// with no new position while this is unchanged. Anyone may end the run by storing 0. No two runs of the
@@ -96,7 +96,7 @@ struct QueueCore final : Shared {
 
 private:
     std::uint64_t last_generation_ OCLPP_GUARDED_BY(mutex) = 0;
-    /// A few other queues' numbers, each with a position. To forget one costs only a needless wait.
+    /// A few other queues' ids, each with a position. To forget one costs only a needless wait.
     std::array<std::pair<std::uint64_t, std::uint64_t>, 8> waited_for_ OCLPP_GUARDED_BY(mutex) = {};
 };
 

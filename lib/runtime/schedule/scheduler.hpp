@@ -5,15 +5,10 @@
 
 #include "runtime/schedule/node.hpp"
 
-#include <oclpp/runtime/operation.hpp>
-
-#include <chrono>
 #include <set>
 #include <span>
 
 namespace oclpp::detail {
-
-using Clock = std::chrono::steady_clock;
 
 // Sending commands.
 
@@ -36,27 +31,27 @@ void check_sendable(const Operation& run, const EarlierSteps& earlier);
 
 /// A command that has been sent or is held.
 struct Sent {
-    /// Its queue is null if it is known to be over.
+    /// Its queue is null for a direct command that is not a step of a chain.
     Position position = {};
     /// Null for a direct command.
     Ref<Node> node = {};
 };
 
-struct Delivery {
+struct SendOptions {
     Site site;
     /// Return only when the command is complete, and throw if it failed.
     bool wait = false;
-    /// Give it a node even if it could do without.
+    /// Give the command a node even if it could do without.
     bool needs_node = false;
     /// The caller will make a Pending of that node.
     bool has_future = false;
-    /// The step of a chain in front of it.
+    /// In a chain, the step before this one, and this one's number, from 1.
     Sent after = {};
     std::size_t step = 0;
 };
 
 /// Orders a prepared command, then sends or holds it.
-Sent send(OperationPtr run, const Delivery& delivery);
+Sent send(OperationPtr run, const SendOptions& options);
 /// Whether this kind of command can do without a node, if it has no events and nothing is in its way.
 bool can_be_direct(const Plan& plan) noexcept;
 
@@ -68,7 +63,8 @@ std::string step_prefix(std::size_t step);
 
 // Waiting for nodes.
 
-/// Blocks until `node` has completed or failed. False if `deadline` came first; to give one is to sleep.
+/// Blocks until `node` has completed or failed. False if `deadline` came first. With a deadline it sleeps,
+/// whatever `mode` is.
 bool wait_until_settled(Node& node, WaitMode mode, Clock::time_point deadline = Clock::time_point::max());
 /// Waits, then throws the node's failure, if it has one, which thereby counts as received.
 void receive(Node& node, WaitMode mode);
@@ -77,7 +73,7 @@ void receive(Node& node, WaitMode mode);
 bool wait_for_host_memory(std::span<const Ref<Node>> nodes, bool cancel);
 /// Fails those of these commands that are still held, because of an exception.
 void cancel_held(std::span<const Ref<Node>> nodes);
-/// The same for all of a queue's, and all that use some memory.
+/// Fails the held commands of `queue`, and those that use any of `memory`.
 void cancel_held(QueueCore& queue, std::span<Tracker* const> memory);
 /// Runs `closure` on a worker when `node` has settled.
 void when_settled(Node& node, Callback<void()> closure);
@@ -95,11 +91,9 @@ Ref<Node> make_user_event(const Ref<ContextState>& context, Site site);
 Ref<Node> make_host_event(const Ref<ContextState>& context, const char* name);
 /// For an event that the library didn't make.
 Ref<Node> wrap_foreign_event(Handle<cl_event> handle);
-bool is_user_event(const Node& node) noexcept;
 /// With a null `error` it succeeds. False if it was finished before.
 bool finish_user_event(Node& node, const std::exception_ptr& error);
-const char* name_of(const Node& node) noexcept;
-/// This doesn't ask the driver.
+/// Whether the node is known to have completed or failed. This doesn't ask the driver.
 bool has_settled(Node& node) noexcept;
 EventStatus status_of(Node& node);
 /// The driver's event, or else a user event that follows the node.
@@ -113,7 +107,7 @@ EventTimes times_of(Node& node);
 
 // Queues.
 
-/// Makes a new queue known.
+/// Adds a new queue to its context's list.
 void open(QueueCore& queue, const Ref<ContextState>& context, std::size_t device_index);
 /// Blocks until the driver is done with all that it has been given.
 void drain(QueueCore& queue, WaitMode mode);
@@ -124,7 +118,8 @@ void finish(QueueCore& queue, WaitMode mode, Site site);
 void expose(QueueCore& queue) noexcept;
 /// Call this when the user has dropped the queue.
 void close(QueueCore& queue) noexcept;
-/// Throws Error if this thread is running a host function of `queue`, which a wait on it would never outlast.
+/// Throws Error if this thread is running a host function of `queue`, since a wait for that queue would never
+/// end.
 void refuse_waiting_on_own_queue(const QueueCore& queue);
 /// Whether every command on `memory` is known to be over.
 bool is_idle(Tracker& memory);

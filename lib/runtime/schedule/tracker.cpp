@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t most_recent_uses = 16;
 
 /// A marker that is made late also waits for unrelated commands. So when that has happened to some memory,
-/// the command that takes it over and the next four get events, and the next handover can take one of those.
+/// the command that waits for the marker and the next four get events. The next command from another queue
+/// can wait for one of those.
 constexpr unsigned events_after_late_marker = 5;
 
 ByteUse bytes_used(const Use& use) {
@@ -87,7 +88,9 @@ Ref<Node> Tracker::end_call(const void* call) noexcept {
 
 bool Tracker::has_calls() noexcept {
     const Locked lock(mutex_);
-    events_wanted_ = calls_.empty() ? events_wanted_ : events_after_late_marker;
+    if (!calls_.empty()) {
+        events_wanted_ = events_after_late_marker;
+    }
     return !calls_.empty();
 }
 
@@ -118,7 +121,9 @@ void Tracker::find_conflicts(const Use& use, const QueueCore& queue, std::vector
     }
     for (Call& call : calls_) {
         if (call.queue != &queue && whole.conflicts_with(call.use)) {
-            call.ended = call.ended ? call.ended : make_ref<Node>(Node::Kind::host_event, "a blocking call");
+            if (!call.ended) {
+                call.ended = make_ref<Node>(Node::Kind::host_event, "a blocking call");
+            }
             calls.push_back({.on = call.ended});
         }
     }
@@ -184,7 +189,8 @@ void Tracker::remember(const NewUse& added, bool exactly) {
     }
 }
 
-std::vector<Position> Tracker::list_users() const {
+std::vector<Position> Tracker::users() {
+    const Locked lock(mutex_);
     std::vector<Position> positions;
     for (const Recent& old : recent_) {
         if (!old.position.is_known_done()) {
@@ -194,11 +200,6 @@ std::vector<Position> Tracker::list_users() const {
     writes_.list(positions);
     reads_.list(positions);
     return positions;
-}
-
-std::vector<Position> Tracker::users() {
-    const Locked lock(mutex_);
-    return list_users();
 }
 
 void Tracker::reserve_map() {
