@@ -44,4 +44,4 @@ class GraphicsSamples(Case):
         self.assertEqual(self.succeeds(run(*COMMAND)).splitlines()[:-1], edges)
 
 
-unittest.main(argv=[sys.argv[0], "-k", pathlib.Path(COMMAND[-1]).stem])
+unittest.main(argv=[sys.argv[0], f"GraphicsSamples.test_{pathlib.Path(COMMAND[-1]).stem}"])

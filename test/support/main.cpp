@@ -9,6 +9,8 @@
 
 namespace {
 
+bool ran_no_case = false;
+
 /// doctest counts a case that ends early as passed. This prints how many did, in whole or in part.
 class SkipCounter : public doctest::IReporter {
 public:
@@ -21,6 +23,7 @@ public:
     void test_run_end(const doctest::TestRunStats& /*stats*/) override {
         std::cout << "cases: " << passed_ << " passed, " << failed_ << " failed, " << skipped_
                   << " skipped\n";
+        ran_no_case = passed_ + failed_ + skipped_ == 0;
     }
 
     void report_query(const doctest::QueryData& /*data*/) override {}
@@ -51,6 +54,11 @@ int main(int argc, char** argv) {
     });
     doctest::registerReporter<SkipCounter>("skips", 1, false);
     const int result = doctest::Context(argc, argv).run();
+    // Otherwise a filter would go on passing after the cases that it names have been renamed.
+    if (ran_no_case) {
+        std::cerr << "no case was run\n";
+        return 1;
+    }
     if (unexpected || result != 0) {
         return 1;
     }
