@@ -2,8 +2,8 @@
 import shutil
 import unittest
 
-from consumers import CXX, Consumer
-from harness import BUILD, ROOT, run
+from consumers import Consumer
+from harness import BUILD, CXX, ROOT, run
 
 HEAD = "cmake_minimum_required(VERSION 3.20)\nproject(app CXX)\n"
 TARGETS = """

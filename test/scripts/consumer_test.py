@@ -6,8 +6,9 @@ import shlex
 import shutil
 import unittest
 
-from consumers import CXX, Consumer
-from harness import BUILD, ROOT, run
+from command import OCLPP
+from consumers import Consumer
+from harness import BUILD, CXX, ROOT, run
 
 QUICK = "--buildtype=plain"
 EMBEDDING = "executable('embedding', 'embedding.cpp', subproject('oclpp').get_variable('embed').process('answer.cl'), dependencies: dependency('oclpp'))\n"
@@ -117,7 +118,7 @@ class Consumers(Consumer):
 
     def test_install(self):
         prefix, env = self.check_install(BUILD)
-        if (BUILD / "samples/cli/oclpp").exists():
+        if OCLPP.exists():
             self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **env)))
             self.assertNotIn(os.fsencode(ROOT / "kernels"), (prefix / "bin/oclpp").read_bytes())
 

@@ -5,7 +5,6 @@ import shutil
 
 from harness import ROOT, Case, run
 
-CXX = os.environ["OCLPP_TEST_CXX"]
 ANSWER = "y[200007] = 10\n"
 EMBEDDING = """#include "answer.cl.hpp"
 #include <oclpp/oclpp.hpp>

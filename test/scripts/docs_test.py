@@ -13,7 +13,6 @@ import concurrent.futures
 import os
 import pathlib
 import re
-import shlex
 import sys
 import unittest
 
@@ -61,17 +60,11 @@ def source_of(pages):
 
 
 class Docs(Case):
-    maxDiff = None
-
     def build(self, source, name):
         libraries = ["kernels/liboclpp-kernels", "lib/interop/liboclpp-gl", "lib/interop/liboclpp-vulkan", "lib/liboclpp"]
         self.succeeds(run(*COMPILER, *FLAGS, "-x", "c++", "-", "-x", "none", *(BUILD / f"{library}.a" for library in libraries),
-                          *shlex.split("-lOpenCL -lEGL -lOpenGL -lvulkan -pthread -ldl -o"), self.folder / name, stdin=source))
+                          "-lOpenCL", "-lEGL", "-lOpenGL", "-lvulkan", "-pthread", "-ldl", "-o", self.folder / name, stdin=source))
         return self.folder / name
-
-    def check_output(self, place, printed, expected):
-        pattern = ".*".join(map(re.escape, expected.strip().split("...")))
-        self.assertTrue(re.fullmatch(pattern, printed.strip(), re.DOTALL), f"{place} prints\n{printed}\nand not\n{expected}")
 
     def run_page(self, page, program):
         folder = self.folder / page.stem
@@ -85,11 +78,11 @@ class Docs(Case):
                 result = run(*([program, place] if is_statements(language, text) else [self.build(text, f"{page.stem}{line}")]), cwd=folder, **env)
                 if result.returncode != SKIPPED:
                     self.assertEqual(result.returncode, 0, f"{place}: {result.stdout}{result.stderr}")
-                    self.check_output(place, result.stdout + result.stderr, expected or "...")
+                    self.check_output(place, (result.stdout + result.stderr).strip(), (expected or "...").strip())
             elif language == "console":
                 for command, shown in re.findall(r"(?ms)^\$ (.*?(?<!\\))\n(.*?)(?=^\$ |\Z)", text):
                     result = run("sh", "-c", f"exec 2>&1; {command}", cwd=folder, **env)
-                    self.check_output(f"{place}: {command}", result.stdout, shown)
+                    self.check_output(f"{place}: {command}", result.stdout.strip(), shown.strip())
 
     def test_code_blocks(self):
         program = self.build(source_of(WITH_CODE), "blocks")

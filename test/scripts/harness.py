@@ -1,6 +1,7 @@
 """What the script tests share. Meson tells them where things are through the environment."""
 import os
 import pathlib
+import re
 import shlex
 import subprocess
 import tempfile
@@ -8,7 +9,10 @@ import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ["OCLPP_TEST_BUILD"])
-COMPILER = [*shlex.split(os.environ["OCLPP_TEST_CXX"]), "-std=c++20", f"-I{ROOT / 'include'}", f"-I{ROOT / 'kernels/include'}"]
+CXX = os.environ["OCLPP_TEST_CXX"]
+COMPILE_FLAGS = ["-std=c++20", f"-I{ROOT / 'include'}", f"-I{ROOT / 'kernels/include'}"]
+COMPILER = [*shlex.split(CXX), *COMPILE_FLAGS]
+LINK_FLAGS = [f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-loclpp", "-pthread"]
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror"]
 
 
@@ -41,3 +45,8 @@ class Case(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         for part in parts:
             self.assertIn(part, result.stderr)
+
+    def check_output(self, place, printed, expected):
+        """In `expected`, `...` stands for any text."""
+        pattern = ".*".join(map(re.escape, expected.split("...")))
+        self.assertTrue(re.fullmatch(pattern, printed, re.DOTALL), f"{place} prints\n{printed}\nand not\n{expected}")

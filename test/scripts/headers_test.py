@@ -1,10 +1,10 @@
-"""The public headers: their layers, and the company that they must keep."""
+"""What each layer of the library may use, and where the public headers must compile."""
 import os
 import re
 import shutil
 import unittest
 
-from harness import COMPILER, ROOT, WARNINGS, Case, check_syntax, run
+from harness import COMPILE_FLAGS, COMPILER, ROOT, WARNINGS, Case, check_syntax, run
 
 LIBRARY = sorted((ROOT / "lib").rglob("*pp"))
 LAYERS = ["base", "driver", "runtime", "memory", "program", "flow", "checks", "tuner", "interop", "offload"]
@@ -57,6 +57,11 @@ class Headers(Case):
             if ROOT / "lib/interop" not in file.parents and file.name != "vulkan.hpp":
                 self.assertNotRegex(file.read_text(encoding="utf-8"), r"#include <(E?GL/|vulkan/|d3d11|CL/cl_d3d)", file)
 
+    def test_only_the_table_of_quirks_knows_vendors(self):
+        for file in [*LIBRARY, *(ROOT / "kernels").rglob("*.?pp")]:
+            if file.name != "quirks.cpp":
+                self.assertNotRegex(file.read_text(encoding="utf-8"), r"Backend::", file)
+
     def test_each_compiles_alone(self):
         headers = [*HEADERS, *KERNEL_HEADERS, *(header for header in (ROOT / "include/oclpp").glob("*.hpp") if header.name not in LEFT_OUT)]
         if check_syntax("#if !__has_include(<CL/opencl.hpp>)\n#error\n#endif").returncode != 0:
@@ -78,7 +83,7 @@ class Headers(Case):
             self.skipTest("needs mingw-w64")
         for name in ["CL", "vulkan", "vk_video"]:
             (self.folder / name).symlink_to(f"/usr/include/{name}")
-        compiler = [mingw, *(word for word in COMPILER if word.startswith(("-std", "-I"))), "-isystem", self.folder]
+        compiler = [mingw, *COMPILE_FLAGS, "-isystem", self.folder]
         self.succeeds(check_syntax("#include <windows.h>\n" + use_of_every_name(), *WARNINGS, compiler=compiler))
 
     def test_after_the_macros_of_other_toolkits(self):
@@ -93,7 +98,7 @@ class Headers(Case):
             with self.subTest(compiler):
                 if not shutil.which(compiler):
                     self.skipTest(f"needs {compiler}")
-                result = check_syntax(use_of_every_name() + samples, *STRICT, *own, compiler=[compiler, *(word for word in COMPILER if word.startswith(("-std", "-I")))])
+                result = check_syntax(use_of_every_name() + samples, *STRICT, *own, compiler=[compiler, *COMPILE_FLAGS])
                 self.assertEqual(re.findall(r".*include/oclpp/.*: warning: .*|.* error: .*", result.stderr), [])
                 self.succeeds(result)
 

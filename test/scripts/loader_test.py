@@ -3,9 +3,9 @@ import os
 import shutil
 import unittest
 
-from harness import BUILD, COMPILER, ROOT, Case, run
+from command import OCLPP
+from harness import BUILD, COMPILER, LINK_FLAGS, Case, run
 
-OCLPP = BUILD / "samples/cli/oclpp"
 OPTIONAL_GPU = """#include <oclpp/oclpp.hpp>
 #include <iostream>
 int main() {
@@ -25,9 +25,7 @@ cl_int clGetPlatformIDs(cl_uint, cl_platform_id*, cl_uint* count) { std::puts("t
 
 class Loader(Case):
     def link(self, *more):
-        library = BUILD / "lib"
-        self.succeeds(run(*COMPILER, self.write("main.cpp", OPTIONAL_GPU), *more, f"-L{library}", f"-Wl,-rpath,{library}", "-loclpp", "-pthread",
-                          "-o", self.folder / "app"))
+        self.succeeds(run(*COMPILER, self.write("main.cpp", OPTIONAL_GPU), *more, *LINK_FLAGS, "-o", self.folder / "app"))
         return self.folder / "app"
 
     def without_loader(self):
@@ -62,11 +60,6 @@ class Loader(Case):
         self.assertGreaterEqual(len(libraries), 2)
         for library in libraries:
             self.assertNotRegex(self.succeeds(run("nm", "--undefined-only", library)), r" U cl[A-Z]", library)
-
-    def test_only_the_table_of_quirks_knows_vendors(self):
-        for file in [*(ROOT / "lib").rglob("*.?pp"), *(ROOT / "kernels").rglob("*.?pp")]:
-            if file.name != "quirks.cpp":
-                self.assertNotRegex(file.read_text(encoding="utf-8"), r"Backend::", file)
 
 
 unittest.main(verbosity=2)

@@ -1,9 +1,11 @@
 """oclpp-offload: each pass by itself, and the code that it generates."""
 import os
+import shlex
 import shutil
 import unittest
 
-from harness import BUILD, COMPILER, ROOT, WARNINGS, Case, check_syntax, run
+from command import OCLPP
+from harness import BUILD, COMPILE_FLAGS, COMPILER, CXX, LINK_FLAGS, ROOT, WARNINGS, Case, check_syntax, run
 
 TOOL = BUILD / "lib/offload/tool/oclpp-offload"
 HEADING = "oclpp-offload manifest 1\n"
@@ -54,12 +56,12 @@ class MetadataPass(Tool):
         for compiler in compilers:
             for level in [["-O0", "-g"], ["-O3"]]:
                 with self.subTest(f"{compiler[0]} {level}"):
-                    self.succeeds(run(*compiler, "-std=c++20", f"-I{ROOT / 'include'}", *WARNINGS, *level, "-c", "uses.cpp", "-o", "uses.o", cwd=self.folder))
+                    self.succeeds(run(*compiler, *COMPILE_FLAGS, *WARNINGS, *level, "-c", "uses.cpp", "-o", "uses.o", cwd=self.folder))
                     self.assertEqual(self.manifest_of("uses.o"), HEADING + "axpy<double, 16>\naxpy<uchar16, -1>\nplain\n")
 
     def object(self, name, instance, *flags):
         self.write(f"{name}.c", f'const char marker[] = "\\1oclpp-offload-1\\1" "{instance}";')
-        self.succeeds(run(*COMPILER[:-3], *flags, "-x", "c", "-c", f"{name}.c", "-o", f"{name}.o", cwd=self.folder))
+        self.succeeds(run(*shlex.split(CXX), *flags, "-x", "c", "-c", f"{name}.c", "-o", f"{name}.o", cwd=self.folder))
 
     def test_files_and_archives_are_joined_and_sorted(self):
         self.object("b", "b<int>")
@@ -139,8 +141,9 @@ class DevicePass(Tool):
         self.fails(result, 0, "no OpenCL device", "left to run time", "warning: k/detail/twice.h:1: cannot find the include 'lost.h'")
         self.assertEqual(self.shown(), "axpy<int, 2>\n  unchecked\n  source\n")
 
+    @unittest.skipUnless(OCLPP.exists(), "needs the command")
     def test_a_type_that_the_checking_device_lacks(self):
-        if "cl_khr_fp16" in run(BUILD / "samples/cli/oclpp", "info", "--json").stdout:
+        if "cl_khr_fp16" in run(OCLPP, "info", "--json").stdout:
             self.skipTest("needs a device without cl_khr_fp16")
         self.fails(self.device(["axpy<half, 2>"]), 0, "axpy<half, 2>: ", "cl_khr_fp16", "left to run time")
         self.fails(self.device(["axpy<half, 2>"], "--device", "all"), 1, "axpy<half, 2>: ", "cl_khr_fp16", "axpy.cl:")
@@ -242,7 +245,7 @@ int main(int, char** words) try {
     std::cout << out.read_vec()[0];
 } catch (const oclpp::Error& error) { std::cout << error.what(); }
 """)
-        self.succeeds(run(*COMPILER, *WARNINGS, main, f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-loclpp", "-pthread", "-o", self.folder / "app"))
+        self.succeeds(run(*COMPILER, *WARNINGS, main, *LINK_FLAGS, "-o", self.folder / "app"))
         self.assertEqual(self.succeeds(run(self.folder / "app", "4")), "7")
         self.assertIn("se-cond.cl:2:", self.succeeds(run(self.folder / "app", "unknown")))
 
@@ -268,10 +271,9 @@ class AtRunTime(Tool):
                 std::cout << offload::bundle().form("axpy<int, 2>", stream.context()) << ' ' << y.read_vec()[0] << ' ' << stream.device().supports_il() << '\\n';
                 axpy.set_arg("a", 1.0F);
             } catch (const Error& error) { std::cout << error.what(); }""")
-        library = [f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-loclpp", "-lOpenCL"]
 
         def output(*objects):
-            self.succeeds(run(*COMPILER, *objects, *library, "-o", "app", cwd=self.folder))
+            self.succeeds(run(*COMPILER, *objects, *LINK_FLAGS, "-lOpenCL", "-o", "app", cwd=self.folder))
             return self.succeeds(run(self.folder / "app"))
 
         def with_bundle(device_words, host_words=(), edit=lambda text: text):

@@ -26,22 +26,23 @@ LAST_LINES = {
 
 
 class Samples(Case):
+    def check_answer(self, name, **env):
+        """Gives what the sample wrote to standard error."""
+        result = run(BUILD / "samples" / name, POCL_DEVICES="pthread", **env)
+        if result.returncode == 77:
+            self.skipTest(result.stdout)
+        self.assertEqual(self.succeeds(result).splitlines()[-1], LAST_LINES[name])
+        return result.stderr
+
     def test_answers(self):
-        for name, expected in LAST_LINES.items():
+        for name in LAST_LINES:
             with self.subTest(name):
-                result = run(BUILD / "samples" / name, POCL_DEVICES="pthread")
-                if result.returncode == 77:
-                    self.skipTest(result.stdout)
-                self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
+                self.check_answer(name)
 
     def test_checked_mode_finds_nothing(self):
-        for name, expected in LAST_LINES.items():
+        for name in LAST_LINES:
             with self.subTest(name):
-                result = run(BUILD / "samples" / name, POCL_DEVICES="pthread", OCLPP_CHECK="1")
-                if result.returncode == 77:
-                    self.skipTest(result.stdout)
-                self.assertEqual(self.succeeds(result).splitlines()[-1], expected)
-                self.assertNotIn("oclpp:", result.stderr)
+                self.assertNotIn("oclpp:", self.check_answer(name, OCLPP_CHECK="1"))
 
     def test_two_devices_each_get_a_share(self):
         with_one = self.succeeds(run(BUILD / "samples/all_devices", POCL_DEVICES="pthread"))

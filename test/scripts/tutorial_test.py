@@ -52,9 +52,7 @@ class Tutorial(Case):
         for number, file in FILES.items():
             with self.subTest(file.name):
                 [expected] = blocks_of(SECTIONS[number], "output")
-                printed = self.run_step(file.stem)
-                pattern = ".*".join(map(re.escape, expected.split("...")))
-                self.assertTrue(re.fullmatch(pattern, printed, re.DOTALL), f"it prints\n{printed}\nand not\n{expected}")
+                self.check_output(file.name, self.run_step(file.stem), expected)
 
     def test_the_tuner_remembers_its_winner(self):
         first = self.run_step("6_tuning")
