@@ -4,6 +4,9 @@ if features['tests'].require(has_doctest, error_message: 'doctest is missing (De
   subdir_done()
 endif
 
+python = find_program('python3')
+no_sanitizer = get_option('b_sanitize') == 'none'
+
 # Tests are many and short, so they take less time unoptimised.
 test_options = unity_options + 'optimization=0'
 support_dep = declare_dependency(
@@ -87,11 +90,11 @@ endif
 
 # Oclgrind is preloaded, which a sanitizer's runtime doesn't allow.
 oclgrind = find_program('oclgrind', required: false)
-if oclgrind.found() and get_option('b_sanitize') == 'none'
+if oclgrind.found() and no_sanitizer
   foreach name, args : under_oclgrind
     test(
       name + '_oclgrind',
-      find_program('python3'),
+      python,
       args: [files('scripts/oclgrind_test.py'), oclgrind.full_path(), args],
       env: test_env,
       timeout: 900,
@@ -121,56 +124,36 @@ foreach suffix : ['-15', '-16', '-17', '-18', '-19', '']
     break
   endif
 endforeach
-test(
-  'spirv',
-  executable('spirv_test', 'program/spirv_test.cpp', dependencies: support_dep, override_options: test_options),
-  env: test_env + spirv_env,
-  depends: spirv_module,
-  timeout: 600,
-  suite: 'device',
-)
-
-test(
-  'lacking',
-  executable('lacking_test', 'faults/lacking_test.cpp', dependencies: support_dep, override_options: test_options),
-  env: null_env,
-  depends: null_driver,
-  suite: 'faults',
-)
-test(
-  'driver',
-  executable('driver_test', 'faults/driver_test.cpp', 'support/hooks.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
-  env: test_env,
-  timeout: 600,
-  suite: 'faults',
-)
-# These reach the library's insides.
+# Only a static library lets a program call what it doesn't export.
 reaches_inside = get_option('default_library') == 'static'
+internals_dep = declare_dependency(compile_args: lib_common_args, include_directories: '../lib')
+dl_dep = dependency('dl')
+
+# Name: its sources, what it needs beside the support, and its settings that differ from the usual ones.
+usual_settings = {'env': test_env, 'timeout': 600, 'suite': 'faults'}
+on_null_driver = {'env': null_env, 'depends': null_driver, 'timeout': 30}
+single_tests = {
+  'spirv': ['program/spirv_test.cpp', [], {'env': test_env + spirv_env, 'depends': spirv_module, 'suite': 'device'}],
+  'lacking': ['faults/lacking_test.cpp', [], on_null_driver],
+  'driver': [['faults/driver_test.cpp', 'support/hooks.cpp'], dl_dep, {}],
+}
 if reaches_inside
-  test(
-    'schedule',
-    executable('schedule_test', 'schedule/core_test.cpp', 'checks/search_test.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: support_dep, override_options: test_options),
-    env: test_env,
-    timeout: 600,
-    suite: 'core',
-  )
-  test(
-    'quirks',
-    executable(
-      'quirks_test',
-      'faults/private_memory_test.cpp',
-      'faults/quirks_test.cpp',
-      'faults/strict_driver_test.cpp',
-      cpp_args: lib_common_args,
-      include_directories: '../lib',
-      dependencies: [support_dep, kernels_dep],
-      override_options: test_options,
-    ),
-    env: test_env,
-    timeout: 600,
-    suite: 'faults',
-  )
+  single_tests += {
+    'schedule': [['schedule/core_test.cpp', 'checks/search_test.cpp'], internals_dep, {'suite': 'core'}],
+    'quirks': [['faults/private_memory_test.cpp', 'faults/quirks_test.cpp', 'faults/strict_driver_test.cpp'], [internals_dep, kernels_dep], {}],
+  }
 endif
+if no_sanitizer
+  single_tests += {
+    'allocation': ['faults/allocation_test.cpp', [], on_null_driver],
+    'exhaustion': ['faults/exhaustion_test.cpp', dl_dep, {}],
+  }
+endif
+foreach name, parts : single_tests
+  program = executable(name + '_test', parts[0], dependencies: [support_dep, parts[1]], override_options: test_options)
+  test(name, program, kwargs: usual_settings + parts[2])
+endforeach
+
 if has_layers
   test(
     'each_call',
@@ -178,22 +161,6 @@ if has_layers
     env: test_env + spirv_env + {'OPENCL_LAYERS': fault_layer.full_path(), 'POCL_DEVICES': 'pthread', 'OCLPP_TEST_BUNDLES': meson.current_build_dir() / 'offload'},
     depends: [offload_test, spirv_module],
     timeout: 1500,
-    suite: 'faults',
-  )
-endif
-if get_option('b_sanitize') == 'none'
-  test(
-    'allocation',
-    executable('allocation_test', 'faults/allocation_test.cpp', dependencies: support_dep, override_options: test_options),
-    env: null_env,
-    depends: null_driver,
-    suite: 'faults',
-  )
-  test(
-    'exhaustion',
-    executable('exhaustion_test', 'faults/exhaustion_test.cpp', dependencies: [support_dep, dependency('dl')], override_options: test_options),
-    env: test_env,
-    timeout: 600,
     suite: 'faults',
   )
 endif
@@ -206,10 +173,10 @@ if reaches_inside
   subdir('fuzz')
   test(
     'preprocessor',
-    find_program('python3'),
+    python,
     args: files('scripts/preprocessor_test.py'),
     env: script_env,
-    depends: executable('print_source', 'program/print_source.cpp', cpp_args: lib_common_args, include_directories: '../lib', dependencies: oclpp_dep),
+    depends: executable('print_source', 'program/print_source.cpp', dependencies: [oclpp_dep, internals_dep]),
     timeout: 600,
     suite: 'compiler',
   )
@@ -220,14 +187,14 @@ has_mpi = 'heat' in samples and find_program('mpiexec', required: false).found()
 scripts = {
   'samples': ['programs', samples.keys().length() > 0],
   'tutorial': ['programs', 'tutorial/1_kernel' in samples],
-  'cluster': ['programs', has_mpi and get_option('b_sanitize') == 'none'],
-  'loader': ['compiler', get_option('b_sanitize') == 'none'],
+  'cluster': ['programs', has_mpi and no_sanitizer],
+  'loader': ['compiler', no_sanitizer],
   'headers': ['compiler', true],
-  'offload_tool': ['compiler', get_option('b_sanitize') == 'none'],
+  'offload_tool': ['compiler', no_sanitizer],
   'compile_fail': ['compiler', true],
-  'docs': ['compiler', has_clhpp and has_vulkan_loader and 'gl' in module_deps and reaches_inside and is_variable('oclpp_command') and get_option('b_sanitize') == 'none'],
-  'consumer': ['compiler', get_option('b_sanitize') == 'none'],
-  'cmake': ['compiler', get_option('b_sanitize') == 'none'],
+  'docs': ['compiler', has_clhpp and has_vulkan_loader and 'gl' in module_deps and reaches_inside and is_variable('oclpp_command') and no_sanitizer],
+  'consumer': ['compiler', no_sanitizer],
+  'cmake': ['compiler', no_sanitizer],
 }
 programs = [kernels_lib] + test_programs + (meson.is_cross_build() ? [] : [offload_tool])
 foreach name, program : samples
@@ -240,7 +207,7 @@ foreach name, script : scripts
   if script[1]
     test(
       name,
-      find_program('python3'),
+      python,
       args: files('scripts' / name + '_test.py'),
       env: script_env + spirv_env,
       depends: programs,
@@ -264,9 +231,9 @@ foreach need, is_met : {
   'the samples': samples.keys().length() > 0,
   'MPI': has_mpi,
   'a static library': reaches_inside,
-  'a build without a sanitizer': get_option('b_sanitize') == 'none',
+  'a build without a sanitizer': no_sanitizer,
 }
   if not is_met
-    test('needs_' + need.underscorify(), find_program('python3'), args: ['-c', f'print("skipped: needs @need@"); exit(77)'], suite: 'left_out')
+    test('needs_' + need.underscorify(), python, args: ['-c', f'print("skipped: needs @need@"); exit(77)'], suite: 'left_out')
   endif
 endforeach

@@ -29,6 +29,7 @@ if library_kind == 'both' and not for_developers
   library_kind = 'shared'
 endif
 
+version_parts = meson.project_version().split('.')
 exports = meson.current_source_dir() / 'exports.map'
 installed_library = {
   'target_type': library_kind == 'shared' ? 'shared_library' : 'library',
@@ -39,7 +40,7 @@ installed_library = {
   'link_depends': exports,
   'version': meson.project_version(),
   # The headers show the layout of objects, which only patch releases keep.
-  'soversion': '.'.join([meson.project_version().split('.')[0], meson.project_version().split('.')[1]]),
+  'soversion': version_parts[0] + '.' + version_parts[1],
   'install': true,
 }
 library_on_demand = {

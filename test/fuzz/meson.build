@@ -19,7 +19,7 @@ else
   fuzz_driver = declare_dependency(link_whole: static_library('mutate', 'mutate.cpp'))
 endif
 foreach name, needs : readers
-  program = executable('fuzz_' + name, name + '.cpp', cpp_args: lib_common_args, include_directories: '../../lib', dependencies: [oclpp_dep, fuzz_driver, needs])
+  program = executable('fuzz_' + name, name + '.cpp', dependencies: [oclpp_dep, internals_dep, fuzz_driver, needs])
   seeds = import('fs').is_dir('seeds' / name) ? 'seeds' / name : '../stored'
   test('fuzz_' + name, program, args: ['-runs=5000', meson.current_source_dir() / seeds], env: test_env, timeout: 300, suite: 'fuzz')
 endforeach
