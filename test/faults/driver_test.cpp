@@ -9,16 +9,16 @@ struct Counts {
     std::atomic<int> launches = 0;
     std::atomic<int> events = 0;
     std::atomic<int> args = 0;
-    /// Calls that go through before the fault.
-    std::atomic<int> fuse = 0;
-    std::atomic<cl_event> doomed = nullptr;
 };
 Counts counts;
+/// Calls that go through before the fault.
+std::atomic<int> spared = 0;
+std::atomic<cl_event> failing_event = nullptr;
 
 struct Hooked : OnQueue {
     Hooked() {
-        counts.launches = counts.events = counts.args = 0;
-        counts.doomed = nullptr;
+        counts.launches = counts.events = counts.args = spared = 0;
+        failing_event = nullptr;
     }
     Hooked(const Hooked&) = delete;
     Hooked& operator=(const Hooked&) = delete;
@@ -29,6 +29,24 @@ struct Hooked : OnQueue {
             ++counts.launches;
             counts.events += std::get<8>(std::tuple(arguments...)) != nullptr ? 1 : 0;
             return driver().clEnqueueNDRangeKernel(arguments...);
+        };
+    }
+    void count_args() {
+        hooks.clSetKernelArg = [](auto... arguments) {
+            ++counts.args;
+            return driver().clSetKernelArg(arguments...);
+        };
+    }
+    /// The driver then says that `failing_event` has failed, where it would say that it is complete.
+    void spoil_failing_event() {
+        hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
+                                  std::size_t* written) {
+            const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
+            if (event == failing_event && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+                *static_cast<cl_int*>(value) == CL_COMPLETE) {
+                *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+            }
+            return status;
         };
     }
 
@@ -47,10 +65,7 @@ TEST_CASE_FIXTURE(Hooked, "one in-order queue makes no events, and sets only the
         ++counts.events;
         return driver().clEnqueueMarkerWithWaitList(arguments...);
     };
-    hooks.clSetKernelArg = [](auto... arguments) {
-        ++counts.args;
-        return driver().clSetKernelArg(arguments...);
-    };
+    count_args();
     for (int i = 1; i <= 100; ++i) {
         add.cmd().args(data, i).for_each(1).enq();
         data.fill(0).len(0).enq();
@@ -109,18 +124,10 @@ TEST_CASE_FIXTURE(
     hooks.clSetEventCallback = [](auto...) { return CL_INVALID_OPERATION; };
     hooks.clEnqueueNDRangeKernel = [](auto... arguments) {
         const cl_int status = driver().clEnqueueNDRangeKernel(arguments...);
-        counts.doomed = *std::get<8>(std::tuple(arguments...));
+        failing_event = *std::get<8>(std::tuple(arguments...));
         return status;
     };
-    hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
-                              std::size_t* written) {
-        const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
-        if (event == counts.doomed && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
-            *static_cast<cl_int*>(value) == CL_COMPLETE) {
-            *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
-        }
-        return status;
-    };
+    spoil_failing_event();
     const auto data = buffer({0});
     const Event launched;
     auto next =
@@ -134,14 +141,13 @@ TEST_CASE_FIXTURE(
 
 TEST_CASE_FIXTURE(Hooked, "a status query that fails once doesn't end a read that is under way") {
     const auto data = buffer({7});
-    counts.fuse = 0;
     hooks.clGetEventInfo = [](auto... arguments) {
-        return counts.fuse-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clGetEventInfo(arguments...);
+        return spared-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clGetEventInfo(arguments...);
     };
     auto read = data.read_vec_async();
     CHECK(read.wait_for(60s));
     CHECK(read.get() == Ints{7});
-    CHECK(counts.fuse < 0);
+    CHECK(spared < 0);
 }
 
 TEST_CASE_FIXTURE(Hooked, "if pinning fails, the plain path serves") {
@@ -162,9 +168,9 @@ TEST_CASE_FIXTURE(Hooked, "if pinning fails, the plain path serves") {
 TEST_CASE_FIXTURE(Hooked, "a staged write that fails midway throws, and the next works") {
     set_staging(context, {.mode = StagingMode::always, .threads = 2, .memory_bytes = 65536});
     const auto data = Buffer<int>::with_capacity(queue, 100000);
-    counts.fuse = 5;
+    spared = 5;
     hooks.clEnqueueWriteBuffer = [](auto... arguments) {
-        return counts.fuse-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clEnqueueWriteBuffer(arguments...);
+        return spared-- == 0 ? CL_OUT_OF_HOST_MEMORY : driver().clEnqueueWriteBuffer(arguments...);
     };
     CHECK_FAILS(data.write(iota(100000)).enq(), "a staged write failed with CL_OUT_OF_HOST_MEMORY");
     data.write(iota(100000)).enq();
@@ -173,15 +179,14 @@ TEST_CASE_FIXTURE(Hooked, "a staged write that fails midway throws, and the next
 }
 
 TEST_CASE_FIXTURE(Hooked, "a pool frees what it keeps when the device is full, and tries again") {
-    counts.fuse = 2;
+    spared = 2;
     hooks.clCreateBuffer = [](cl_context in, cl_mem_flags flags, std::size_t size, void* host,
                               cl_int* status) -> cl_mem {
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
-        return counts.fuse == 0 ? nullptr
-                                : (--counts.fuse, driver().clCreateBuffer(in, flags, size, host, status));
+        return spared == 0 ? nullptr : (--spared, driver().clCreateBuffer(in, flags, size, host, status));
     };
     hooks.clReleaseMemObject = [](cl_mem memory) {
-        ++counts.fuse;
+        ++spared;
         return driver().clReleaseMemObject(memory);
     };
     const BufferPool pool(queue);
@@ -193,10 +198,11 @@ TEST_CASE_FIXTURE(Hooked, "a pool frees what it keeps when the device is full, a
 }
 
 TEST_CASE_FIXTURE(Hooked, "a pool leaves memory alone until the driver says its commands are over") {
+    static std::atomic<bool> seems_running = false;
     hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
                               std::size_t* written) {
         const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
-        if (counts.fuse == 0 && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+        if (seems_running && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
             *static_cast<cl_int*>(value) = CL_RUNNING;
         }
         return status;
@@ -205,14 +211,14 @@ TEST_CASE_FIXTURE(Hooked, "a pool leaves memory alone until the driver says its 
         const Queue second = two_queues ? make_queue() : queue;
         for (const bool unordered : {false, true}) {
             const BufferPool pool(queue);
-            counts.fuse = 0;
+            seems_running = true;
             {
                 FillCmd fill = pool.get<int>(1).fill(1);
                 (unordered ? fill.unordered() : fill).enq();
             }
             const auto other = pool.get<int>(1);
             CHECK(pool.stats().hits == 0);
-            counts.fuse = 1;
+            seems_running = false;
             queue.finish();
             (void)pool.get<int>(1);
             CHECK(pool.stats().hits == 1);
@@ -233,10 +239,7 @@ TEST_CASE_FIXTURE(Hooked,
     count_launches();
     for (int round = 0; round < 20; ++round) {
         if (round == 10) {
-            hooks.clSetKernelArg = [](auto... arguments) {
-                ++counts.args;
-                return driver().clSetKernelArg(arguments...);
-            };
+            count_args();
         }
         chain.enq();
         add.cmd().args(elsewhere, 1).for_each(1).queue(other).enq();
@@ -250,25 +253,17 @@ TEST_CASE_FIXTURE(Hooked,
 TEST_CASE_FIXTURE(
     Hooked, "a failure that only an event reports reaches finish, or the handler once the queue is dropped") {
     const CaughtErrors errors;
-    hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
-                              std::size_t* written) {
-        const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
-        if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) == CL_COMPLETE &&
-            event == counts.doomed) {
-            *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
-        }
-        return status;
-    };
+    spoil_failing_event();
     const auto data = buffer({0});
     const Event filled;
     data.fill(7).enew(filled).enq();
-    counts.doomed = filled.handle();
+    failing_event = filled.handle();
     CHECK_FAILS(queue.finish(), "fill failed with CL_OUT_OF_RESOURCES");
     CHECK_NOTHROW(queue.finish());
 
     Queue dropped = make_queue();
     dropped.marker().enew(filled).enq();
-    counts.doomed = filled.handle();
+    failing_event = filled.handle();
     dropped = {};
     CHECK(eventually([&] { return has(errors.text(), "marker failed"); }));
 }
@@ -278,7 +273,7 @@ TEST_CASE_FIXTURE(Hooked, "when a transfer in pieces has thrown, the driver is d
     const auto state = buffer<uint>({1});
     const KernelCmd busy = kernel("spin").cmd().args(state, 3000000).for_each(1);
     hooks.clEnqueueWriteBuffer = [](auto... arguments) {
-        return counts.fuse-- == 0 ? CL_OUT_OF_RESOURCES : driver().clEnqueueWriteBuffer(arguments...);
+        return spared-- == 0 ? CL_OUT_OF_RESOURCES : driver().clEnqueueWriteBuffer(arguments...);
     };
     for (int form = 0; form < 4; ++form) {
         CAPTURE(form);
@@ -294,7 +289,7 @@ TEST_CASE_FIXTURE(Hooked, "when a transfer in pieces has thrown, the driver is d
                                                        held.get();
                                                    }};
         busy.enq();
-        counts.fuse = 1;
+        spared = 1;
         CHECK_FAILS(ways.at(static_cast<std::size_t>(form))(), "CL_OUT_OF_RESOURCES");
         std::ranges::fill(host, -1);
         CHECK(data.read_at(0) == form);

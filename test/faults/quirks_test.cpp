@@ -27,6 +27,21 @@ void with_and_without(std::size_t Quirks::* quirk, std::size_t limit, Body body)
     }
 }
 
+/// Calls `drop`, and waits until `release` has been called for `handle`. Gives whether another thread did
+/// that.
+template <class Entry, class Handle>
+bool is_released_elsewhere(Entry release, Handle handle, const Callback<void()>& drop) {
+    std::atomic<std::thread::id> releaser;
+    const auto watch = watched(release, [&](Handle gone) {
+        if (gone == handle) {
+            releaser = std::this_thread::get_id();
+        }
+    });
+    drop();
+    CHECK(eventually([&] { return releaser != std::thread::id(); }));
+    return releaser != std::this_thread::get_id();
+}
+
 bool lacks_svm() {
     return skipped(!Device::select().supports_svm(), "shared virtual memory");
 }
@@ -232,13 +247,7 @@ TEST_CASE("kernels_must_outlive_launches: a kernel is released by another thread
         const auto data = on.buffer({1});
         Kernel add = on.kernel("add");
         add.cmd().args(data, 2).for_each(1).enq();
-        std::atomic<std::thread::id> releaser;
-        const auto watch = watched(clReleaseKernel, [&, raw = add.handle()](cl_kernel gone) {
-            releaser = gone == raw ? std::this_thread::get_id() : releaser.load();
-        });
-        add = {};
-        CHECK(eventually([&] { return releaser != std::thread::id(); }));
-        CHECK((releaser != std::this_thread::get_id()) == has_quirk);
+        CHECK(is_released_elsewhere(clReleaseKernel, add.handle(), [&] { add = {}; }) == has_quirk);
         CHECK(data.read_vec() == Ints{3});
     });
 }
@@ -249,14 +258,8 @@ TEST_CASE("queues_must_outlive_commands: an out-of-order queue is released by an
         Queue any_order = Queue::builder().context(on.context).out_of_order().build();
         any_order.marker().enq();
         any_order.finish();
-        std::atomic<std::thread::id> releaser;
-        const auto watch =
-            watched(clReleaseCommandQueue, [&, raw = any_order.handle()](cl_command_queue gone) {
-                releaser = gone == raw ? std::this_thread::get_id() : releaser.load();
-            });
-        any_order = {};
-        CHECK(eventually([&] { return releaser != std::thread::id(); }));
-        CHECK((releaser != std::this_thread::get_id()) == has_quirk);
+        CHECK(is_released_elsewhere(clReleaseCommandQueue, any_order.handle(), [&] { any_order = {}; }) ==
+              has_quirk);
     });
 }
 

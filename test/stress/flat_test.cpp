@@ -18,21 +18,21 @@ std::ptrdiff_t thread_count() {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
-/// After a fifth as many to warm up, `rounds` may leave `allowed` bytes more in use, and no thread.
-void check_flat(int rounds, std::ptrdiff_t allowed, const Callback<void(int)>& run) {
+/// After a fifth as many to warm up, `rounds` must leave less than 1 MiB more in use, and no more threads.
+void check_flat(int rounds, const Callback<void(int)>& run) {
     (void)shared_context();
     run(rounds / 5);
     const std::ptrdiff_t threads = thread_count();
     const std::ptrdiff_t bytes = heap_bytes();
     run(rounds);
     CHECK(eventually([&] { return thread_count() <= threads; }));
-    CHECK(eventually([&] { return heap_bytes() - bytes < allowed; }));
+    CHECK(eventually([&] { return heap_bytes() - bytes < (1 << 20); }));
     std::cout << rounds << " rounds: " << heap_bytes() - bytes << " bytes more\n";
 }
 
 /// Calls `use` in one context after another. Few rounds do, since a context that stays is large.
 void check_contexts_go(const Callback<void(const SomeWork&)>& use) {
-    check_flat(20, 1 << 20, [&](int rounds) {
+    check_flat(20, [&](int rounds) {
         for (int round = 0; round < rounds; ++round) {
             const SomeWork work;
             use(work);
@@ -54,7 +54,7 @@ void use_every_command(const SomeWork& work, const Memory& memory) {
 } // namespace
 
 TEST_CASE("500 rounds of making and dropping a context, a program, a kernel and buffers") {
-    check_flat(500, 1 << 20, [](int rounds) {
+    check_flat(500, [](int rounds) {
         for (int round = 0; round < rounds; ++round) {
             const SomeWork work;
             set_staging(work.pq.context(),
@@ -108,7 +108,7 @@ TEST_CASE("a context goes after each command of an image") {
 TEST_CASE("a million launches") {
     const SomeWork work;
     int launches = 0;
-    check_flat(1000000, 1 << 20, [&](int rounds) {
+    check_flat(1000000, [&](int rounds) {
         for (int round = 1; round <= rounds; ++round) {
             work.add.enq();
             if (++launches % 10000 == 0) {
@@ -121,7 +121,7 @@ TEST_CASE("a million launches") {
 TEST_CASE("100,000 futures, received or dropped, on two queues") {
     const SomeWork work;
     const Queue other = Queue::builder().context(work.pq.context()).build();
-    check_flat(100000, 1 << 20, [&](int futures) {
+    check_flat(100000, [&](int futures) {
         for (int made = 0; made < futures; made += 100) {
             for (int dropped = 0; dropped < 98; ++dropped) {
                 (void)work.data.write(Ints(64, made)).enq_async();
@@ -137,7 +137,7 @@ TEST_CASE("20,000 failures that went to the handler, on a queue that is never fi
     std::atomic<int> told = 0;
     set_error_handler([&](const Error&) { ++told; });
     const SomeWork work;
-    check_flat(20000, 1 << 20, [&](int requests) {
+    check_flat(20000, [&](int requests) {
         for (int request = 0; request < requests; ++request) {
             const UserEvent input(work.pq.context());
             (void)work.data.fill(1).ewait(input).enq_async();

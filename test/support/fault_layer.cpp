@@ -9,28 +9,30 @@
 
 namespace {
 
-class Ledger {
+/// The references that the program holds to the driver's objects.
+class ReferenceCounts {
 public:
     void gain(const void* object, std::string_view function) {
         const std::scoped_lock lock(mutex_);
-        ++held_.try_emplace(object, function, 0).first->second.second;
+        Count& count = counts_.try_emplace(object, Count{function}).first->second;
+        ++count.references;
     }
 
     void lose(const void* object, std::string_view function) {
         const std::scoped_lock lock(mutex_);
-        const auto found = held_.find(object);
-        if (found == held_.end()) {
+        const auto found = counts_.find(object);
+        if (found == counts_.end()) {
             excess_ += std::string(function) + " without a reference\n";
-        } else if (--found->second.second == 0) {
-            held_.erase(found);
+        } else if (--found->second.references == 0) {
+            counts_.erase(found);
         }
     }
 
     std::string text() {
         const std::scoped_lock lock(mutex_);
         std::map<std::string_view, long> totals;
-        for (const auto& [object, entry] : held_) {
-            totals[entry.first] += entry.second;
+        for (const auto& [object, count] : counts_) {
+            totals[count.first_given_by] += count.references;
         }
         std::string text = excess_;
         for (const auto& [function, total] : totals) {
@@ -40,12 +42,18 @@ public:
     }
 
 private:
+    struct Count {
+        std::string_view first_given_by;
+        long references = 0;
+    };
+
     std::mutex mutex_;
-    std::map<const void*, std::pair<std::string_view, long>> held_;
+    std::map<const void*, Count> counts_;
     std::string excess_;
 };
 
-class Fuse {
+/// Chooses the call that fails.
+class FaultInjector {
 public:
     void arm(std::string_view function, long spared) {
         const std::scoped_lock lock(mutex_);
@@ -60,7 +68,7 @@ public:
     }
 
     /// Counts a call, and gives whether it is to fail.
-    bool blows(std::string_view function) {
+    bool is_due(std::string_view function) {
         const std::scoped_lock lock(mutex_);
         seen_.insert(function);
         return function == function_ && spared_-- == 0;
@@ -79,13 +87,13 @@ private:
 };
 
 // The library's threads may call until the process has gone.
-Ledger& ledger() {
-    static Ledger& only = *new Ledger;
+ReferenceCounts& reference_counts() {
+    static ReferenceCounts& only = *new ReferenceCounts;
     return only;
 }
 
-Fuse& fuse() {
-    static Fuse& only = *new Fuse;
+FaultInjector& injector() {
+    static FaultInjector& only = *new FaultInjector;
     return only;
 }
 
@@ -107,12 +115,13 @@ T argument(Args... args) {
 
 template <class... Args>
 cl_int call_for_status(std::string_view name, cl_int (*entry)(Args...), Args... args) {
-    const bool due = fuse().blows(name);
+    const bool due = injector().is_due(name);
     // Devices go uncounted, since retaining a whole one means nothing.
     if constexpr (sizeof...(Args) == 1) {
         if (name.starts_with("clRetain") || name.starts_with("clRelease")) {
             if (!name.ends_with("Device")) {
-                (ledger().*(name.starts_with("clRetain") ? &Ledger::gain : &Ledger::lose))(args..., name);
+                name.starts_with("clRetain") ? reference_counts().gain(args..., name)
+                                             : reference_counts().lose(args..., name);
             }
             const cl_int status = entry(args...);
             return due ? CL_OUT_OF_HOST_MEMORY : status;
@@ -124,7 +133,7 @@ cl_int call_for_status(std::string_view name, cl_int (*entry)(Args...), Args... 
 template <class Result, class... Args>
 Result call(std::string_view name, Result (*entry)(Args...), Args... args) {
     if constexpr (std::is_void_v<Result>) {
-        ledger().lose(argument<void*>(args...), name);
+        reference_counts().lose(argument<void*>(args...), name);
         entry(args...);
     } else {
         Result result{};
@@ -132,17 +141,17 @@ Result call(std::string_view name, Result (*entry)(Args...), Args... args) {
         if constexpr (std::is_same_v<Result, cl_int>) {
             result = call_for_status(name, entry, args...);
             succeeded = result == CL_SUCCESS;
-        } else if (!fuse().blows(name)) {
+        } else if (!injector().is_due(name)) {
             result = entry(args...);
             succeeded = result != nullptr;
             if (succeeded && (!std::is_same_v<Result, void*> || name == "clSVMAlloc")) {
-                ledger().gain(result, name);
+                reference_counts().gain(result, name);
             }
         } else if (auto* const status = argument<cl_int*>(args...)) {
             *status = CL_OUT_OF_HOST_MEMORY;
         }
         if (auto* const event = argument<cl_event*>(args...); event != nullptr && succeeded) {
-            ledger().gain(*event, name);
+            reference_counts().gain(*event, name);
         }
         return result;
     }
@@ -192,17 +201,17 @@ void install_layer(cl_icd_dispatch& table) {
 }
 
 void fault_layer::fail(std::string_view function, long spared) {
-    fuse().arm(function, spared);
+    injector().arm(function, spared);
 }
 
 bool fault_layer::disarm() {
-    return fuse().disarm();
+    return injector().disarm();
 }
 
 std::set<std::string_view> fault_layer::take_functions() {
-    return fuse().take_seen();
+    return injector().take_seen();
 }
 
 std::string fault_layer::references() {
-    return ledger().text();
+    return reference_counts().text();
 }

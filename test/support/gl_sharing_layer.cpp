@@ -3,7 +3,6 @@
 // finished, and a release is over only when its event is. With OCLPP_TEST_SHARING=NVIDIA it does as that
 // driver: it doesn't list the extension, has it only under GLX, crashes on a sub-buffer of a shared buffer,
 // and garbles 2D arrays.
-#include "support/layer.hpp"
 #include "support/sharing_emulation.hpp"
 
 #include <EGL/egl.h>
@@ -15,7 +14,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -230,8 +228,7 @@ cl_mem from_buffer(cl_context context, cl_mem_flags flags, cl_GLuint name, cl_in
     return emulation::wrap(context, flags, std::move(object), status);
 }
 
-/// The platform's last device drives every OpenGL context, so that a program which takes the first is found
-/// out.
+/// The platform's last device drives every OpenGL context.
 cl_int context_info(const cl_context_properties* properties, cl_gl_context_info name, std::size_t room,
                     void* to, std::size_t* /*size*/) {
     std::map<cl_context_properties, cl_context_properties> given;
@@ -244,23 +241,19 @@ cl_int context_info(const cl_context_properties* properties, cl_gl_context_info 
     if (given[CL_GL_CONTEXT_KHR] == 0 || (given[CL_EGL_DISPLAY_KHR] == 0 && given[CL_GLX_DISPLAY_KHR] == 0)) {
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     }
-    std::array<cl_device_id, 16> devices{};
-    cl_uint count = 0;
     auto* const platform =
         reinterpret_cast<cl_platform_id>(given[CL_CONTEXT_PLATFORM]); // NOLINT(performance-no-int-to-ptr)
-    if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR || room < sizeof(cl_device_id) ||
-        real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count) !=
-            CL_SUCCESS) {
+    cl_device_id device = emulation::last_device(platform);
+    if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR || room < sizeof(cl_device_id) || device == nullptr) {
         return CL_INVALID_VALUE;
     }
-    *static_cast<cl_device_id*>(to) = devices.at(count - 1);
+    *static_cast<cl_device_id*>(to) = device;
     return CL_SUCCESS;
 }
 
 } // namespace
 
 void install_layer(cl_icd_dispatch& table) {
-    real = table;
     emulation::install(table, {.extension = is_like_nvidia() ? "" : "cl_khr_gl_sharing",
                                .properties = {CL_GL_CONTEXT_KHR, CL_EGL_DISPLAY_KHR, CL_GLX_DISPLAY_KHR},
                                .find =

@@ -1,6 +1,8 @@
 #pragma once
 
 // A program that links hooks.cpp has some of the loader's functions replaced by ones that it can redirect.
+// Unlike faults/replaced.hpp, this needs none of the library's insides, and so also works with a shared
+// library.
 
 #include <oclpp/base/config.hpp>
 

@@ -27,13 +27,10 @@ cl_int device_uuid(cl_device_id device, std::size_t room, void* to, std::size_t*
     cl_platform_id platform = nullptr;
     real.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), static_cast<void*>(&platform),
                          nullptr);
-    std::array<cl_device_id, 16> devices{};
-    cl_uint count = 0;
-    real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count);
     VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                            .pNext = &identity};
-    if (device == devices.at(count - 1)) {
+    if (device == emulation::last_device(platform)) {
         vkGetPhysicalDeviceProperties2(vulkan().physical_device, &properties);
     }
     return answer_bytes(std::data(identity.deviceUUID), VK_UUID_SIZE, room, to, size);
@@ -179,7 +176,6 @@ void* find(const std::string& name) {
 } // namespace
 
 void install_layer(cl_icd_dispatch& table) {
-    real = table;
     emulation::install(
         table, {.extension = "cl_khr_device_uuid cl_khr_external_memory cl_khr_external_memory_opaque_fd "
                              "cl_khr_semaphore cl_khr_external_semaphore cl_khr_external_semaphore_opaque_fd",

@@ -229,6 +229,7 @@ cl_int hand_over(bool acquires, cl_command_queue queue, std::span<const cl_mem> 
 } // namespace
 
 void install(cl_icd_dispatch& table, Settings settings) {
+    real = table;
     state.settings = std::move(settings);
     install_queries(table);
     install_lifetimes(table);
@@ -240,6 +241,14 @@ cl_context_properties property(cl_context context, cl_context_properties name) {
     const std::vector<cl_context_properties>& list = state.contexts[context];
     const auto found = std::ranges::find(list, name);
     return found != list.end() ? found[1] : 0;
+}
+
+cl_device_id last_device(cl_platform_id platform) {
+    std::array<cl_device_id, 16> devices{};
+    cl_uint count = 0;
+    const cl_int status =
+        real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count);
+    return status == CL_SUCCESS ? devices.at(count - 1) : nullptr;
 }
 
 bool is_wrapped(cl_mem memory) {

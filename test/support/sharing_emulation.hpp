@@ -13,7 +13,7 @@
 
 namespace emulation {
 
-/// The real driver's functions, which the emulation must fill in first.
+/// The real driver's functions, which `install` takes from its table.
 extern cl_icd_dispatch real;
 
 struct Settings {
@@ -36,6 +36,9 @@ void install(cl_icd_dispatch& table, Settings settings);
 
 /// A context's property; 0 if it has none.
 cl_context_properties property(cl_context context, cl_context_properties name);
+
+/// The emulations pair this one with the graphics API, so that a program which takes the first is found out.
+cl_device_id last_device(cl_platform_id platform);
 
 /// Whether it came from `wrap`.
 bool is_wrapped(cl_mem memory);
