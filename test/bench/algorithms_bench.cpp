@@ -2,6 +2,7 @@
 // written anew in each run. Usage: algorithms_bench [WORD...], to run only those that have one of the words
 // in their name.
 #include "measure/measure.hpp"
+#include "report.hpp"
 
 #include <oclpp/kernels/algorithms.hpp>
 
@@ -56,9 +57,7 @@ private:
     void contest(const std::string& name, const Work& ours, const Work& theirs,
                  const std::string& rival = "Boost.Compute", double target = 1,
                  const Work& prepare = {}) const {
-        if (!words_.empty() && std::ranges::none_of(words_, [&](const std::string& word) {
-                return name.find(word) != std::string::npos;
-            })) {
+        if (!bench::is_selected(name, words_)) {
             return;
         }
         const auto finished = [this](const Work& work) {
@@ -70,11 +69,7 @@ private:
             });
         };
         const auto runs = measure::race_runs({finished(ours), finished(theirs)}, 1, finished(prepare));
-        const double ratio = runs[0].front() / runs[1].front();
-        std::cout << (ratio <= target ? "met     " : "MISSED  ")
-                  << to_string(
-                         measure::Figure{name, "ms", runs[0].front() * 1e3, rival, runs[1].front() * 1e3})
-                  << std::endl; // NOLINT(*-avoid-endl)
+        bench::print_against_limit({name, "ms", runs[0].front() * 1e3, rival, runs[1].front() * 1e3}, target);
     }
 
     void elementwise() {
@@ -86,7 +81,7 @@ private:
             [&] { algo_.assign(y_, each(x_) * each(z_) + cast<float>(each(bits_))).enq(); },
             [&] {
                 x_.copy(y_).enq();
-                z_.template as<uint>().copy(sums_).enq();
+                z_.as<uint>().copy(sums_).enq();
             },
             "copies of as many bytes", 1 / 0.95);
         contest(

@@ -75,7 +75,7 @@ void sort_words(std::size_t len) {
     finish(cub::DeviceRadixSort::SortKeys(scratch, scratch_bytes, words_in, static_cast<unsigned*>(out), int(len)));
 }
 
-void sort_pairs_of_words(std::size_t len) {
+void sort_64_bit_keys(std::size_t len) {
     using Key = unsigned long long;
     finish(cub::DeviceRadixSort::SortKeys(scratch, scratch_bytes, reinterpret_cast<Key*>(words_in), static_cast<Key*>(out), int(len)));
 }

@@ -14,8 +14,8 @@ void sum(std::size_t len);
 void scan_words(std::size_t len);
 void scan_floats(std::size_t len);
 void sort_words(std::size_t len);
-/// Of keys that are two words each.
-void sort_pairs_of_words(std::size_t len);
+/// Each two of the words are a key.
+void sort_64_bit_keys(std::size_t len);
 void argmin(std::size_t len);
 /// Keeps the floats above `least`, and reads their number.
 void copy_if(std::size_t len, float least);

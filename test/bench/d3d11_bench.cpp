@@ -1,5 +1,6 @@
 // A staged round trip of a Direct3D 11 buffer, beside the same copies written by hand.
 #include "measure/measure.hpp"
+#include "report.hpp"
 
 #include <oclpp/d3d11.hpp>
 
@@ -60,10 +61,9 @@ int main() try {
         finish();
     };
     const std::vector<double> times = measure::race({ours, by_hand}, 4);
-    const measure::Figure figure{"Direct3D round trip 64 MiB", "ms", times[0] * 1e3, "by hand",
-                                 times[1] * 1e3};
-    std::cout << queue.device().name() << '\n'
-              << (figure.ratio() <= 1.1 ? "met     " : "MISSED  ") << to_string(figure) << '\n';
+    std::cout << queue.device().name() << '\n';
+    bench::print_against_limit(
+        {"Direct3D round trip 64 MiB", "ms", times[0] * 1e3, "by hand", times[1] * 1e3}, 1.1);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

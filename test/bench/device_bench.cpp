@@ -2,6 +2,7 @@
 // targets. Usage: device_bench [--tuning NAME]... [BENCHMARK...]
 // The first tuning is held against the targets, and the others stand beside it.
 #include "peers.hpp"
+#include "report.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -68,20 +69,15 @@ std::optional<bool> keeps_up(const measure::Figure& figure) {
     return met;
 }
 
-std::string_view verdict(const measure::Figure& figure, bool on_gpu) {
+/// Nothing if the figure has no target on this device.
+std::optional<bool> meets_its_target(const measure::Figure& figure, bool on_gpu) {
     const auto target = std::ranges::find_if(targets, [&](const Target& candidate) {
         return figure.name.starts_with(candidate.figure) && (on_gpu || !candidate.gpu_only);
     });
-    std::optional<bool> met;
     if (target != targets.end()) {
-        met = meets(figure, *target);
-    } else if (!on_gpu) {
-        met = keeps_up(figure);
+        return meets(figure, *target);
     }
-    if (!met) {
-        return "        ";
-    }
-    return *met ? "met     " : "MISSED  ";
+    return on_gpu ? std::nullopt : keeps_up(figure);
 }
 
 std::vector<measure::KernelPeer> kernel_peers() {
@@ -110,18 +106,16 @@ int main(int argc, char** argv) try {
 
     const Device device = Device::select();
     const bool on_gpu = device.type() == DeviceType::gpu;
-    const measure::Bench bench{
+    const measure::Bench setup{
         Queue::builder().context(Context::builder().device(device).build()).build(), peers(),
-        [&](const measure::Figure& figure) {
-            std::cout << verdict(figure, on_gpu) << to_string(figure) << '\n' << std::flush;
-        },
+        [&](const measure::Figure& figure) { bench::print_figure(figure, meets_its_target(figure, on_gpu)); },
         kernel_peers(), tunings};
     std::cout << device.name() << ", driver " << device.driver_version() << '\n';
 #ifndef HAS_CLBLAST
     std::cout << "CLBlast was not found when this was built, so nothing is compared with it\n";
 #endif
     for (const measure::Benchmark& benchmark : measure::benchmarks(names)) {
-        benchmark.run(bench);
+        benchmark.run(setup);
     }
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

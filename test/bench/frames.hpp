@@ -4,6 +4,7 @@
 // release.
 
 #include "measure/measure.hpp"
+#include "report.hpp"
 
 #include <iostream>
 #include <memory>
@@ -73,9 +74,7 @@ private:
 inline void compare(const std::string& name, double limit, const Callback<void()>& ours,
                     const Callback<void()>& plain, const std::string& plain_name = "plain calls") {
     const std::vector<double> times = measure::race({ours, plain}, 0.7);
-    const measure::Figure figure{name, "ms", times[0] * 1e3, plain_name, times[1] * 1e3};
-    const char* const verdict = figure.ratio() <= limit ? "met     " : "MISSED  ";
-    std::cout << (limit != 0 ? verdict : "        ") << to_string(figure) << '\n' << std::flush;
+    bench::print_against_limit({name, "ms", times[0] * 1e3, plain_name, times[1] * 1e3}, limit);
 }
 
 inline std::string name_of(std::string_view api, const Dims& size, InteropPath path) {

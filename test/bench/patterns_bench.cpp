@@ -1,6 +1,7 @@
 // The host's cost of everyday patterns of commands, each beside the same work in the C API.
 // Usage: patterns_bench [WORD...], to run only the patterns that have one of the words in their name.
 #include "measure/measure.hpp"
+#include "report.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -22,9 +23,9 @@ constexpr unsigned len = 4096;
 constexpr std::size_t bytes = len * sizeof(float);
 
 /// A queue with its own buffers and kernels.
-class Lane {
+class Workload {
 public:
-    explicit Lane(const Program& program)
+    explicit Workload(const Program& program)
         : queue(Queue::builder().context(program.context()).build()), x(ones()), y(ones()),
           a(kernel(program, "a")), b(kernel(program, "b")), raw_queue(queue.handle()), raw_x(x.handle()),
           raw_y(y.handle()), for_c_{kernel(program, "a"), kernel(program, "b")},
@@ -88,16 +89,12 @@ public:
     /// Each job does the thing `count` times. A `target` of 0 is none.
     void operator()(const std::string& name, double target, unsigned count, Callback<void()> ours,
                     Callback<void()> in_c) const {
-        if (!words_.empty() && std::ranges::none_of(words_, [&](const std::string& word) {
-                return name.find(word) != std::string::npos;
-            })) {
+        if (!bench::is_selected(name, words_)) {
             return;
         }
         const std::vector<double> times = measure::race({std::move(ours), std::move(in_c)}, 0.6);
         const measure::Figure figure{name, "us", times[0] * 1e6 / count, "the C API", times[1] * 1e6 / count};
-        const char* const verdict = figure.ratio() <= target ? "met     " : "MISSED  ";
-        std::cout << (has_targets_ && target != 0 ? verdict : "        ") << to_string(figure) << '\n'
-                  << std::flush;
+        bench::print_against_limit(figure, has_targets_ ? target : 0);
     }
 
 private:
@@ -116,78 +113,78 @@ Callback<void()> times(unsigned count, Body body, const Callback<void()>& end = 
     };
 }
 
-void single_launches(const Contest& compare, const Lane& lane, const std::string& beside) {
-    const auto finish = [&] { lane.queue.finish(); };
-    const auto finish_in_c = [&] { must(clFinish(lane.raw_queue)); };
-    compare("one kernel" + beside, 1.03, launches, [&] { lane.loop(lane.a); }, [&] { lane.loop_in_c(); });
+void single_launches(const Contest& compare, const Workload& load, const std::string& beside) {
+    const auto finish = [&] { load.queue.finish(); };
+    const auto finish_in_c = [&] { must(clFinish(load.raw_queue)); };
+    compare("one kernel" + beside, 1.03, launches, [&] { load.loop(load.a); }, [&] { load.loop_in_c(); });
     compare(
         "changing size" + beside, 1.03, launches,
         times(
-            launches, [&](unsigned turn) { lane.command(lane.a, 1, 64 * (1 + (turn % 61))).enq(); }, finish),
-        times(launches, [&](unsigned turn) { lane.launch_in_c(0, 1, 64 * (1 + (turn % 61))); }, finish_in_c));
-    Chain chain(lane.queue);
+            launches, [&](unsigned turn) { load.command(load.a, 1, 64 * (1 + (turn % 61))).enq(); }, finish),
+        times(launches, [&](unsigned turn) { load.launch_in_c(0, 1, 64 * (1 + (turn % 61))); }, finish_in_c));
+    Chain chain(load.queue);
     for (unsigned step = 0; step < 16; ++step) {
-        chain.then(lane.command(step % 2 == 0 ? lane.a : lane.b, step));
+        chain.then(load.command(step % 2 == 0 ? load.a : load.b, step));
     }
     compare("chain of 16" + beside, 1.02, launches,
             times(
                 launches / 16, [&](unsigned) { chain.enq(); }, finish),
-            times(launches, [&](unsigned turn) { lane.launch_in_c(turn, turn % 16); }, finish_in_c));
+            times(launches, [&](unsigned turn) { load.launch_in_c(turn, turn % 16); }, finish_in_c));
 }
 
-void round_trips(const Contest& compare, const Lane& lane) {
+void round_trips(const Contest& compare, const Workload& load) {
     const std::vector<float> in(len, 1.0F);
     std::vector<float> out(len); // NOLINT(misc-const-correctness): the chain reads into it
     const Chain trip =
-        Chain(lane.queue).then(lane.x.write(in)).then(lane.command(lane.a, 1, len)).then(lane.y.read(out));
+        Chain(load.queue).then(load.x.write(in)).then(load.command(load.a, 1, len)).then(load.y.read(out));
     const auto trip_in_c = [&](unsigned) {
-        must(clEnqueueWriteBuffer(lane.raw_queue, lane.raw_x, CL_FALSE, 0, bytes, in.data(), 0, nullptr,
+        must(clEnqueueWriteBuffer(load.raw_queue, load.raw_x, CL_FALSE, 0, bytes, in.data(), 0, nullptr,
                                   nullptr));
-        lane.launch_in_c(0, 1, len);
-        must(clEnqueueReadBuffer(lane.raw_queue, lane.raw_y, CL_TRUE, 0, bytes, out.data(), 0, nullptr,
+        load.launch_in_c(0, 1, len);
+        must(clEnqueueReadBuffer(load.raw_queue, load.raw_y, CL_TRUE, 0, bytes, out.data(), 0, nullptr,
                                  nullptr));
     };
     compare("chain of write, kernel, read", 1.05, trips, times(trips, [&](unsigned) { trip.enq(); }),
             times(trips, trip_in_c));
 
     const auto read_by_event = [&](float* to) {
-        lane.launch_in_c(0, 1, len);
+        load.launch_in_c(0, 1, len);
         cl_event read = nullptr;
-        must(clEnqueueReadBuffer(lane.raw_queue, lane.raw_y, CL_FALSE, 0, bytes, to, 0, nullptr, &read));
+        must(clEnqueueReadBuffer(load.raw_queue, load.raw_y, CL_FALSE, 0, bytes, to, 0, nullptr, &read));
         must(clWaitForEvents(1, &read));
         must(clReleaseEvent(read));
     };
     compare("future of that chain", 0, trips, times(trips, [&](unsigned) { trip.enq_async().get(); }),
             times(trips, [&](unsigned) {
-                must(clEnqueueWriteBuffer(lane.raw_queue, lane.raw_x, CL_FALSE, 0, bytes, in.data(), 0,
+                must(clEnqueueWriteBuffer(load.raw_queue, load.raw_x, CL_FALSE, 0, bytes, in.data(), 0,
                                           nullptr, nullptr));
                 read_by_event(out.data());
             }));
     compare("kernel, future of a read", 1.05, trips,
             times(trips,
                   [&](unsigned) {
-                      lane.command(lane.a, 1, len).enq();
-                      lane.y.read(out).enq_async().get();
+                      load.command(load.a, 1, len).enq();
+                      load.y.read(out).enq_async().get();
                   }),
             times(trips, [&](unsigned) { read_by_event(out.data()); }));
     compare("kernel, future of a new vector", 0, trips,
             times(trips,
                   [&](unsigned) {
-                      lane.command(lane.a, 1, len).enq();
-                      (void)lane.y.read_vec_async().get();
+                      load.command(load.a, 1, len).enq();
+                      (void)load.y.read_vec_async().get();
                   }),
             times(trips, [&](unsigned) { read_by_event(std::vector<float>(len).data()); }));
 
     const auto finish_each = times(trips, [&](unsigned) {
-        lane.launch_in_c(0, 1, len);
-        must(clFinish(lane.raw_queue));
+        load.launch_in_c(0, 1, len);
+        must(clFinish(load.raw_queue));
     });
-    const auto launched = [&] { return lane.command(lane.a, 1, len).enq_async(); };
+    const auto launched = [&] { return load.command(load.a, 1, len).enq_async(); };
     compare("kernel, finish", 0, trips,
             times(trips,
                   [&](unsigned) {
-                      lane.command(lane.a, 1, len).enq();
-                      lane.queue.finish();
+                      load.command(load.a, 1, len).enq();
+                      load.queue.finish();
                   }),
             finish_each);
     compare("continuation", 2, trips, times(trips, [&](unsigned) { launched().then([] {}).get(); }),
@@ -203,9 +200,9 @@ void round_trips(const Contest& compare, const Lane& lane) {
     compare("coroutine", 0, trips, [&] { awaiting().get(); }, finish_each);
 }
 
-void changing_queues(const Contest& compare, const Lane& lane, const Lane& other, unsigned every) {
-    const std::array queues{lane.queue, other.queue};
-    const std::array raw{lane.raw_queue, other.raw_queue};
+void changing_queues(const Contest& compare, const Workload& load, const Workload& other, unsigned every) {
+    const std::array queues{load.queue, other.queue};
+    const std::array raw{load.raw_queue, other.raw_queue};
     const auto finish = [&] { std::ranges::for_each(queues, [](const Queue& queue) { queue.finish(); }); };
     const auto in_c = [&](unsigned turn) {
         cl_event marker = nullptr;
@@ -214,7 +211,7 @@ void changing_queues(const Contest& compare, const Lane& lane, const Lane& other
             must(clEnqueueMarkerWithWaitList(before, 0, nullptr, &marker));
             must(clFlush(before));
         }
-        lane.launch_in_c(0, turn, 64, raw.at(turn / every % 2), marker);
+        load.launch_in_c(0, turn, 64, raw.at(turn / every % 2), marker);
         if (marker != nullptr) {
             must(clReleaseEvent(marker));
         }
@@ -222,29 +219,29 @@ void changing_queues(const Contest& compare, const Lane& lane, const Lane& other
     compare("queues change every " + std::to_string(every), every == 16 ? 1.2 : 0, launches,
             times(
                 launches,
-                [&](unsigned turn) { lane.command(lane.a, turn).queue(queues.at(turn / every % 2)).enq(); },
+                [&](unsigned turn) { load.command(load.a, turn).queue(queues.at(turn / every % 2)).enq(); },
                 finish),
             times(launches, in_c, [&] {
                 std::ranges::for_each(raw, [](cl_command_queue queue) { must(clFinish(queue)); });
             }));
 }
 
-void threads(const Contest& compare, const std::vector<Lane>& lanes) {
+void threads(const Contest& compare, const std::vector<Workload>& loads) {
     const auto together = [&](auto loop) {
-        return [&lanes, loop] {
+        return [&loads, loop] {
             std::vector<std::thread> all;
-            all.reserve(lanes.size());
-            for (const Lane& lane : lanes) {
-                all.emplace_back([&] { loop(lane); });
+            all.reserve(loads.size());
+            for (const Workload& load : loads) {
+                all.emplace_back([&] { loop(load); });
             }
             std::ranges::for_each(all, &std::thread::join);
         };
     };
-    const auto count = static_cast<unsigned>(launches * lanes.size());
-    const auto in_c = together([](const Lane& lane) { lane.loop_in_c(); });
-    compare("8 threads", 1.10, count, together([](const Lane& lane) { lane.loop(lane.a); }), in_c);
+    const auto count = static_cast<unsigned>(launches * loads.size());
+    const auto in_c = together([](const Workload& load) { load.loop_in_c(); });
+    compare("8 threads", 1.10, count, together([](const Workload& load) { load.loop(load.a); }), in_c);
     compare("8 threads that share a Kernel", 0, count,
-            together([&](const Lane& lane) { lane.loop(lanes[0].a); }), in_c);
+            together([&](const Workload& load) { load.loop(loads[0].a); }), in_c);
 }
 
 } // namespace
@@ -254,29 +251,29 @@ int main(int argc, char** argv) try {
     const Contest compare({argv + 1, argv + argc}, context.device().type() == DeviceType::gpu);
     const Program program = Program::builder().src(source).build(context);
     std::cout << context.device().name() << ", driver " << context.device().driver_version() << '\n';
-    std::vector<Lane> lanes;
-    lanes.reserve(8);
-    single_launches(compare, lanes.emplace_back(program), "");
-    round_trips(compare, lanes[0]);
-    while (lanes.size() < 8) {
-        lanes.emplace_back(program);
+    std::vector<Workload> loads;
+    loads.reserve(8);
+    single_launches(compare, loads.emplace_back(program), "");
+    round_trips(compare, loads[0]);
+    while (loads.size() < 8) {
+        loads.emplace_back(program);
     }
-    single_launches(compare, lanes[0], ", others idle");
+    single_launches(compare, loads[0], ", others idle");
     {
         std::atomic<bool> stop = false;
         std::thread busy([&] {
             while (!stop) {
-                lanes[1].loop(lanes[1].a);
+                loads[1].loop(loads[1].a);
             }
         });
-        single_launches(compare, lanes[0], ", another busy");
+        single_launches(compare, loads[0], ", another busy");
         stop = true;
         busy.join();
     }
     for (const unsigned every : {16U, 1U}) {
-        changing_queues(compare, lanes[0], lanes[1], every);
+        changing_queues(compare, loads[0], loads[1], every);
     }
-    threads(compare, lanes);
+    threads(compare, loads);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -3,6 +3,7 @@
 // shapes.
 #include "cuda_peers.hpp"
 #include "measure/measure.hpp"
+#include "report.hpp"
 
 #include <oclpp/kernels/algorithms.hpp>
 #include <oclpp/kernels/radix_sort.hpp>
@@ -142,20 +143,20 @@ private:
 
     void compare(const std::string& name, const Work& ours, const Work& theirs, const Work& prepare = {}) {
         const auto [own, peer] = median_microseconds({ours, theirs}, prepare);
-        std::cout << "        " << to_string(measure::Figure{name, "us", own, "the peer", peer}) << '\n';
+        bench::print_figure({name, "us", own, "the peer", peer}, std::nullopt);
         ratios_.push_back(own / peer);
     }
 
-    void conclude(const std::string& name, double limit_of_mean = 1.15) {
+    void conclude(const std::string& name) {
         double logarithms = 0;
         for (const double ratio : ratios_) {
             logarithms += std::log(ratio);
         }
         const double mean = std::exp(logarithms / static_cast<double>(ratios_.size()));
         const double worst = std::ranges::max(ratios_);
-        std::cout << (mean <= limit_of_mean && worst <= 1.6 ? "met     " : "MISSED  ") << name << ": "
-                  << std::setprecision(3) << mean << " of the peer's time in the geometric mean of "
-                  << ratios_.size() << ", and at worst " << worst << std::endl; // NOLINT(*-avoid-endl)
+        std::cout << bench::verdict(mean <= 1.15 && worst <= 1.6) << name << ": " << std::setprecision(3)
+                  << mean << " of the peer's time in the geometric mean of " << ratios_.size()
+                  << ", and at worst " << worst << std::endl; // NOLINT(*-avoid-endl)
         ratios_.clear();
     }
 
@@ -211,7 +212,7 @@ private:
         conclude("argmin");
         compare(
             "sort of 2^27 ulong", [&] { finish(algo_.sort(out_.as<ulong>())); },
-            [] { cuda_peers::sort_pairs_of_words(most / 2); },
+            [] { cuda_peers::sort_64_bit_keys(most / 2); },
             [&] { finish(Chain().then(words_.copy(out_.as<uint>()))); });
         conclude("sort of 64-bit keys");
     }

@@ -1,6 +1,7 @@
 // What checked mode costs, and how near the tuner comes to the best of a large space. Usage: tools_bench
 // checked|tuner...
 #include "measure/measure.hpp"
+#include "report.hpp"
 #include "tunable_gemm.cl.hpp"
 
 #include <oclpp/tuner.hpp>
@@ -38,9 +39,7 @@ void checked_mode() {
     for (const char* const checks : {"1", "1,nan"}) {
         const measure::Figure figure{std::string("saxpy of 2^26, OCLPP_CHECK=") + checks, "ms",
                                      saxpy_seconds(parse_checks(checks)) * 1e3, "no checks", plain * 1e3};
-        const char* const verdict = figure.ratio() <= 6 ? "met     " : "MISSED  ";
-        std::cout << (has_target && std::string_view(checks) == "1" ? verdict : "        ")
-                  << to_string(figure) << '\n';
+        bench::print_against_limit(figure, has_target && std::string_view(checks) == "1" ? 6 : 0);
     }
 }
 
@@ -91,7 +90,7 @@ void tuner() {
         std::cout << "        seed " << seed << ", " << count / 10 << " trials: " << ratio
                   << " of that time\n";
     }
-    std::cout << (near >= 4 ? "met     " : "MISSED  ") << near << " seeds of 5 come within 5%\n";
+    std::cout << bench::verdict(near >= 4) << near << " seeds of 5 come within 5%\n";
 }
 
 } // namespace
