@@ -7,8 +7,8 @@
 
 namespace oclpp::test {
 
-/// Runs `scenario` again and again, with another of its OpenCL calls failing each time. It says whether its
-/// result is right, which it has to be unless an Error was thrown or reported.
+/// Runs `scenario` again and again, with another of its OpenCL calls failing each time. The scenario gives
+/// whether its result is right, which it has to be unless an Error was thrown or reported.
 inline void fail_each_call(const Callback<bool()>& scenario) {
     // A driver may unload its compiler with its last context.
     (void)shared_context();

@@ -54,10 +54,12 @@ extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
 namespace oclpp::test {
 namespace {
 
-/// Runs `scenario` with each allocation failing in turn. That passes the step in question to its parameter,
-/// which gives whether the step went through.
-void fail_each_allocation(const Callback<void(const Callback<bool(const Callback<void()>&)>&)>& scenario,
-                          int least) {
+/// Runs a step in which memory may run out, and gives whether it went through.
+using Attempt = Callback<bool(const Callback<void()>& step)>;
+
+/// Runs `scenario` again and again, with another allocation of the step that it attempts failing each time.
+/// At least `least` must have failed.
+void fail_each_allocation(const Callback<void(const Attempt&)>& scenario, int least) {
     int faults = 0;
     for (const bool lasting : {false, true}) {
         has_failed = true;
@@ -125,7 +127,7 @@ TEST_CASE_FIXTURE(Exhausted, "a command whose enq runs out of memory doesn't run
     for (int form = 0; form < 10; ++form) {
         CAPTURE(form);
         fail_each_allocation(
-            [&](const auto& attempt) {
+            [&](const Attempt& attempt) {
                 const auto data = buffer(Ints(40));
                 const UserEvent gate(context);
                 for (std::size_t row = 0; row < data.len(); ++row) {
@@ -165,7 +167,7 @@ TEST_CASE_FIXTURE(Exhausted, "a command whose enq runs out of memory doesn't run
 TEST_CASE_FIXTURE(Exhausted, "a gate that opens or fails as memory runs out leaves nothing held") {
     for (const bool fails : {false, true}) {
         fail_each_allocation(
-            [&](const auto& attempt) {
+            [&](const Attempt& attempt) {
                 const auto data = buffer({1});
                 std::optional<UserEvent> gate(context);
                 data.write(Ints{2}).ewait(*gate).block(false).enq();
