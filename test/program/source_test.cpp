@@ -82,7 +82,9 @@ TEST_CASE_FIXTURE(Sources, "includes are found beside the file, then in folders 
                      .define("NAME", "\"a.h\"")
                      .include_dir(headers)) == Ints{11});
     CHECK_FAILS_AS(BuildError, Program::builder().src(text).build(context),
-                   "<src>:1:", "cannot find the include 'a.h'");
+                   "<src>:1:", ": cannot find the include 'a.h'");
+    CHECK(result(main_file("#ifndef __OPENCL_VERSION__\n#include \"lost/*.h\"\n#endif\n#define VALUE 3\n" +
+                           std::string(writes_value))) == Ints{3});
 }
 
 TEST_CASE_FIXTURE(Sources, "guards, pragma once, cycles and branches not taken") {

@@ -25,6 +25,13 @@ constexpr std::size_t include_limit = 100000;
            " includes; look for headers without include guards");
 }
 
+/// The compiler shows the text of an `#error` as it stands, so that is quoted only if it would otherwise open
+/// a comment or end the line.
+std::string error_directive(const std::string& message) {
+    return "#error " +
+           (contains(message, "/*") || contains(message, "\n") ? string_literal(message) : message);
+}
+
 /// What a pass over the sources has found that the text before that point needs. The pass is then made again.
 struct Findings {
     friend bool operator==(const Findings&, const Findings&) = default;
@@ -71,9 +78,10 @@ public:
         }
         const Meanings& of_guard = preprocessor_.macros.of(file.guard);
         if (preprocessor_.is_skipping() || std::ranges::count(of_guard, nullptr) == 0) {
-            add(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, "\n#error ",
-                    string_literal(file.name),
-                    " was left out, since it seemed to have been included\n#endif"));
+            add(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, '\n',
+                    error_directive(
+                        cat('\'', file.name, "' was left out, since it seemed to have been included")),
+                    "\n#endif"));
         } else {
             stack_.push_back({&file, {}});
             paste_lines(file);
@@ -169,9 +177,9 @@ private:
         }
         directive("#else");
         go_to(here);
-        add("#error " + string_literal(cat("the computed include ", line.rest,
-                                           " depends on a macro of the compiler's; give that a value with "
-                                           "define, or choose the file with #if")));
+        add(error_directive(cat("the computed include ", line.rest,
+                                " depends on a macro of the compiler's; give that a value with "
+                                "define, or choose the file with #if")));
         directive("#endif");
     }
 
@@ -194,10 +202,9 @@ private:
                  std::span(first, is_cut && !known_.follows_recursion ? stack_.end() : first)) {
                 tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
             }
-            add("#error " + string_literal(first == stack_.end()
-                                               ? cat("includes nest more than ", depth_limit, " deep")
-                                               : cat("include cycle: '", file->name,
-                                                     "' includes itself; give it an include guard")));
+            add(error_directive(first == stack_.end() ? cat("includes nest more than ", depth_limit, " deep")
+                                                      : cat("include cycle: '", file->name,
+                                                            "' includes itself; give it an include guard")));
         } else if (!file->is_balanced) {
             fail(cat('\'', file->name, "' has an #if without its #endif, or the other way round"));
         } else {
@@ -314,7 +321,7 @@ private:
     }
     void fail(const std::string& why) {
         out_.unresolved.push_back(cat(out_.files[at_.file], ':', at_.line, ": ", why));
-        add("#error " + string_literal(why));
+        add(error_directive(why));
     }
 
     void go_to(Source::Origin origin) {
