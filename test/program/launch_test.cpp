@@ -170,6 +170,14 @@ TEST_CASE_FIXTURE(OnQueue, "for_each never changes what a kernel sees of the lau
              "#define MAKE(f) int f(void) { return get_global_size(0); }\nMAKE(size) void g(void) {}",
              "#define NAME size\nint NAME(void) { return get_global_\\\nsize(0); }",
              "#if 0\nint a(void) {\n#else\nint size(void) {\n#endif\nreturn get_global_size(0); }",
+             R"(#define ADD(a, b) a + b
+                int size(void) { return
+                #ifdef __OPENCL_VERSION__
+                    ADD(0,
+                #else
+                    ADD(1,
+                #endif
+                    get_global_size(0)); })",
          }) {
         CAPTURE(hidden);
         check(Program::builder().src(hidden));

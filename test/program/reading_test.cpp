@@ -77,6 +77,14 @@ TEST_CASE_FIXTURE(Reading, "a conditional may have thousands of branches") {
     CHECK(dimensions_of(head, "get_global_id(AXIS)") == 0);
 }
 
+TEST_CASE_FIXTURE(Reading, "a macro's call may have thousands of directives in it") {
+    std::string index = "ROW(0,\n";
+    for (int term = 0; term < 20000; ++term) {
+        index += "#if 1\n+\n#endif\n";
+    }
+    CHECK(dimensions_of("#define ROW(a, unused) get_global_id(a + 1)", index + ")") == 2);
+}
+
 TEST_CASE_FIXTURE(Reading, "files may include each other until their macros end it") {
     folder.write("a.h", "#ifndef ONE\n#define ONE 1\n#include \"b.h\"\n#elif !defined(TWO)\n#define TWO "
                         "2\n#include \"b.h\"\n#else\n#define VALUE (ONE + TWO + 4)\n#endif");

@@ -64,6 +64,13 @@ Code::Reading::Reading(const Source& source, const std::vector<std::string>& unk
     }
     flush();
     has_even_braces = has_even_braces && braces == 0;
+    // If two branches each open a macro's call, one of the calls is never closed, and holds the rest of the
+    // text.
+    if (const Tokens& call = preprocessor.unfinished_call(); !call.empty()) {
+        tokens.push_back({unknown_code});
+        tokens.insert(tokens.end(), call.begin(), call.end());
+        has_even_braces = false;
+    }
     if (source.options.find_first_of("\"'") != std::string::npos) {
         unquoted_options = source.options;
         std::ranges::replace_if(unquoted_options, [](char c) { return c == '"' || c == '\''; }, ' ');

@@ -22,6 +22,17 @@ Meanings meanings_in_code(const Meanings& all) {
     return meanings;
 }
 
+/// Counts the parentheses of `code` into `open`, until none is open.
+bool closes_parentheses(TokenSpan code, int& open) {
+    for (const Token& token : code) {
+        open += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+        if (open == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string destringized(std::string_view literal) {
     std::string text;
     for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
@@ -191,9 +202,14 @@ void Preprocessor::follow_pragma(std::string_view text) {
 }
 
 Tokens Preprocessor::expand(const Tokens& code) {
-    Tokens input = std::exchange(unfinished_, {});
-    input.insert(input.end(), code.begin(), code.end());
-    const Tokens expanded = of_code_.run(input, &unfinished_);
+    unfinished_.insert(unfinished_.end(), code.begin(), code.end());
+    // To expand an unfinished call again for each of its lines would take quadratic time.
+    if (open_parentheses_ > 0 && !closes_parentheses(code, open_parentheses_)) {
+        return {};
+    }
+    const Tokens expanded = of_code_.run(std::exchange(unfinished_, {}), &unfinished_);
+    open_parentheses_ = static_cast<int>(std::ranges::count(unfinished_, "(", &Token::text) -
+                                         std::ranges::count(unfinished_, ")", &Token::text));
     Tokens out;
     for (TokenSpan rest = expanded; !rest.empty();) {
         const Token& token = rest[0];

@@ -29,12 +29,12 @@ public:
 
     /// Follows a directive. `condition` may stand in for the line's own.
     void follow(const LogicalLine& line, std::optional<Tokens> condition = std::nullopt);
-    /// Follows the text after `#pragma`.
-    void follow_pragma(std::string_view text);
 
     /// Expands the code of some lines, with each meaning of a macro after the other, and follows its
     /// `_Pragma`s. The lines must outlive the result.
     Tokens expand(const Tokens& code);
+    /// A macro's call that the code so far has not closed. `expand` keeps it back until it is.
+    [[nodiscard]] const Tokens& unfinished_call() const noexcept { return unfinished_; }
 
     Macros macros;
     /// Is told the text of each pragma that is followed.
@@ -58,6 +58,8 @@ private:
 
     void enter_branch(const LogicalLine& line, std::optional<Tokens> condition);
     void leave_branch();
+    /// Takes the text after `#pragma`.
+    void follow_pragma(std::string_view text);
     [[nodiscard]] std::optional<bool> evaluate(TokenSpan condition) const;
     [[nodiscard]] std::optional<bool> is_defined(std::string_view name) const;
     Token take_definedness(TokenSpan& rest) const;
@@ -66,8 +68,9 @@ private:
     std::vector<Group> groups_;
     Expansion of_conditions_;
     Expansion of_code_;
-    /// A macro's call that directives have interrupted.
     Tokens unfinished_;
+    /// How many parentheses are open in `unfinished_`.
+    int open_parentheses_ = 0;
 };
 
 /// "X" for the text `push_macro("X")` or `pop_macro("X")`, else nothing.
