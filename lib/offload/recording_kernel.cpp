@@ -19,23 +19,26 @@ struct Arguments {
     std::vector<std::string> names;
 };
 
-/// Checks what needs no signature, and says how the argument's memory may be used.
-Use check_alone(const Instance& instance, std::size_t index, const Arguments& all, const Arg& arg,
-                const ContextState& context) {
+/// Checks what needs no signature.
+DriverArg check_alone(const Instance& instance, std::size_t index, const Arguments& all, const Arg& arg,
+                      const ContextState& context) {
     const bool named = index >= first_name;
     Signature signature{.name = instance.kernel, .params = std::vector<Param>(named ? 1 : index + 1)};
     signature.params.back().name = named ? all.names[index - first_name] : "";
-    return check_arg(signature, signature.params.size() - 1, arg, context).use;
+    return check_arg(signature, signature.params.size() - 1, arg, context);
 }
 
 class RecordOp final : public Cloneable<RecordOp> {
 public:
     RecordOp(const KernelOp& command, Instance instance, Arguments args)
         : kernel_(static_cast<KernelState*>(command.kernel)), instance_(std::move(instance)),
-          args_(std::move(args)), settings_(with_defaults(command.settings, {})) {
+          args_(std::move(args)) {
         queue = command.queue;
         own_queue = command.own_queue;
         extras = command.extras;
+        KernelState& kernel = *kernel_;
+        const Locked lock(kernel.mutex);
+        settings_ = with_defaults(command.settings, kernel.defaults);
     }
 
     void prepare(QueueState& target) override {
@@ -43,14 +46,11 @@ public:
         require_same_context(*kernel_->program->context, "the kernel", *target.context, "the queue");
         std::size_t local_bytes = 0;
         for (const auto& [index, arg] : args_.by_index) {
-            if (arg.type != nullptr && arg.type->kind == ArgKind::local) {
-                local_bytes = checked_add(local_bytes,
-                                          checked_multiply(arg.word, arg.type->element.size, "local memory"),
-                                          "local memory");
-            }
-            if (const Use use = check_alone(instance_, index, args_, arg, *target.context);
-                use.tracker != nullptr) {
-                plan.uses.push_back(use);
+            const DriverArg checked = check_alone(instance_, index, args_, arg, *target.context);
+            if (checked.use.tracker != nullptr) {
+                plan.uses.push_back(checked.use);
+            } else if (arg.type->kind == ArgKind::local) {
+                local_bytes = checked_add(local_bytes, checked.size, "the size of local memory");
             }
         }
         const LaunchRequest request{settings_, kernel_->limits[target.device_index], target.device(),
@@ -96,14 +96,13 @@ private:
 
 class RecordingKernel final : public KernelSubstitute {
 public:
-    static Ref<KernelHead> make(const Instance& instance, ContextState& context, Arguments bound) {
+    static Ref<KernelState> make(const Instance& instance, ContextState& context, Arguments bound) {
         const auto program = make_ref<ProgramState>(
             Handle<cl_program>(), context,
             ProgramFacts{.options = {}, .log = {}, .kernels = {{instance.kernel, {}}}});
-        const auto kernel =
-            make_ref<KernelState>(Handle<cl_kernel>(), *program, program->facts.kernels.front());
+        auto kernel = make_ref<KernelState>(Handle<cl_kernel>(), *program, program->facts.kernels.front());
         kernel->substitute = std::make_unique<RecordingKernel>(instance, context, std::move(bound));
-        return Ref<KernelHead>(kernel.get());
+        return kernel;
     }
 
     RecordingKernel(Instance instance, ContextState& context, Arguments bound)
@@ -149,7 +148,7 @@ public:
         return new RecordOp(command, instance_, std::move(args));
     }
 
-    [[nodiscard]] Ref<KernelHead> clone() const override { return make(instance_, context_, bound()); }
+    [[nodiscard]] Ref<KernelState> clone() const override { return make(instance_, context_, bound()); }
 
 private:
     [[nodiscard]] Arguments bound() const {
@@ -166,7 +165,7 @@ private:
 } // namespace
 
 Kernel recording_kernel(const Instance& instance, ContextState& context) {
-    return Internals::make<Kernel>(RecordingKernel::make(instance, context, {}));
+    return Internals::make<Kernel>(Ref<KernelHead>(RecordingKernel::make(instance, context, {}).get()));
 }
 
 } // namespace oclpp::detail

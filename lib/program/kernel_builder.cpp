@@ -31,9 +31,14 @@ Ref<KernelState> copy_of(KernelState& original) {
         set_outside[index] = set_outside[index] && original.bound[index].type == nullptr;
     }
     const bool exposed = std::count(set_outside.begin(), set_outside.end(), true) != 0;
-    auto handle =
-        exposed ? clone_in_driver(original) : create_kernel(*original.program, original.signature.name);
-    Ref<KernelState> state = make_kernel(std::move(handle), *original.program, original.signature);
+    Ref<KernelState> state;
+    if (original.substitute) {
+        state = original.substitute->clone();
+    } else {
+        state = make_kernel(exposed ? clone_in_driver(original)
+                                    : create_kernel(*original.program, original.signature.name),
+                            *original.program, original.signature);
+    }
     KernelState& copy = *state;
     const Locked copy_lock(copy.mutex);
     copy.limits = original.limits;
@@ -62,11 +67,7 @@ Handle<cl_kernel> detail::create_kernel(const ProgramState& program, const std::
 
 Kernel Kernel::clone(Site site) const {
     return located(site, [&] {
-        KernelState& original = kernel_of(state_);
-        if (original.substitute) {
-            return Kernel(original.substitute->clone()).set_default_queue(default_queue_, site);
-        }
-        Kernel copy(Ref<KernelHead>(copy_of(original).get()));
+        Kernel copy(Ref<KernelHead>(copy_of(kernel_of(state_)).get()));
         copy.default_queue_ = default_queue_;
         return copy;
     });

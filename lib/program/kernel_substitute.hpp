@@ -4,6 +4,8 @@
 
 namespace oclpp::detail {
 
+struct KernelState;
+
 /// What answers for a kernel that has no code, and so no signature. Offload's test mode makes those.
 class KernelSubstitute {
 public:
@@ -18,7 +20,7 @@ public:
     /// One run of `command`.
     [[nodiscard]] virtual Operation* snapshot(const KernelOp& command) const = 0;
     /// A kernel of its own, with the same bound arguments.
-    [[nodiscard]] virtual Ref<KernelHead> clone() const = 0;
+    [[nodiscard]] virtual Ref<KernelState> clone() const = 0;
 };
 
 } // namespace oclpp::detail

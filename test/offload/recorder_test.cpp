@@ -75,6 +75,16 @@ TEST_CASE_FIXTURE(OnQueue, "bound and named arguments are recorded as they are a
     CHECK(recorder.launches().empty());
 }
 
+TEST_CASE_FIXTURE(OnQueue, "default work sizes are recorded, also those of a clone") {
+    const Recorder recorder;
+    const Kernel kernel = offload::kernel<"k">(queue);
+    kernel.set_default_groups(3).set_default_local_work_size(2);
+    kernel.enq();
+    kernel.clone().cmd().groups(5).enq();
+    CHECK(printed(recorder.launches().at(0)) == "k(), groups 3, local_work_size 2");
+    CHECK(printed(recorder.launches().at(1)) == "k(), groups 5, local_work_size 2");
+}
+
 TEST_CASE_FIXTURE(OnQueue, "recorded launches wait, fail and give events as real ones do") {
     const Recorder recorder;
     const auto kernel = offload::kernel<"k">(queue);
