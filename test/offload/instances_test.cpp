@@ -69,6 +69,14 @@ TEST_CASE_FIXTURE(OnQueue, "a kernel that a macro makes is found") {
     CHECK(out.read_vec() == Ints{0, 4, 5});
 }
 
+TEST_CASE_FIXTURE(OnQueue, "a launcher's pointer to arrays takes a buffer of their elements") {
+    const auto swap_pairs = offload::kernel<"swap_pairs", int>(queue);
+    const auto pairs = buffer({1, 2, 3, 4});
+    swap_pairs.cmd().args(pairs).for_each(2).enq();
+    CHECK(pairs.read_vec() == Ints{2, 1, 4, 3});
+    CHECK_FAILS_AS(ArgError, swap_pairs.cmd().args(pairs.as<float>()).for_each(2).enq(), "got Buffer<float>");
+}
+
 TEST_CASE_FIXTURE(OnQueue, "a launcher is a kernel like any other") {
     const auto values = buffer({0, 10});
     const offload::Launcher<"add"> add = offload::kernel<"add">(context);

@@ -57,6 +57,16 @@ std::vector<Context> contexts_for(const DeviceSettings& settings) {
     return contexts;
 }
 
+/// A pointer to arrays also takes memory of their elements, but a bundle has no field for that second type.
+/// So it stores neither.
+void forget_array_types(Signature& kernel) {
+    for (Param& param : kernel.params) {
+        if (param.array_element.size != 0) {
+            param.type = {};
+        }
+    }
+}
+
 class DevicePass {
 public:
     explicit DevicePass(const DeviceSettings& settings) : settings_(settings) {
@@ -130,9 +140,10 @@ private:
         }
         if (!made.built.empty()) {
             made.program.signatures = made.built.front()->facts.kernels;
-            for (const Signature& kernel : made.program.signatures) {
+            for (Signature& kernel : made.program.signatures) {
                 // This throws for a kernel that the driver refuses, which would seem to have no parameters.
                 (void)made.built.front()->kernel(kernel.name);
+                forget_array_types(kernel);
             }
         }
         for (const std::string& include :
