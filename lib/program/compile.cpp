@@ -37,7 +37,7 @@ bool broken_by_arg_info(const Attempt& attempt, const ContextState& context) {
 }
 
 /// For a program that could only be built without argument information because of its parameterless
-/// kernels: takes the signatures from a twin in which those have a parameter.
+/// kernels: takes the signatures from a second build in which those have a parameter.
 void borrow_signatures(const ContextState& context, const Recipe& recipe, std::vector<Signature>& kernels) {
     std::string macros;
     for (const Signature& kernel : kernels) {
@@ -45,11 +45,11 @@ void borrow_signatures(const ContextState& context, const Recipe& recipe, std::v
             macros += cat("#define ", kernel.name, "(unused) ", kernel.name, "(int oclpp_unused)\n");
         }
     }
-    const Attempt twin = recipe.make(context, {.before = macros, .options = arg_info_option});
-    if (!twin) {
+    const Attempt second = recipe.make(context, {.before = macros, .options = arg_info_option});
+    if (!second) {
         return;
     }
-    for (Signature& found : read_signatures(twin.program.get())) {
+    for (Signature& found : read_signatures(second.program.get())) {
         const auto kernel = std::ranges::find(kernels, found.name, &Signature::name);
         if (kernel != kernels.end() && kernel->params.size() == found.params.size()) {
             kernel->params = std::move(found.params);
@@ -79,16 +79,20 @@ void add_details(const Recipe& recipe, const Code& code, std::vector<Signature>&
 }
 
 /// Makes the program, with argument information unless that breaks the driver. Gives whether it has that.
-bool make(const ContextState& context, Recipe& recipe, std::string_view after, Attempt& attempt) {
+bool try_build(const ContextState& context, Recipe& recipe, Attempt& attempt) {
     attempt = recipe.links() ? recipe.link(context)
-                             : recipe.make(context, {.after = after, .options = arg_info_option});
+                             : recipe.make(context, {.after = recipe.appended, .options = arg_info_option});
     if (!broken_by_arg_info(attempt, context)) {
         return true;
     }
-    for (Unit& unit : std::span(recipe.units).first(recipe.links() ? recipe.units.size() : 0)) {
-        unit.object = compile_unit(context, unit, {}).program;
+    if (recipe.links()) {
+        for (Unit& unit : recipe.units) {
+            unit.object = compile_unit(context, unit, {}).program;
+        }
+        attempt = recipe.link(context);
+    } else {
+        attempt = recipe.make(context, {.after = recipe.appended});
     }
-    attempt = recipe.links() ? recipe.link(context) : recipe.make(context, {.after = after});
     return false;
 }
 
@@ -101,11 +105,11 @@ Ref<ProgramState> build(ContextState& context, Recipe recipe) {
     TypeProbe types(context, recipe, code);
     recipe.appended = types.text();
     Attempt attempt;
-    bool has_arg_info = make(context, recipe, recipe.appended, attempt);
+    bool has_arg_info = try_build(context, recipe, attempt);
     if (!attempt && !recipe.appended.empty()) {
         // The probe may be at fault, and must not be in the log.
         recipe.appended.clear();
-        has_arg_info = make(context, recipe, {}, attempt);
+        has_arg_info = try_build(context, recipe, attempt);
     }
     if (!attempt) {
         throw_build_error(attempt, context, source, recipe.links() ? "link" : "build");

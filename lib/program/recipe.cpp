@@ -40,9 +40,10 @@ Handle<cl_program> create_program(const ContextState& context, const Unit& unit,
 class DeviceList {
 public:
     explicit DeviceList(const ContextState& context) {
-        for (const DeviceFacts& facts :
-             std::span(context.devices).first(context.part_of ? context.devices.size() : 0)) {
-            ids_.push_back(facts.device.handle());
+        if (context.part_of) {
+            for (const DeviceFacts& facts : context.devices) {
+                ids_.push_back(facts.device.handle());
+            }
         }
     }
     [[nodiscard]] cl_uint count() const { return static_cast<cl_uint>(ids_.size()); }
@@ -112,10 +113,12 @@ Attempt Recipe::link(const ContextState& context) const {
 }
 
 std::string log_of(const Attempt& attempt, const ContextState& context, const Source& source) {
+    if (!attempt.program) {
+        return {};
+    }
     std::vector<std::string> logs;
     std::vector<std::string> named;
-    for (const DeviceFacts& device :
-         std::span(context.devices).first(attempt.program ? context.devices.size() : 0)) {
+    for (const DeviceFacts& device : context.devices) {
         std::string log = map_log(query<std::string>(clGetProgramBuildInfo, attempt.program.get(),
                                                      device.device.handle(), CL_PROGRAM_BUILD_LOG),
                                   source);

@@ -26,12 +26,13 @@ void ask_for_launch_shapes() {
 
 /// A context for each platform of the devices that were asked for, else one of the default device.
 std::vector<Context> contexts_for(const DeviceSettings& settings) {
-    const std::vector<Device> present = settings.source_only ? std::vector<Device>() : Device::list();
+    if (settings.source_only) {
+        return {};
+    }
+    const std::vector<Device> present = Device::list();
     if (present.empty()) {
-        if (!settings.source_only) {
-            note("this machine has no OpenCL device, so the bundle holds no binaries, and the checks of "
-                 "kernels and their arguments are left to run time");
-        }
+        note("this machine has no OpenCL device, so the bundle holds no binaries, and the checks of "
+             "kernels and their arguments are left to run time");
         return {};
     }
     std::vector<Device> chosen;
@@ -145,11 +146,11 @@ private:
                 (void)made.built.front()->kernel(kernel.name);
                 forget_array_types(kernel);
             }
-        }
-        for (const std::string& include :
-             made.built.empty() ? unit.source->unresolved : std::vector<std::string>()) {
-            if (warned_.insert(include).second) {
-                note(cat("warning: ", include));
+        } else {
+            for (const std::string& include : unit.source->unresolved) {
+                if (warned_.insert(include).second) {
+                    note(cat("warning: ", include));
+                }
             }
         }
         return drafts_.emplace(key, std::move(made)).first->second;

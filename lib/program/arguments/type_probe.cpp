@@ -192,6 +192,18 @@ bool TypeProbe::ask(std::size_t unit, const Names& types, bool compares) {
     return static_cast<bool>(built);
 }
 
+void TypeProbe::ask_about_all(std::size_t unit, const Names& types) {
+    if (ask(unit, types, true)) {
+        return;
+    }
+    // One name that has no size, such as an incomplete struct, must not cost the others their checks.
+    for (const std::string& type : types) {
+        if (types.size() == 1 || !ask(unit, {type}, true)) {
+            ask(unit, {type}, false);
+        }
+    }
+}
+
 /// Puts the built-in type's name in place of the typedef's.
 void TypeProbe::resolve_image(std::size_t unit, Param& param) const {
     constexpr std::array names{"image1d_t", "image1d_buffer_t", "image1d_array_t",
@@ -214,14 +226,14 @@ void TypeProbe::resolve_image(std::size_t unit, Param& param) const {
 
 /// The unit whose type names a kernel's are, if just one source can be.
 std::optional<std::size_t> TypeProbe::home_of(const Signature& kernel) const {
+    if (recipe_.units.size() == 1 && !recipe_.units.front().spirv) {
+        return 0;
+    }
     std::set<std::size_t> homes;
     for (const KernelHeading& heading : code_.kernels()) {
         if (heading.name == kernel.name) {
             homes.insert(heading.source);
         }
-    }
-    if (recipe_.units.size() == 1 && !recipe_.units.front().spirv) {
-        return 0;
     }
     return homes.size() == 1 ? std::optional(*homes.begin()) : std::nullopt;
 }
@@ -243,11 +255,7 @@ void TypeProbe::resolve(std::vector<Signature>& kernels) {
         }
     }
     for (const auto& [unit, types] : open) {
-        // One name that has no size, such as an incomplete struct, must not cost the others their checks.
-        for (const std::string& type :
-             ask(unit, {types.begin(), types.end()}, true) ? std::set<std::string>() : types) {
-            (void)((types.size() > 1 && ask(unit, {type}, true)) || ask(unit, {type}, false));
-        }
+        ask_about_all(unit, {types.begin(), types.end()});
     }
     for (Signature& kernel : kernels) {
         const std::size_t home = home_of(kernel).value_or(recipe_.units.size());

@@ -38,6 +38,7 @@ private:
     [[nodiscard]] Probe probe_for(const Names& types, bool compares) const;
     void take_answers(std::size_t unit, const Names& types, const std::vector<cl_ulong>& values);
     bool ask(std::size_t unit, const Names& types, bool compares);
+    void ask_about_all(std::size_t unit, const Names& types);
     void resolve_image(std::size_t unit, Param& param) const;
     [[nodiscard]] std::optional<std::size_t> home_of(const Signature& kernel) const;
 

@@ -117,8 +117,8 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     Ref<ProgramState> program;
     if (const std::optional<std::string> entry = read_cache_entry(key)) {
         try {
-            bool had_binary = false;
-            std::tie(program, had_binary) = load_entry(context, unit, *entry, key);
+            const auto [loaded, had_binary] = load_entry(context, unit, *entry, key);
+            program = loaded;
             program->from_cache = true;
             if (had_binary) {
                 return program;
@@ -126,7 +126,9 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
         }
     }
-    program = program ? program : build(context, {{unit}});
+    if (!program) {
+        program = build(context, {{unit}});
+    }
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
     // The refusal of a kernel may pass, and must not be remembered.
     const std::vector<Signature>& kernels = program->facts.kernels;

@@ -80,8 +80,10 @@ void read_details(ArchiveReader& in, Signature& kernel) {
     for (std::size_t& alignment : kernel.alignments) {
         alignment = in.number();
     }
-    for (Param& param : std::span(kernel.params)
-                            .first((flags & has_details_of_parameters) != 0 ? kernel.params.size() : 0)) {
+    if ((flags & has_details_of_parameters) == 0) {
+        return;
+    }
+    for (Param& param : kernel.params) {
         param.is_enum = in.number(1) != 0;
         param.array_element = read_type(in);
     }

@@ -29,11 +29,17 @@ std::vector<KernelHeading> calls_in(TokenSpan head) {
     return calls;
 }
 
+bool is_prototype(TokenSpan declaration) {
+    return declaration.size() > 1 && declaration.last(2)[0] == ")" && declaration.back() == ";" &&
+           std::ranges::count(declaration, "{", &Token::text) == 0;
+}
+
 } // namespace
 
 Code::Reading::Reading(const Source& source, const std::vector<std::string>& unknown_macros)
     : lines(logical_lines(source.text)), preprocessor(source.options) {
     for (const std::string& name : unknown_macros) {
+        // With several meanings, whatever is made of the name counts as ambiguous.
         const Macro* const itself = preprocessor.macros.define(cat(name, ' ', name));
         preprocessor.macros.set(name, {itself, preprocessor.macros.define(name), Macros::compilers()});
     }
@@ -58,7 +64,9 @@ Code::Reading::Reading(const Source& source, const std::vector<std::string>& unk
         } else if ((line.continues_conditional() || line.directive == "endif") && !braces_at_branch.empty()) {
             has_even_braces =
                 has_even_braces && (braces_at_branch.back() == braces || !preprocessor.macros.is_forked());
-            braces_at_branch.resize(braces_at_branch.size() - (line.directive == "endif" ? 1 : 0));
+            if (line.directive == "endif") {
+                braces_at_branch.pop_back();
+            }
         }
         preprocessor.follow(line);
     }
@@ -122,10 +130,10 @@ void Code::find_kernels(TokenSpan tokens) {
         if (head == tokens.end() && is_one_of(*at, {"kernel", "__kernel"})) {
             head = at;
         } else if (head != tokens.end() && is_one_of(*at, {";", "{"})) {
+            const bool has_body = *at == "{";
             // Each branch of a conditional may have a head for one body.
-            for (const KernelHeading& call :
-                 *at == "{" ? calls_in({head, at}) : std::vector<KernelHeading>()) {
-                if (call.name.is_name() && !call.name.is_ambiguous) {
+            for (const KernelHeading& call : calls_in({head, at})) {
+                if (has_body && call.name.is_name() && !call.name.is_ambiguous) {
                     kernels_.push_back({call.name, call.parameters, readings_.size() - 1});
                 }
             }
@@ -155,12 +163,12 @@ std::vector<TokenSpan> Code::used_by(std::string_view name) const {
     };
     use(name);
     for (std::size_t next = 0; next < used.size(); ++next) {
-        // A prototype leads nowhere.
-        const bool is_prototype =
-            next < declarations_.size() && used[next].size() > 1 && used[next].last(2)[0] == ")" &&
-            used[next].back() == ";" &&
-            std::ranges::none_of(used[next], [](const Token& token) { return token == "{"; });
-        for (const Token& token : is_prototype ? TokenSpan() : used[next]) {
+        const TokenSpan tokens = used[next];
+        // A prototype names a function without calling it.
+        if (next < declarations_.size() && is_prototype(tokens)) {
+            continue;
+        }
+        for (const Token& token : tokens) {
             use(token.text);
         }
     }

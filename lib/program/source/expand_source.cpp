@@ -172,8 +172,11 @@ private:
                 cat(is_first ? "#if " : "#elif ", &choice == &choices.back() ? "1" : "OCLPP_UNKNOWN")));
             add(cat(is_first ? "#if " : "#elif ", choice.condition));
             go_to(here);
-            choice.header.empty() ? fail(cat("#include ", line.rest, " names no file"))
-                                  : include(from, line, choice.header);
+            if (choice.header.empty()) {
+                fail(cat("#include ", line.rest, " names no file"));
+            } else {
+                include(from, line, choice.header);
+            }
         }
         directive("#else");
         go_to(here);
@@ -193,14 +196,16 @@ private:
             return;
         }
         const auto first = std::ranges::find(stack_, file, &Frame::file);
+        // A first pass stops a recursion at its third round, and notes the macros that may end it.
         const bool is_cut =
             std::ranges::count(stack_, file, &Frame::file) >= 2 && (!known_.follows_recursion || is_endless_);
         is_endless_ = is_endless_ || (stack_.size() >= depth_limit && first != stack_.end());
         if (is_cut || stack_.size() >= depth_limit) {
             found.follows_recursion = true;
-            for (const Frame& frame :
-                 std::span(first, is_cut && !known_.follows_recursion ? stack_.end() : first)) {
-                tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
+            if (is_cut && !known_.follows_recursion) {
+                for (const Frame& frame : std::span(first, stack_.end())) {
+                    tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
+                }
             }
             add(error_directive(first == stack_.end() ? cat("includes nest more than ", depth_limit, " deep")
                                                       : cat("include cycle: '", file->name,
@@ -244,10 +249,15 @@ private:
 
     bool has_include(const SourceFile& from, const std::string& operand, bool is_next) {
         count_include();
-        // A macro with several meanings is left in it, and then the driver has to look for itself.
-        out_.opaque = out_.opaque || header_name(operand).empty();
+        const std::string_view header = header_name(operand);
+        if (header.empty()) {
+            // The operand has a macro with several meanings, so the driver has to look for the file.
+            out_.opaque = true;
+            return false;
+        }
         try {
-            return !header_name(operand).empty() && (files_.find(header_name(operand), from, is_next), true);
+            files_.find(header, from, is_next);
+            return true;
         } catch (const Error&) {
             return false;
         }
@@ -404,8 +414,11 @@ Source expand_source(const ProgramSpec& spec) {
     source.options = options.for_driver;
     source.inputs = files.inputs();
     source.opaque = source.opaque || options.read_files;
-    for (const std::string& folder : source.opaque ? files.all_folders() : std::vector<std::string>()) {
-        source.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
+    if (source.opaque) {
+        for (const std::string& folder : files.all_folders()) {
+            // No quoting of a space works on every driver.
+            source.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
+        }
     }
     return source;
 }

@@ -79,6 +79,9 @@ Tokens Expansion::run(TokenSpan input, Tokens* unfinished) {
     Tokens out;
     while (!pending.empty()) {
         const Token token = take(pending);
+        if (token.text.empty()) {
+            continue;
+        }
         const bool is_operand = is_condition_ && !out.empty() &&
                                 (out.back() == "defined" ||
                                  (out.size() > 1 && out.back() == "(" && out[out.size() - 2] == "defined"));
@@ -92,7 +95,7 @@ Tokens Expansion::run(TokenSpan input, Tokens* unfinished) {
         const bool is_call = any_macro(true) && next_is_parenthesis(pending);
         Tokens call;
         if (!is_call && !any_macro(false)) {
-            out.insert(out.end(), token.text.empty() ? 0 : 1, token);
+            out.push_back(token);
         } else if (tokens_left_ < 0 || depth_ + active_.size() > deepest_macro ||
                    std::ranges::count(meanings, Macros::anything()) != 0) {
             out.push_back({unknown_code});
@@ -165,7 +168,9 @@ void Expansion::substitute(const Macro& macro, TokenSpan call, Tokens& out) {
         } else if (operand < start && out[start - 1] == "," && macro.is_variadic &&
                    argument_at(at) == &arguments->back()) {
             // As in GNU C, the comma goes if no argument follows it.
-            out.resize(out.size() - static_cast<std::size_t>(out.size() == start));
+            if (out.size() == start) {
+                out.pop_back();
+            }
         } else if (operand < start && start < out.size()) {
             paste(out, start);
         }

@@ -76,7 +76,9 @@ Tokens Preprocessor::condition_of(const LogicalLine& line) {
     }
     tokens.resize(std::min<std::size_t>(tokens.size(), 1));
     tokens.insert(tokens.begin(), {"defined"});
-    tokens.insert(tokens.begin(), line.directive.ends_with("ndef") ? 1 : 0, {"!"});
+    if (line.directive.ends_with("ndef")) {
+        tokens.insert(tokens.begin(), {"!"});
+    }
     return tokens;
 }
 
@@ -162,8 +164,9 @@ void Preprocessor::leave_branch() {
     } else if (!tested.empty()) {
         // What looks like a guard may be the default of a setting, so its value isn't known.
         Meanings meanings = macros.of(tested);
-        meanings.insert(meanings.end(), std::ranges::count(meanings, Macros::compilers()) == 0 ? 1 : 0,
-                        Macros::compilers());
+        if (std::ranges::count(meanings, Macros::compilers()) == 0) {
+            meanings.push_back(Macros::compilers());
+        }
         macros.set(tested, meanings);
     }
 }

@@ -107,9 +107,11 @@ std::set<std::string> image_functions(const Code& code, std::string_view kernel,
             }
         }
     }
+    if (!code.function(kernel).empty()) {
+        return found;
+    }
     // Where the kernel can't be told from the rest, all calls count.
-    for (const TokenSpan used :
-         code.function(kernel).empty() ? code.used_by(kernel) : std::vector<TokenSpan>()) {
+    for (const TokenSpan used : code.used_by(kernel)) {
         for (const Token& token : used) {
             if (is_image_function(token)) {
                 found.emplace(token.text);
