@@ -2,7 +2,6 @@
 #include "offload/load.hpp"
 #include "offload/recording_kernel.hpp"
 
-#include <algorithm>
 #include <map>
 #include <ostream>
 

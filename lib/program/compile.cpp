@@ -61,12 +61,12 @@ void borrow_signatures(const ContextState& context, const Recipe& recipe, std::v
 void add_details(const Recipe& recipe, const Code& code, std::vector<Signature>& kernels) {
     std::uint64_t private_bytes_of_modules = 0;
     bool non_uniform = true;
+    bool has_spirv = false;
     for (const Unit& unit : recipe.units) {
         private_bytes_of_modules += unit.spirv ? private_bytes_of_spirv(*unit.spirv) : 0;
         non_uniform = non_uniform && allows_non_uniform_groups(unit.source->options, unit.spirv != nullptr);
+        has_spirv = has_spirv || unit.spirv;
     }
-    const bool has_spirv =
-        std::ranges::any_of(recipe.units, [](const Unit& unit) { return unit.spirv != nullptr; });
     for (Signature& kernel : kernels) {
         kernel.can_split = can_be_split(code, kernel.name);
         kernel.private_bytes = private_bytes_of_modules + estimate_private_bytes(code, kernel.name);

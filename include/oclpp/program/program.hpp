@@ -5,7 +5,6 @@
 #include <oclpp/program/program_object.hpp>
 
 #include <cstddef>
-
 #include <span>
 
 namespace oclpp {

@@ -88,11 +88,11 @@ std::vector<Entry> list_entries(std::size_t most = SIZE_MAX) {
 /// cap that is stored, and an entry's checksum draws the lot.
 void prune(std::string_view entry_bytes) {
     constexpr std::size_t few = 32;
-    const bool is_due = checksum(entry_bytes) % ((cap_bytes() / 16) + 1) < entry_bytes.size();
+    const std::uint64_t cap = cap_bytes();
+    const bool is_due = checksum(entry_bytes) % ((cap / 16) + 1) < entry_bytes.size();
     std::vector<Entry> entries = list_entries(is_due ? SIZE_MAX : few);
     std::ranges::sort(entries, std::greater(), &Entry::used);
     const auto abandoned_before = fs::file_time_type::clock::now() - std::chrono::hours(1);
-    const std::uint64_t cap = cap_bytes();
     std::uint64_t total = 0;
     for (const Entry& entry : entries) {
         total += entry.partial ? 0 : entry.bytes;

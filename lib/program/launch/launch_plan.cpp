@@ -46,6 +46,11 @@ void check_local_size(const Dims& local, const LaunchRequest& request) {
     }
 }
 
+/// Whether the global size need not be a multiple of the local size.
+bool allows_smaller_last_group(const LaunchRequest& request) {
+    return request.device.has_non_uniform_groups && request.kernel.allows_non_uniform_groups;
+}
+
 NdRange whole_range(const LaunchRequest& request) {
     const LaunchSettings& settings = request.settings;
     NdRange range{.rank = static_cast<cl_uint>(settings.extent.rank()), .global = settings.extent.padded(1)};
@@ -71,7 +76,7 @@ NdRange whole_range(const LaunchRequest& request) {
             range.global[axis] =
                 checked_multiply(range.global[axis], range.local[axis], "groups times the local size");
         } else if (range.has_local && range.global[axis] % range.local[axis] != 0 &&
-                   !(request.device.has_non_uniform_groups && request.kernel.allows_non_uniform_groups)) {
+                   !allows_smaller_last_group(request)) {
             refuse(CL_INVALID_WORK_GROUP_SIZE, "the global size ", settings.extent,
                    " is not a multiple of the local size ", first_of(range.local, range.rank),
                    has(settings, LaunchSettings::has_local) ? "" : " of the kernel's reqd_work_group_size",
@@ -248,9 +253,7 @@ ResizeRule ResizeRule::of(const LaunchRequest& request, std::vector<NdRange>& ra
         return {};
     }
     const bool counts_groups = has(request.settings, LaunchSettings::has_groups);
-    const bool must_divide =
-        whole.has_local && !counts_groups &&
-        !(request.device.has_non_uniform_groups && request.kernel.allows_non_uniform_groups);
+    const bool must_divide = whole.has_local && !counts_groups && !allows_smaller_last_group(request);
     ResizeRule rule;
     rule.rank = whole.rank;
     for (std::size_t axis = 0; axis < whole.rank; ++axis) {

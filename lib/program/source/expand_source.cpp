@@ -113,8 +113,9 @@ private:
     void paste_lines(const SourceFile& file) {
         go_to({index_of(file.name), 1});
         const std::size_t added_before = lines_added_;
-        may_have_pragmas_ = may_have_pragmas_ || contains(file.text, "_Pragma");
-        if (contains(file.text, "_Pragma") && contains(file.text, "once")) {
+        const bool has_pragma = contains(file.text, "_Pragma");
+        may_have_pragmas_ = may_have_pragmas_ || has_pragma;
+        if (has_pragma && contains(file.text, "once")) {
             add("#pragma clang diagnostic ignored \"-Wpragma-once-outside-header\"");
             go_to({index_of(file.name), 1});
         }
