@@ -25,7 +25,7 @@ struct BundleState final : Numbered {
     std::vector<BundledProgram> programs;
     std::map<std::string, std::size_t> program_of;
     std::atomic<bool> strict = false;
-    /// By this, contexts tell that its programs can go.
+    /// Contexts watch this through weak pointers, to drop the bundle's programs once it is gone.
     std::shared_ptr<void> alive = std::make_shared<char>();
 };
 

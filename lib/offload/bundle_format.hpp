@@ -16,7 +16,7 @@ struct BundledProgram {
     [[nodiscard]] const Signature* signature(std::string_view kernel) const;
 
     std::vector<std::string> arguments;
-    /// Those that the bundle offers.
+    /// The names of the kernels that the bundle offers.
     std::vector<std::string> kernels = {};
     std::shared_ptr<const Source> source = nullptr;
     /// Of all its kernels, if a driver has built it.

@@ -42,7 +42,7 @@ public:
     }
 
     void prepare(QueueState& target) override {
-        plan.name = kernel_->lasting_name;
+        plan.name = kernel_->interned_name;
         require_same_context(*kernel_->program->context, "the kernel", *target.context, "the queue");
         std::size_t local_bytes = 0;
         for (const auto& [index, arg] : args_.by_index) {

@@ -17,7 +17,7 @@ using namespace detail;
 namespace {
 
 /// Events name their command long after the kernel may be gone.
-const char* lasting(const std::string& name) {
+const char* interned(const std::string& name) {
     struct Names {
         std::mutex mutex;
         std::set<std::string> all;
@@ -70,7 +70,7 @@ OCLPP_INLINE bool replace_plain_word(KernelState& kernel, std::size_t index, con
 } // namespace
 
 KernelState::KernelState(Handle<cl_kernel> raw, ProgramState& of, const Signature& known)
-    : handle(std::move(raw)), program(&of), signature(known), lasting_name(lasting(known.name)),
+    : handle(std::move(raw)), program(&of), signature(known), interned_name(interned(known.name)),
       bound(known.params.size()), set_outside(known.params.size()) {
     ++of.kernels_made;
     for (const DeviceFacts& device : of.context->devices) {

@@ -10,9 +10,9 @@
 
 namespace oclpp::detail {
 
-/// A second driver kernel, for launches with shared virtual memory. What a driver's kernel has been told of
-/// that can't be taken back: on NVIDIA such a parameter takes no buffer any more, and a list of freed memory
-/// crashes.
+/// A second driver kernel, for launches with shared virtual memory, since a driver kernel never forgets such
+/// memory. On NVIDIA a parameter that has had an address takes no buffer any more, and a launch crashes if
+/// memory on the kernel's list has been freed.
 struct SvmKernel {
     Handle<cl_kernel> handle;
     /// The parameters that have had addresses, and whether it has had a list.
@@ -49,7 +49,7 @@ struct KernelState final : KernelHead {
     Ref<ProgramState> program;
     const Signature& signature;
     /// The kernel's name, in storage that outlives it.
-    const char* lasting_name;
+    const char* interned_name;
     /// For each of the context's devices.
     std::vector<KernelLimits> limits;
     std::unique_ptr<KernelSubstitute> substitute;
@@ -71,7 +71,7 @@ struct KernelState final : KernelHead {
     std::vector<Arg> reached OCLPP_GUARDED_BY(mutex);
     /// The bits of the bound arguments whose type fits whatever the value.
     std::uint64_t bound_plain OCLPP_GUARDED_BY(mutex) = 0;
-    /// Counts the changes. Anyone may read it.
+    /// Counts the changes. It may be read without the lock.
     std::atomic<std::uint64_t> version = 1;
     /// The version that the last reshaping gave, and the bits of all arguments that were ever edited.
     std::uint64_t last_reshaped OCLPP_GUARDED_BY(mutex) = 1;

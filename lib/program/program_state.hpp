@@ -27,7 +27,7 @@ struct Signature {
 
 /// What is known of a built program beside its code.
 struct ProgramFacts {
-    /// Those that the driver built it with.
+    /// The options that the driver got.
     std::string options;
     std::string log;
     /// Sorted by name.
@@ -47,7 +47,7 @@ struct ProgramState final : Shared {
 
     Handle<cl_program> handle;
     Ref<ContextState> context;
-    /// That, or a part of it.
+    /// `context`, or the part of it that has the program's devices.
     Ref<ContextState> built_for;
     ProgramFacts facts;
     Recipe recipe;
@@ -62,7 +62,7 @@ struct ObjectState final : Shared {
     static constexpr cl_int invalid_status = CL_INVALID_PROGRAM;
     static constexpr std::string_view type_name = "ProgramObject";
 
-    /// It may be a part of one.
+    /// A context, or the part of one that has the object's devices.
     Ref<ContextState> context;
     Unit unit;
     std::string log;

@@ -106,7 +106,7 @@ private:
          ...);
     }
 
-    /// Made by the first `repeat`. The lock of the command's queue guards it.
+    /// Made by the first `try_send_directly`. The lock of the command's queue guards it.
     mutable LaunchReplay* replay_ = nullptr;
 };
 

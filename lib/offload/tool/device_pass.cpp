@@ -12,7 +12,8 @@
 namespace oclpp::detail {
 namespace {
 
-/// Before a driver has threads. The user's own value stands.
+/// Tells the driver which launches its binaries are for, unless the user has. It sets a variable of the
+/// environment, so it must run before a driver has started threads.
 void ask_for_launch_shapes() {
     const auto [variable, shapes] = quirks::binary_shapes;
     if (environment(variable).empty()) {
@@ -90,7 +91,7 @@ public:
         }
         for (const auto& [name, instance] : manifest) {
             if (!owners_.contains(name)) {
-                add(home_of(instance), instance);
+                add(file_of(instance), instance);
             }
         }
         DeviceResult result;
@@ -108,6 +109,7 @@ public:
     }
 
 private:
+    /// A file with one set of arguments, before it has its binaries and SPIR-V.
     struct Draft {
         BundledProgram program;
         /// One for each context, or none if it is unchecked.
@@ -179,19 +181,19 @@ private:
 
     void add(const KernelFile& file, const Instance& instance) {
         const std::string name = to_string(instance);
-        Draft& home = draft(file, instance.arguments, name);
-        if (!home.built.empty() && home.program.signature(instance.kernel) == nullptr) {
+        Draft& made = draft(file, instance.arguments, name);
+        if (!made.built.empty() && made.program.signature(instance.kernel) == nullptr) {
             refuse(CL_INVALID_KERNEL_NAME, name, ": ", file.path,
                    " has this kernel only in a conditional branch that is not taken");
         }
-        if (const auto [owner, is_new] = owners_.try_emplace(name, &file, &home); !is_new) {
-            refuse_twins(instance, *owner->second.first, file);
+        if (const auto [owner, is_new] = owners_.try_emplace(name, &file, &made); !is_new) {
+            refuse_duplicate(instance, *owner->second.first, file);
         }
-        home.program.kernels.push_back(instance.kernel);
+        made.program.kernels.push_back(instance.kernel);
     }
 
-    [[noreturn]] static void refuse_twins(const Instance& instance, const KernelFile& a,
-                                          const KernelFile& b) {
+    [[noreturn]] static void refuse_duplicate(const Instance& instance, const KernelFile& a,
+                                              const KernelFile& b) {
         refuse(CL_INVALID_KERNEL_NAME, instance, ": both ", a.path, " and ", b.path,
                " have this kernel; rename one, or give each a bundle of its own");
     }
@@ -213,7 +215,7 @@ private:
         }
     }
 
-    const KernelFile& home_of(const Instance& instance) {
+    const KernelFile& file_of(const Instance& instance) {
         const auto spells = [&](const KernelFile& file) { return file.kernels.contains(instance.kernel); };
         const auto spelled = std::ranges::find_if(files_, spells);
         const auto fits = [&](const KernelFile& file) {
@@ -221,17 +223,17 @@ private:
         };
         const bool is_spelled =
             std::ranges::any_of(files_, [&](const KernelFile& file) { return fits(file) && spells(file); });
-        const KernelFile* home = nullptr;
+        const KernelFile* found = nullptr;
         for (const KernelFile& file : files_) {
             if (fits(file) && (is_spelled ? spells(file) : makes(file, instance))) {
-                if (home != nullptr) {
-                    refuse_twins(instance, *home, file);
+                if (found != nullptr) {
+                    refuse_duplicate(instance, *found, file);
                 }
-                home = &file;
+                found = &file;
             }
         }
-        if (home != nullptr) {
-            return *home;
+        if (found != nullptr) {
+            return *found;
         }
         if (spelled != files_.end()) {
             refuse(CL_INVALID_KERNEL_NAME, instance, " gives ",
@@ -247,7 +249,7 @@ private:
                known.empty() ? "none" : join(known, ", "));
     }
 
-    /// Those that the signatures were read with, so that SPIR-V takes the same branches.
+    /// The extensions that the signatures were read with, so that SPIR-V takes the same branches.
     [[nodiscard]] std::vector<std::string> extensions_for(const Draft& made) const {
         if (!made.built.empty()) {
             return contexts_.front().device().extensions();

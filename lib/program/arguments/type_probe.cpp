@@ -60,10 +60,10 @@ bool is_image_typedef(const Param& param) {
 }
 
 /// The name to ask about: that of the type, or of an array's elements. Empty if nothing needs to be asked.
-std::string name_in_question(const Param& param) {
-    const bool is_open = (param.kind == ParamKind::value || param.is_pointer()) && param.type.size == 0 &&
-                         param.type_name != "void";
-    return is_open
+std::string unresolved_type_name(const Param& param) {
+    const bool is_unresolved = (param.kind == ParamKind::value || param.is_pointer()) &&
+                               param.type.size == 0 && param.type_name != "void";
+    return is_unresolved
                ? std::string(trimmed(std::string_view(param.type_name).substr(0, param.type_name.find('['))))
                : "";
 }
@@ -225,42 +225,42 @@ void TypeProbe::resolve_image(std::size_t unit, Param& param) const {
 }
 
 /// The unit whose type names a kernel's are, if just one source can be.
-std::optional<std::size_t> TypeProbe::home_of(const Signature& kernel) const {
+std::optional<std::size_t> TypeProbe::declaring_unit(const Signature& kernel) const {
     if (recipe_.units.size() == 1 && !recipe_.units.front().spirv) {
         return 0;
     }
-    std::set<std::size_t> homes;
+    std::set<std::size_t> units;
     for (const KernelHeading& heading : code_.kernels()) {
         if (heading.name == kernel.name) {
-            homes.insert(heading.source);
+            units.insert(heading.source);
         }
     }
-    return homes.size() == 1 ? std::optional(*homes.begin()) : std::nullopt;
+    return units.size() == 1 ? std::optional(*units.begin()) : std::nullopt;
 }
 
 void TypeProbe::resolve(std::vector<Signature>& kernels) {
-    std::map<std::size_t, std::set<std::string>> open;
+    std::map<std::size_t, std::set<std::string>> unresolved;
     for (Signature& kernel : kernels) {
-        const std::optional<std::size_t> home = home_of(kernel);
+        const std::optional<std::size_t> unit = declaring_unit(kernel);
         for (Param& param : kernel.params) {
-            const std::string name = name_in_question(param);
-            if (home && is_image_typedef(param)) {
-                resolve_image(*home, param);
+            const std::string name = unresolved_type_name(param);
+            if (unit && is_image_typedef(param)) {
+                resolve_image(*unit, param);
             } else if (const auto built_in = ElementType::named(name)) {
-                answers_[{home.value_or(recipe_.units.size()), name}] = {.type = *built_in,
+                answers_[{unit.value_or(recipe_.units.size()), name}] = {.type = *built_in,
                                                                          .alignment = built_in->size};
-            } else if (home && !name.empty() && !answers_.contains({*home, name})) {
-                open[*home].insert(name);
+            } else if (unit && !name.empty() && !answers_.contains({*unit, name})) {
+                unresolved[*unit].insert(name);
             }
         }
     }
-    for (const auto& [unit, types] : open) {
+    for (const auto& [unit, types] : unresolved) {
         ask_about_all(unit, {types.begin(), types.end()});
     }
     for (Signature& kernel : kernels) {
-        const std::size_t home = home_of(kernel).value_or(recipe_.units.size());
+        const std::size_t unit = declaring_unit(kernel).value_or(recipe_.units.size());
         for (std::size_t index = 0; index < kernel.params.size(); ++index) {
-            if (const auto found = answers_.find({home, name_in_question(kernel.params[index])});
+            if (const auto found = answers_.find({unit, unresolved_type_name(kernel.params[index])});
                 found != answers_.end()) {
                 kernel.alignments.resize(kernel.params.size());
                 kernel.alignments[index] = found->second.alignment;

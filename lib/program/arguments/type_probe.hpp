@@ -40,7 +40,7 @@ private:
     bool ask(std::size_t unit, const Names& types, bool compares);
     void ask_about_all(std::size_t unit, const Names& types);
     void resolve_image(std::size_t unit, Param& param) const;
-    [[nodiscard]] std::optional<std::size_t> home_of(const Signature& kernel) const;
+    [[nodiscard]] std::optional<std::size_t> declaring_unit(const Signature& kernel) const;
 
     ContextState& context_;
     const Recipe& recipe_;

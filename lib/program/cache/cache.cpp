@@ -29,8 +29,8 @@ std::string cache_key(const ContextState& context, const Unit& unit) {
 /// Stands for the device in an entry that has no binary. Its bytes are what was appended to the source.
 constexpr std::string_view from_source = "the source";
 
-/// Where fetching the binary compiles every kernel, that pays if it is little work, or if no cache of the
-/// driver's has the machine code and the program's kernels are mostly used.
+/// Some drivers compile every kernel when the binary is fetched. That pays only for a small program, or if
+/// the driver has no cache of its own and about half of the kernels have been used.
 bool is_binary_worth_it(const ProgramState& program) {
     const Quirks& quirks = program.built_for->quirks();
     const std::size_t kernels = program.facts.kernels.size();

@@ -85,7 +85,7 @@ std::vector<Entry> list_entries(std::size_t most = SIZE_MAX) {
 }
 
 /// A small folder is pruned at each store. A large one is listed only about once for each sixteenth of the
-/// cap that is stored, and an entry's checksum draws the lot.
+/// cap that is stored. The new entry's checksum serves as the random number that decides when.
 void prune(std::string_view entry_bytes) {
     constexpr std::size_t few = 32;
     const std::uint64_t cap = cap_bytes();

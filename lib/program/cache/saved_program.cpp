@@ -9,6 +9,7 @@
 namespace oclpp::detail {
 namespace {
 
+/// Gives this load a scratch folder of its own, if the binary names one.
 void rename_scratch(std::string& binary) {
     if (const std::size_t at = quirks::scratch_name_in_binary(binary); at != std::string_view::npos) {
         std::random_device random;

@@ -1,4 +1,5 @@
-// The life of a kernel command. Every instruction of `dispose` and `repeat` is paid on each launch.
+// How a kernel command is made, reused and sent. Every instruction of `dispose` and `try_send_directly` is
+// paid on each launch.
 
 #include "program/launch/launch_replay.hpp"
 #include "runtime/event_state.hpp"
@@ -21,7 +22,7 @@ OCLPP_COLD void forget_rare_options(KernelOp& operation) noexcept {
     }
 }
 
-/// Several threads, or several stored commands, have had one at once.
+/// For a second spare command, as when several threads or stored commands have each had one.
 OCLPP_COLD void keep_surplus_and_drop(KernelState& kernel, KernelOp* operation) noexcept {
     const auto keeps = [&](std::atomic<KernelOp*>& slot) {
         KernelOp* empty = nullptr;

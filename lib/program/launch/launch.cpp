@@ -64,7 +64,7 @@ public:
 
     void prepare(QueueState& target) override {
         KernelState& kernel = *kernel_;
-        plan.name = kernel.lasting_name;
+        plan.name = kernel.interned_name;
         require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
         plan.uses.clear();
         plan.on_host = false;

@@ -11,7 +11,7 @@ constexpr std::uint64_t bits_of_first(std::size_t count) {
 }
 
 /// A launch takes a driver kernel of its own when it has wanted one this often.
-constexpr unsigned patience = 3;
+constexpr unsigned requests_before_own_kernel = 3;
 constexpr std::size_t most_driver_kernels = 256;
 
 } // namespace
@@ -283,7 +283,7 @@ bool LaunchReplay::set_all() noexcept {
 }
 
 void LaunchReplay::want_own_driver_kernel() noexcept {
-    if (own_ || kernel_.exposed || ++times_wanted_ != patience) {
+    if (own_ || kernel_.exposed || ++times_wanted_ != requests_before_own_kernel) {
         return;
     }
     std::vector<Handle<cl_kernel>>& spares = kernel_.spare_driver_kernels;

@@ -25,7 +25,7 @@ public:
     bool validate(DirectSender& sender) noexcept override;
     bool send(DirectSender& sender) override;
 
-    /// Does what those two do. `settings` are the command's.
+    /// Does the work of `validate` and `send`. `settings` are the command's.
     OCLPP_INLINE bool renew_and_send(DirectSender& sender, const LaunchSettings& settings) {
         if (own_) [[unlikely]] {
             return renew_and_send_on_own(sender);
@@ -65,7 +65,7 @@ private:
         return true;
     }
 
-    /// Gives the driver's kernel the commonest changes. False if one needs more than a glance.
+    /// Gives the driver's kernel the commonest changes. False if one of them has to be validated.
     OCLPP_INLINE bool set_changed(const LaunchSettings& settings) noexcept {
         std::uint64_t changed = settings.changed;
         if ((changed & (LaunchSettings::reshaped | LaunchSettings::resized)) != 0 && !resize(settings))
@@ -142,7 +142,7 @@ private:
     std::vector<const Arg*> args_;
     std::vector<Slot> slots_;
     std::vector<DriverArg> driver_args_;
-    /// Arguments have been set since those were made.
+    /// Arguments have been set since `driver_args_` were made.
     bool driver_args_are_old_ = false;
     std::vector<Use> uses_;
     std::vector<NdRange> ranges_;

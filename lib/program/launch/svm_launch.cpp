@@ -46,7 +46,7 @@ MemoryState* checked_svm(const Arg& arg, const ContextState& context, const Call
 }
 
 void SvmLaunch::clear() noexcept {
-    held_.clear();
+    allocations_.clear();
     foreign_.clear();
     used_ = reaches_ = false;
 }
@@ -54,7 +54,7 @@ void SvmLaunch::clear() noexcept {
 void SvmLaunch::add(MemoryState* memory) {
     used_ = true;
     if (memory != nullptr && memory->bytes != 0) {
-        held_.emplace_back(memory);
+        allocations_.emplace_back(memory);
     }
 }
 
@@ -85,9 +85,9 @@ void SvmLaunch::add_reached(const Arg& target, const KernelState& kernel, Uses& 
     }
 }
 
-std::vector<const MemoryState*> SvmLaunch::distinct() const {
+std::vector<const MemoryState*> SvmLaunch::distinct_allocations() const {
     std::vector<const MemoryState*> all;
-    std::ranges::transform(held_, std::back_inserter(all), &Ref<MemoryState>::get);
+    std::ranges::transform(allocations_, std::back_inserter(all), &Ref<MemoryState>::get);
     std::ranges::sort(all);
     all.erase(std::ranges::unique(all).begin(), all.end());
     return all;
@@ -97,7 +97,7 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
                                     Handle<cl_kernel>& replaced) const {
     std::vector<void*> list = foreign_;
     if (reaches_) {
-        std::ranges::transform(distinct(), std::back_inserter(list),
+        std::ranges::transform(distinct_allocations(), std::back_inserter(list),
                                [](const MemoryState* memory) { return memory->svm_at(0); });
     }
     SvmKernel& svm = kernel.svm_kernel;
@@ -108,7 +108,7 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
         }
         svm.has_list = !list.empty();
     } else if (!list.empty()) {
-        for (const Ref<MemoryState>& memory : held_) {
+        for (const Ref<MemoryState>& memory : allocations_) {
             if (std::ranges::count(svm.listed_on_first, memory) == 0) {
                 svm.listed_on_first.push_back(memory);
             }
@@ -124,7 +124,7 @@ cl_kernel SvmLaunch::prepare_kernel(KernelState& kernel, const std::vector<bool>
 }
 
 void SvmLaunch::while_unmapped(Issue& issue, const Callback<void()>& launch) const {
-    std::vector<const MemoryState*> all = distinct();
+    std::vector<const MemoryState*> all = distinct_allocations();
     std::erase_if(all, [](const MemoryState* memory) { return !memory->stays_mapped(); });
     std::size_t unmapped = 0;
     const auto map_again = [&] {

@@ -25,9 +25,9 @@ public:
     void while_unmapped(Issue& issue, const Callback<void()>& launch) const;
 
 private:
-    [[nodiscard]] std::vector<const MemoryState*> distinct() const;
+    [[nodiscard]] std::vector<const MemoryState*> distinct_allocations() const;
 
-    std::vector<Ref<MemoryState>> held_;
+    std::vector<Ref<MemoryState>> allocations_;
     /// Reached addresses that the library knows nothing of.
     std::vector<void*> foreign_;
     bool used_ = false;

@@ -41,7 +41,7 @@ Code::Reading::Reading(const Source& source, const std::vector<std::string>& unk
     for (const std::string& name : unknown_macros) {
         // With several meanings, whatever is made of the name counts as ambiguous.
         const Macro* const itself = preprocessor.macros.define(cat(name, ' ', name));
-        preprocessor.macros.set(name, {itself, preprocessor.macros.define(name), Macros::compilers()});
+        preprocessor.macros.set(name, {itself, preprocessor.macros.define(name), Macros::predefined()});
     }
     Tokens pending;
     int braces = 0;
@@ -72,8 +72,7 @@ Code::Reading::Reading(const Source& source, const std::vector<std::string>& unk
     }
     flush();
     has_even_braces = has_even_braces && braces == 0;
-    // If two branches each open a macro's call, one of the calls is never closed, and holds the rest of the
-    // text.
+    // If two branches each open a macro's call, one call is never closed, and has the rest of the text.
     if (const Tokens& call = preprocessor.unfinished_call(); !call.empty()) {
         tokens.push_back({unknown_code});
         tokens.insert(tokens.end(), call.begin(), call.end());

@@ -28,7 +28,7 @@ struct KernelHeading {
 class Code {
 public:
     /// The sources are those that are linked together, and must outlive it. `unknown_macros` are names that
-    /// will be defined as who knows what.
+    /// will be macros, with values that are not known yet.
     explicit Code(const std::vector<const Source*>& sources,
                   const std::vector<std::string>& unknown_macros = {});
 

@@ -31,16 +31,16 @@ std::string marker_of(std::string_view name) {
 
 std::vector<IncludeChoice> include_choices(const Macros& macros, std::string_view tokens,
                                            std::set<std::string>& marked) {
-    // In the order in which the expansion has met them. They are counted through like the digits of a number.
+    // In the order in which the expansion met them. The loop below tries every combination of their meanings.
     std::vector<Pick> picks;
     Expansion expansion([&](std::string_view name) -> Meanings {
         Meanings meanings = macros.of(name);
-        if (meanings.size() == 1 && meanings[0] != Macros::compilers()) {
+        if (meanings.size() == 1 && meanings[0] != Macros::predefined()) {
             return meanings;
         }
         auto pick = std::ranges::find(picks, name, &Pick::name);
         if (pick == picks.end()) {
-            std::erase(meanings, Macros::compilers());
+            std::erase(meanings, Macros::predefined());
             pick = picks.insert(pick, {std::string(name), meanings.empty() ? Meanings{nullptr} : meanings});
         }
         return {pick->meanings[pick->index]};

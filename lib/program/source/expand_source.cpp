@@ -38,10 +38,11 @@ struct Findings {
 
     /// The macros that a computed include asks the compiler about.
     std::set<std::string> marked;
-    /// Files include each other more than twice over. Such a recursion would never end for all the meanings
-    /// that the compiler might give to the macros that end it. So these are taken not to be the compiler's.
+    /// Files include each other more than twice over.
     bool follows_recursion = false;
-    std::set<std::string> counters;
+    /// The program's macros that such a recursion tests. If the compiler might predefine them, both branches
+    /// would be read and the recursion would never end. So they are taken not to be predefined.
+    std::set<std::string> recursion_macros;
 };
 
 class Pass {
@@ -49,7 +50,7 @@ public:
     Pass(SourceFiles& files, const std::string& options, bool embedded, const Findings& known)
         : found(known), files_(files), known_(known), embedded_(embedded), preprocessor_(options) {
         preprocessor_.on_pragma = [this](std::string_view text) { after_pragma(text); };
-        for (const std::string& name : known.counters) {
+        for (const std::string& name : known.recursion_macros) {
             if (!preprocessor_.macros.was_mentioned(name)) {
                 preprocessor_.macros.set(name, {nullptr});
                 at_ = {index_of("<defines>"), 1};
@@ -95,7 +96,7 @@ public:
     Source finish() {
         for (const std::string& name : tested_in_recursion_) {
             if (preprocessor_.macros.was_defined(name)) {
-                found.counters.insert(name);
+                found.recursion_macros.insert(name);
             }
         }
         return std::move(out_);
@@ -130,7 +131,7 @@ private:
         }
     }
 
-    /// Gives where the next line stands.
+    /// Gives the origin of the line after it.
     Source::Origin paste_line(const SourceFile& file, const LogicalLine& line) {
         const Source::Origin next{at_.file, at_.line + 1 +
                                                 static_cast<std::size_t>(std::ranges::count(line.raw, '\n'))};
@@ -298,7 +299,7 @@ private:
                 macro != nullptr ? cat("\n#define ", marker_of(name), ' ', macro->number) : ""));
     }
 
-    /// It is defined once the file has said `#pragma once`.
+    /// The macro that is defined once the file has said `#pragma once`.
     std::string once_macro(const SourceFile& file) {
         // Not by name, which two texts may share.
         const auto [number, is_new] = once_numbers_.try_emplace(&file, once_numbers_.size());
@@ -369,7 +370,7 @@ private:
     std::set<std::string> tested_in_recursion_;
     /// A recursion has reached the limit of depth.
     bool is_endless_ = false;
-    /// Only then does code need to be expanded.
+    /// A file so far has had the word `_Pragma`. Only then does code need to be expanded.
     bool may_have_pragmas_ = false;
     std::size_t includes_ = 0;
     std::size_t lines_added_ = 0;

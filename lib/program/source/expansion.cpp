@@ -47,8 +47,8 @@ Token Expansion::take(Pending& pending) {
     if (token.text.empty()) {
         active_.pop_back();
     }
-    token.is_spent =
-        token.is_spent || (token.is_name() && std::ranges::find(active_, token.text) != active_.end());
+    token.is_unexpandable =
+        token.is_unexpandable || (token.is_name() && std::ranges::find(active_, token.text) != active_.end());
     return token;
 }
 
@@ -86,7 +86,7 @@ Tokens Expansion::run(TokenSpan input, Tokens* unfinished) {
                                 (out.back() == "defined" ||
                                  (out.size() > 1 && out.back() == "(" && out[out.size() - 2] == "defined"));
         const Meanings meanings =
-            token.is_name() && !token.is_spent && !is_operand ? choose_(token.text) : Meanings();
+            token.is_name() && !token.is_unexpandable && !is_operand ? choose_(token.text) : Meanings();
         const auto any_macro = [&](bool with_arguments) {
             return std::ranges::any_of(meanings, [&](const Macro* macro) {
                 return macro != nullptr && macro->takes_arguments == with_arguments;
@@ -114,7 +114,7 @@ void Expansion::replace(const Token& name, const Meanings& meanings, TokenSpan c
     Tokens result;
     for (const Macro* const macro : meanings) {
         if (macro == nullptr || (macro->takes_arguments && call.empty())) {
-            result.push_back({.text = name.text, .is_spent = true});
+            result.push_back({.text = name.text, .is_unexpandable = true});
         } else {
             substitute(*macro, call, result);
         }

@@ -32,7 +32,7 @@ struct LogicalLine {
     }
 };
 
-/// The lines of `text` must end in "\n".
+/// Only "\n" ends a line of `text`. The lines refer to it.
 std::vector<LogicalLine> logical_lines(std::string_view text);
 
 struct Token {
@@ -42,7 +42,7 @@ struct Token {
     std::string_view text;
     bool follows_space = false;
     /// It names a macro that must not be expanded here.
-    bool is_spent = false;
+    bool is_unexpandable = false;
     /// It comes from a macro that may have another definition, as far as can be told without the compiler.
     bool is_ambiguous = false;
     /// Only the compiler knows whether its branch is taken.
@@ -51,9 +51,9 @@ struct Token {
 using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
-/// They refer to `code`, which must be a logical line's.
+/// The tokens refer to `code`, which must be a logical line's.
 Tokens tokens_of(std::string_view code);
-/// With a space wherever they had any.
+/// The tokens' text, with one space wherever they had any.
 std::string spelling_of(TokenSpan tokens);
 /// Takes the first token off `rest`. If that is a bracket, it also takes all up to its partner, and gives
 /// what is between.

@@ -16,7 +16,7 @@ constexpr std::size_t most_forks = 64;
 void add_meanings(Meanings& to, const Meanings& more) {
     for (const Macro* meaning : more) {
         const bool is_dropped =
-            to.size() >= most_meanings && meaning != nullptr && meaning != Macros::compilers();
+            to.size() >= most_meanings && meaning != nullptr && meaning != Macros::predefined();
         meaning = is_dropped && std::ranges::find(to, meaning) == to.end() ? Macros::anything() : meaning;
         if (std::ranges::find(to, meaning) == to.end()) {
             to.push_back(meaning);
@@ -43,7 +43,7 @@ Macro parse_macro(std::string_view text) {
 
 } // namespace
 
-const Macro* Macros::compilers() {
+const Macro* Macros::predefined() {
     static const Macro* const only = new Macro;
     return only;
 }
@@ -79,7 +79,7 @@ const Macro* Macros::define(std::string_view text) {
 template <class Change>
 void Macros::change(std::string_view name, Change apply) {
     State& state = edit(name);
-    const std::optional<State> before = loose_forks_ != 0 ? std::optional(state) : std::nullopt;
+    const std::optional<State> before = excess_forks_ != 0 ? std::optional(state) : std::nullopt;
     apply(state);
     if (before) {
         state.add(*before);
@@ -120,12 +120,12 @@ void Macros::fork() {
     if (forks_.size() < most_forks) {
         forks_.emplace_back();
     } else {
-        ++loose_forks_;
+        ++excess_forks_;
     }
 }
 
 void Macros::take_other_branch() {
-    if (loose_forks_ != 0) {
+    if (excess_forks_ != 0) {
         return;
     }
     for (const auto& [name, state] : forks_.back().before) {
@@ -134,8 +134,8 @@ void Macros::take_other_branch() {
 }
 
 void Macros::join() {
-    if (loose_forks_ != 0) {
-        --loose_forks_;
+    if (excess_forks_ != 0) {
+        --excess_forks_;
         return;
     }
     const Fork fork = std::move(forks_.back());

@@ -21,7 +21,7 @@ struct Macro {
     Tokens body = {};
 };
 
-/// Null stands for no macro, and `Macros::compilers` for a definition that only the compiler knows.
+/// Null stands for no macro, and `Macros::predefined` for a definition that only the compiler knows.
 using Meanings = std::vector<const Macro*>;
 
 /// Starts the macros that stand for `#pragma once`, which are never the compiler's.
@@ -29,7 +29,7 @@ inline constexpr std::string_view once_prefix = "OCLPP_ONCE_";
 
 class Macros {
 public:
-    static const Macro* compilers();
+    static const Macro* predefined();
     /// Stands for the rest, where a name has too many meanings.
     static const Macro* anything();
 
@@ -56,7 +56,7 @@ private:
     struct State {
         void add(const State& other);
 
-        Meanings meanings{nullptr, compilers()};
+        Meanings meanings{nullptr, predefined()};
         std::vector<Meanings> pushed = {};
         /// Branches have pushed it unequally often. `pushed` then has one list of all that a pop may bring
         /// back.
@@ -75,8 +75,8 @@ private:
 
     States states_;
     std::vector<Fork> forks_;
-    /// Further ones inside those. In them a change only adds to what a name may mean.
-    std::size_t loose_forks_ = 0;
+    /// The forks that nest deeper than `forks_` may. In them a change only adds to what a name may mean.
+    std::size_t excess_forks_ = 0;
     /// By their text, to which their tokens refer.
     std::map<std::string, Macro, std::less<>> definitions_;
     std::set<std::string, std::less<>> defined_;

@@ -9,15 +9,15 @@
 namespace oclpp::detail {
 namespace {
 
-bool is_programs(const Macro* meaning) {
-    return meaning != nullptr && meaning != Macros::compilers();
+bool is_defined_by_program(const Macro* meaning) {
+    return meaning != nullptr && meaning != Macros::predefined();
 }
 
 /// The compiler's own macros hide nothing that matters in code, so they count as names.
 Meanings meanings_in_code(const Meanings& all) {
     Meanings meanings;
-    if (std::ranges::any_of(all, is_programs)) {
-        std::ranges::remove_copy(all, std::back_inserter(meanings), Macros::compilers());
+    if (std::ranges::any_of(all, is_defined_by_program)) {
+        std::ranges::remove_copy(all, std::back_inserter(meanings), Macros::predefined());
     }
     return meanings;
 }
@@ -48,11 +48,11 @@ Preprocessor::Preprocessor(const std::string& options)
     : of_conditions_(
           [this](std::string_view name) {
               const Meanings& all = macros.of(name);
-              return all.size() == 1 && is_programs(all[0]) ? all : Meanings();
+              return all.size() == 1 && is_defined_by_program(all[0]) ? all : Meanings();
           },
           true),
       of_code_([this](std::string_view name) { return meanings_in_code(macros.of(name)); }) {
-    macros.set("__has_include", {Macros::compilers()});
+    macros.set("__has_include", {Macros::predefined()});
     for (const LogicalLine& line : logical_lines(directives_of_options(options))) {
         follow(line);
     }
@@ -107,7 +107,7 @@ std::optional<bool> Preprocessor::evaluate(TokenSpan condition) const {
         if (token == "defined" && !condition.empty()) {
             plain.push_back(take_definedness(condition));
         } else if (token == unknown_code ||
-                   (token.is_name() && std::ranges::any_of(macros.of(token.text), is_programs))) {
+                   (token.is_name() && std::ranges::any_of(macros.of(token.text), is_defined_by_program))) {
             // It could be any tokens.
             return std::nullopt;
         } else {
@@ -164,8 +164,8 @@ void Preprocessor::leave_branch() {
     } else if (!tested.empty()) {
         // What looks like a guard may be the default of a setting, so its value isn't known.
         Meanings meanings = macros.of(tested);
-        if (std::ranges::count(meanings, Macros::compilers()) == 0) {
-            meanings.push_back(Macros::compilers());
+        if (std::ranges::count(meanings, Macros::predefined()) == 0) {
+            meanings.push_back(Macros::predefined());
         }
         macros.set(tested, meanings);
     }

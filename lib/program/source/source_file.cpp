@@ -85,7 +85,7 @@ const SourceFile& SourceFiles::find(std::string_view written, const SourceFile& 
             return *found->second;
         }
     }
-    // Each with the number of `folders_` up to it.
+    // Each folder, with how many of `folders_` an `#include_next` in a file from there passes over.
     std::vector<std::pair<std::string, std::size_t>> searched;
     for (std::size_t index = is_next ? folders_passed_[&from] : 0; index < folders_.size(); ++index) {
         searched.emplace_back(folders_[index], index + 1);

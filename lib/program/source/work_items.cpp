@@ -43,11 +43,11 @@ std::string_view name_of_parameter(const Definition& function, std::size_t index
 }
 
 /// A function's name, and the index of one of its parameters.
-using Taker = std::pair<std::string_view, std::size_t>;
+using CallArgument = std::pair<std::string_view, std::size_t>;
 
 /// The calls in `rest` that are given `image`: of image functions, and of the program's own.
-std::vector<Taker> takers_of(const Code& code, TokenSpan rest, std::string_view image) {
-    std::vector<Taker> takers;
+std::vector<CallArgument> calls_given(const Code& code, TokenSpan rest, std::string_view image) {
+    std::vector<CallArgument> calls;
     for (; rest.size() > 1; rest = rest.subspan(1)) {
         TokenSpan call = rest.subspan(1);
         const bool matters =
@@ -56,11 +56,11 @@ std::vector<Taker> takers_of(const Code& code, TokenSpan rest, std::string_view 
         for (std::size_t index = 0; index < arguments.size(); ++index) {
             if (std::ranges::count(arguments[index], image, &Token::text) == 1 &&
                 std::ranges::count_if(arguments[index], &Token::is_name) == 1) {
-                takers.emplace_back(rest[0].text, index);
+                calls.emplace_back(rest[0].text, index);
             }
         }
     }
-    return takers;
+    return calls;
 }
 
 } // namespace
@@ -94,15 +94,15 @@ std::optional<std::size_t> dimensions_used(const Code& code, std::string_view ke
 
 std::set<std::string> image_functions(const Code& code, std::string_view kernel, std::size_t parameter) {
     std::set<std::string> found;
-    std::set<Taker> seen;
-    for (std::vector<Taker> open{{kernel, parameter}}; !open.empty();) {
+    std::set<CallArgument> seen;
+    for (std::vector<CallArgument> open{{kernel, parameter}}; !open.empty();) {
         const auto [name, index] = open.back();
         open.pop_back();
         if (code.function(name).empty() && is_image_function({name})) {
             found.emplace(name);
         } else if (seen.emplace(name, index).second) {
             for (const Definition& function : code.function(name)) {
-                std::ranges::copy(takers_of(code, function.body, name_of_parameter(function, index)),
+                std::ranges::copy(calls_given(code, function.body, name_of_parameter(function, index)),
                                   std::back_inserter(open));
             }
         }
