@@ -12,7 +12,8 @@
 namespace oclpp::detail {
 namespace {
 
-/// Before a driver has threads. The user's own value stands.
+/// Tells the driver which launches its binaries are for, unless the user has. It sets a variable of the
+/// environment, so it must run before a driver has started threads.
 void ask_for_launch_shapes() {
     const auto [variable, shapes] = quirks::binary_shapes;
     if (environment(variable).empty()) {
@@ -26,12 +27,13 @@ void ask_for_launch_shapes() {
 
 /// A context for each platform of the devices that were asked for, else one of the default device.
 std::vector<Context> contexts_for(const DeviceSettings& settings) {
-    const std::vector<Device> present = settings.source_only ? std::vector<Device>() : Device::list();
+    if (settings.source_only) {
+        return {};
+    }
+    const std::vector<Device> present = Device::list();
     if (present.empty()) {
-        if (!settings.source_only) {
-            note("this machine has no OpenCL device, so the bundle holds no binaries, and the checks of "
-                 "kernels and their arguments are left to run time");
-        }
+        note("this machine has no OpenCL device, so the bundle holds no binaries, and the checks of "
+             "kernels and their arguments are left to run time");
         return {};
     }
     std::vector<Device> chosen;
@@ -57,6 +59,16 @@ std::vector<Context> contexts_for(const DeviceSettings& settings) {
     return contexts;
 }
 
+/// A pointer to arrays also takes memory of their elements, but a bundle has no field for that second type.
+/// So it stores neither.
+void forget_array_types(Signature& kernel) {
+    for (Param& param : kernel.params) {
+        if (param.array_element.size != 0) {
+            param.type = {};
+        }
+    }
+}
+
 class DevicePass {
 public:
     explicit DevicePass(const DeviceSettings& settings) : settings_(settings) {
@@ -79,7 +91,7 @@ public:
         }
         for (const auto& [name, instance] : manifest) {
             if (!owners_.contains(name)) {
-                add(home_of(instance), instance);
+                add(file_of(instance), instance);
             }
         }
         DeviceResult result;
@@ -97,6 +109,7 @@ public:
     }
 
 private:
+    /// A file with one set of arguments, before it has its binaries and SPIR-V.
     struct Draft {
         BundledProgram program;
         /// One for each context, or none if it is unchecked.
@@ -130,15 +143,16 @@ private:
         }
         if (!made.built.empty()) {
             made.program.signatures = made.built.front()->facts.kernels;
-            for (const Signature& kernel : made.program.signatures) {
+            for (Signature& kernel : made.program.signatures) {
                 // This throws for a kernel that the driver refuses, which would seem to have no parameters.
                 (void)made.built.front()->kernel(kernel.name);
+                forget_array_types(kernel);
             }
-        }
-        for (const std::string& include :
-             made.built.empty() ? unit.source->unresolved : std::vector<std::string>()) {
-            if (warned_.insert(include).second) {
-                note(cat("warning: ", include));
+        } else {
+            for (const std::string& include : unit.source->unresolved) {
+                if (warned_.insert(include).second) {
+                    note(cat("warning: ", include));
+                }
             }
         }
         return drafts_.emplace(key, std::move(made)).first->second;
@@ -167,19 +181,19 @@ private:
 
     void add(const KernelFile& file, const Instance& instance) {
         const std::string name = to_string(instance);
-        Draft& home = draft(file, instance.arguments, name);
-        if (!home.built.empty() && home.program.signature(instance.kernel) == nullptr) {
+        Draft& made = draft(file, instance.arguments, name);
+        if (!made.built.empty() && made.program.signature(instance.kernel) == nullptr) {
             refuse(CL_INVALID_KERNEL_NAME, name, ": ", file.path,
                    " has this kernel only in a conditional branch that is not taken");
         }
-        if (const auto [owner, is_new] = owners_.try_emplace(name, &file, &home); !is_new) {
-            refuse_twins(instance, *owner->second.first, file);
+        if (const auto [owner, is_new] = owners_.try_emplace(name, &file, &made); !is_new) {
+            refuse_duplicate(instance, *owner->second.first, file);
         }
-        home.program.kernels.push_back(instance.kernel);
+        made.program.kernels.push_back(instance.kernel);
     }
 
-    [[noreturn]] static void refuse_twins(const Instance& instance, const KernelFile& a,
-                                          const KernelFile& b) {
+    [[noreturn]] static void refuse_duplicate(const Instance& instance, const KernelFile& a,
+                                              const KernelFile& b) {
         refuse(CL_INVALID_KERNEL_NAME, instance, ": both ", a.path, " and ", b.path,
                " have this kernel; rename one, or give each a bundle of its own");
     }
@@ -201,7 +215,7 @@ private:
         }
     }
 
-    const KernelFile& home_of(const Instance& instance) {
+    const KernelFile& file_of(const Instance& instance) {
         const auto spells = [&](const KernelFile& file) { return file.kernels.contains(instance.kernel); };
         const auto spelled = std::ranges::find_if(files_, spells);
         const auto fits = [&](const KernelFile& file) {
@@ -209,17 +223,17 @@ private:
         };
         const bool is_spelled =
             std::ranges::any_of(files_, [&](const KernelFile& file) { return fits(file) && spells(file); });
-        const KernelFile* home = nullptr;
+        const KernelFile* found = nullptr;
         for (const KernelFile& file : files_) {
             if (fits(file) && (is_spelled ? spells(file) : makes(file, instance))) {
-                if (home != nullptr) {
-                    refuse_twins(instance, *home, file);
+                if (found != nullptr) {
+                    refuse_duplicate(instance, *found, file);
                 }
-                home = &file;
+                found = &file;
             }
         }
-        if (home != nullptr) {
-            return *home;
+        if (found != nullptr) {
+            return *found;
         }
         if (spelled != files_.end()) {
             refuse(CL_INVALID_KERNEL_NAME, instance, " gives ",
@@ -235,7 +249,7 @@ private:
                known.empty() ? "none" : join(known, ", "));
     }
 
-    /// Those that the signatures were read with, so that SPIR-V takes the same branches.
+    /// The extensions that the signatures were read with, so that SPIR-V takes the same branches.
     [[nodiscard]] std::vector<std::string> extensions_for(const Draft& made) const {
         if (!made.built.empty()) {
             return contexts_.front().device().extensions();

@@ -29,8 +29,8 @@ std::string cache_key(const ContextState& context, const Unit& unit) {
 /// Stands for the device in an entry that has no binary. Its bytes are what was appended to the source.
 constexpr std::string_view from_source = "the source";
 
-/// Where fetching the binary compiles every kernel, that pays if it is little work, or if no cache of the
-/// driver's has the machine code and the program's kernels are mostly used.
+/// Some drivers compile every kernel when the binary is fetched. That pays only for a small program, or if
+/// the driver has no cache of its own and about half of the kernels have been used.
 bool is_binary_worth_it(const ProgramState& program) {
     const Quirks& quirks = program.built_for->quirks();
     const std::size_t kernels = program.facts.kernels.size();
@@ -117,8 +117,8 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
     Ref<ProgramState> program;
     if (const std::optional<std::string> entry = read_cache_entry(key)) {
         try {
-            bool had_binary = false;
-            std::tie(program, had_binary) = load_entry(context, unit, *entry, key);
+            const auto [loaded, had_binary] = load_entry(context, unit, *entry, key);
+            program = loaded;
             program->from_cache = true;
             if (had_binary) {
                 return program;
@@ -126,7 +126,9 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is rebuilt and replaced below
         }
     }
-    program = program ? program : build(context, {{unit}});
+    if (!program) {
+        program = build(context, {{unit}});
+    }
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
     // The refusal of a kernel may pass, and must not be remembered.
     const std::vector<Signature>& kernels = program->facts.kernels;

@@ -25,16 +25,24 @@ constexpr std::size_t include_limit = 100000;
            " includes; look for headers without include guards");
 }
 
+/// The compiler shows the text of an `#error` as it stands, so that is quoted only if it would otherwise open
+/// a comment or end the line.
+std::string error_directive(const std::string& message) {
+    return "#error " +
+           (contains(message, "/*") || contains(message, "\n") ? string_literal(message) : message);
+}
+
 /// What a pass over the sources has found that the text before that point needs. The pass is then made again.
 struct Findings {
     friend bool operator==(const Findings&, const Findings&) = default;
 
     /// The macros that a computed include asks the compiler about.
     std::set<std::string> marked;
-    /// Files include each other more than twice over. Such a recursion would never end for all the meanings
-    /// that the compiler might give to the macros that end it. So these are taken not to be the compiler's.
+    /// Files include each other more than twice over.
     bool follows_recursion = false;
-    std::set<std::string> counters;
+    /// The program's macros that such a recursion tests. If the compiler might predefine them, both branches
+    /// would be read and the recursion would never end. So they are taken not to be predefined.
+    std::set<std::string> recursion_macros;
 };
 
 class Pass {
@@ -42,7 +50,7 @@ public:
     Pass(SourceFiles& files, const std::string& options, bool embedded, const Findings& known)
         : found(known), files_(files), known_(known), embedded_(embedded), preprocessor_(options) {
         preprocessor_.on_pragma = [this](std::string_view text) { after_pragma(text); };
-        for (const std::string& name : known.counters) {
+        for (const std::string& name : known.recursion_macros) {
             if (!preprocessor_.macros.was_mentioned(name)) {
                 preprocessor_.macros.set(name, {nullptr});
                 at_ = {index_of("<defines>"), 1};
@@ -71,9 +79,10 @@ public:
         }
         const Meanings& of_guard = preprocessor_.macros.of(file.guard);
         if (preprocessor_.is_skipping() || std::ranges::count(of_guard, nullptr) == 0) {
-            add(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, "\n#error ",
-                    string_literal(file.name),
-                    " was left out, since it seemed to have been included\n#endif"));
+            add(cat("#ifndef ", preprocessor_.is_skipping() ? once : file.guard, '\n',
+                    error_directive(
+                        cat('\'', file.name, "' was left out, since it seemed to have been included")),
+                    "\n#endif"));
         } else {
             stack_.push_back({&file, {}});
             paste_lines(file);
@@ -87,7 +96,7 @@ public:
     Source finish() {
         for (const std::string& name : tested_in_recursion_) {
             if (preprocessor_.macros.was_defined(name)) {
-                found.counters.insert(name);
+                found.recursion_macros.insert(name);
             }
         }
         return std::move(out_);
@@ -105,8 +114,9 @@ private:
     void paste_lines(const SourceFile& file) {
         go_to({index_of(file.name), 1});
         const std::size_t added_before = lines_added_;
-        may_have_pragmas_ = may_have_pragmas_ || contains(file.text, "_Pragma");
-        if (contains(file.text, "_Pragma") && contains(file.text, "once")) {
+        const bool has_pragma = contains(file.text, "_Pragma");
+        may_have_pragmas_ = may_have_pragmas_ || has_pragma;
+        if (has_pragma && contains(file.text, "once")) {
             add("#pragma clang diagnostic ignored \"-Wpragma-once-outside-header\"");
             go_to({index_of(file.name), 1});
         }
@@ -121,7 +131,7 @@ private:
         }
     }
 
-    /// Gives where the next line stands.
+    /// Gives the origin of the line after it.
     Source::Origin paste_line(const SourceFile& file, const LogicalLine& line) {
         const Source::Origin next{at_.file, at_.line + 1 +
                                                 static_cast<std::size_t>(std::ranges::count(line.raw, '\n'))};
@@ -164,14 +174,17 @@ private:
                 cat(is_first ? "#if " : "#elif ", &choice == &choices.back() ? "1" : "OCLPP_UNKNOWN")));
             add(cat(is_first ? "#if " : "#elif ", choice.condition));
             go_to(here);
-            choice.header.empty() ? fail(cat("#include ", line.rest, " names no file"))
-                                  : include(from, line, choice.header);
+            if (choice.header.empty()) {
+                fail(cat("#include ", line.rest, " names no file"));
+            } else {
+                include(from, line, choice.header);
+            }
         }
         directive("#else");
         go_to(here);
-        add("#error " + string_literal(cat("the computed include ", line.rest,
-                                           " depends on a macro of the compiler's; give that a value with "
-                                           "define, or choose the file with #if")));
+        add(error_directive(cat("the computed include ", line.rest,
+                                " depends on a macro of the compiler's; give that a value with "
+                                "define, or choose the file with #if")));
         directive("#endif");
     }
 
@@ -185,19 +198,20 @@ private:
             return;
         }
         const auto first = std::ranges::find(stack_, file, &Frame::file);
+        // A first pass stops a recursion at its third round, and notes the macros that may end it.
         const bool is_cut =
             std::ranges::count(stack_, file, &Frame::file) >= 2 && (!known_.follows_recursion || is_endless_);
         is_endless_ = is_endless_ || (stack_.size() >= depth_limit && first != stack_.end());
         if (is_cut || stack_.size() >= depth_limit) {
             found.follows_recursion = true;
-            for (const Frame& frame :
-                 std::span(first, is_cut && !known_.follows_recursion ? stack_.end() : first)) {
-                tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
+            if (is_cut && !known_.follows_recursion) {
+                for (const Frame& frame : std::span(first, stack_.end())) {
+                    tested_in_recursion_.insert(frame.tested.begin(), frame.tested.end());
+                }
             }
-            add("#error " + string_literal(first == stack_.end()
-                                               ? cat("includes nest more than ", depth_limit, " deep")
-                                               : cat("include cycle: '", file->name,
-                                                     "' includes itself; give it an include guard")));
+            add(error_directive(first == stack_.end() ? cat("includes nest more than ", depth_limit, " deep")
+                                                      : cat("include cycle: '", file->name,
+                                                            "' includes itself; give it an include guard")));
         } else if (!file->is_balanced) {
             fail(cat('\'', file->name, "' has an #if without its #endif, or the other way round"));
         } else {
@@ -237,10 +251,15 @@ private:
 
     bool has_include(const SourceFile& from, const std::string& operand, bool is_next) {
         count_include();
-        // A macro with several meanings is left in it, and then the driver has to look for itself.
-        out_.opaque = out_.opaque || header_name(operand).empty();
+        const std::string_view header = header_name(operand);
+        if (header.empty()) {
+            // The operand has a macro with several meanings, so the driver has to look for the file.
+            out_.opaque = true;
+            return false;
+        }
         try {
-            return !header_name(operand).empty() && (files_.find(header_name(operand), from, is_next), true);
+            files_.find(header, from, is_next);
+            return true;
         } catch (const Error&) {
             return false;
         }
@@ -280,7 +299,7 @@ private:
                 macro != nullptr ? cat("\n#define ", marker_of(name), ' ', macro->number) : ""));
     }
 
-    /// It is defined once the file has said `#pragma once`.
+    /// The macro that is defined once the file has said `#pragma once`.
     std::string once_macro(const SourceFile& file) {
         // Not by name, which two texts may share.
         const auto [number, is_new] = once_numbers_.try_emplace(&file, once_numbers_.size());
@@ -314,7 +333,7 @@ private:
     }
     void fail(const std::string& why) {
         out_.unresolved.push_back(cat(out_.files[at_.file], ':', at_.line, ": ", why));
-        add("#error " + string_literal(why));
+        add(error_directive(why));
     }
 
     void go_to(Source::Origin origin) {
@@ -351,7 +370,7 @@ private:
     std::set<std::string> tested_in_recursion_;
     /// A recursion has reached the limit of depth.
     bool is_endless_ = false;
-    /// Only then does code need to be expanded.
+    /// A file so far has had the word `_Pragma`. Only then does code need to be expanded.
     bool may_have_pragmas_ = false;
     std::size_t includes_ = 0;
     std::size_t lines_added_ = 0;
@@ -397,8 +416,11 @@ Source expand_source(const ProgramSpec& spec) {
     source.options = options.for_driver;
     source.inputs = files.inputs();
     source.opaque = source.opaque || options.read_files;
-    for (const std::string& folder : source.opaque ? files.all_folders() : std::vector<std::string>()) {
-        source.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
+    if (source.opaque) {
+        for (const std::string& folder : files.all_folders()) {
+            // No quoting of a space works on every driver.
+            source.options += folder.empty() || contains(folder, " ") ? "" : " -I " + folder;
+        }
     }
     return source;
 }

@@ -9,17 +9,28 @@
 namespace oclpp::detail {
 namespace {
 
-bool is_programs(const Macro* meaning) {
-    return meaning != nullptr && meaning != Macros::compilers();
+bool is_defined_by_program(const Macro* meaning) {
+    return meaning != nullptr && meaning != Macros::predefined();
 }
 
 /// The compiler's own macros hide nothing that matters in code, so they count as names.
 Meanings meanings_in_code(const Meanings& all) {
     Meanings meanings;
-    if (std::ranges::any_of(all, is_programs)) {
-        std::ranges::remove_copy(all, std::back_inserter(meanings), Macros::compilers());
+    if (std::ranges::any_of(all, is_defined_by_program)) {
+        std::ranges::remove_copy(all, std::back_inserter(meanings), Macros::predefined());
     }
     return meanings;
+}
+
+/// Counts the parentheses of `code` into `open`, until none is open.
+bool closes_parentheses(TokenSpan code, int& open) {
+    for (const Token& token : code) {
+        open += static_cast<int>(token == "(") - static_cast<int>(token == ")");
+        if (open == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::string destringized(std::string_view literal) {
@@ -37,11 +48,11 @@ Preprocessor::Preprocessor(const std::string& options)
     : of_conditions_(
           [this](std::string_view name) {
               const Meanings& all = macros.of(name);
-              return all.size() == 1 && is_programs(all[0]) ? all : Meanings();
+              return all.size() == 1 && is_defined_by_program(all[0]) ? all : Meanings();
           },
           true),
       of_code_([this](std::string_view name) { return meanings_in_code(macros.of(name)); }) {
-    macros.set("__has_include", {Macros::compilers()});
+    macros.set("__has_include", {Macros::predefined()});
     for (const LogicalLine& line : logical_lines(directives_of_options(options))) {
         follow(line);
     }
@@ -65,7 +76,9 @@ Tokens Preprocessor::condition_of(const LogicalLine& line) {
     }
     tokens.resize(std::min<std::size_t>(tokens.size(), 1));
     tokens.insert(tokens.begin(), {"defined"});
-    tokens.insert(tokens.begin(), line.directive.ends_with("ndef") ? 1 : 0, {"!"});
+    if (line.directive.ends_with("ndef")) {
+        tokens.insert(tokens.begin(), {"!"});
+    }
     return tokens;
 }
 
@@ -94,7 +107,7 @@ std::optional<bool> Preprocessor::evaluate(TokenSpan condition) const {
         if (token == "defined" && !condition.empty()) {
             plain.push_back(take_definedness(condition));
         } else if (token == unknown_code ||
-                   (token.is_name() && std::ranges::any_of(macros.of(token.text), is_programs))) {
+                   (token.is_name() && std::ranges::any_of(macros.of(token.text), is_defined_by_program))) {
             // It could be any tokens.
             return std::nullopt;
         } else {
@@ -151,8 +164,9 @@ void Preprocessor::leave_branch() {
     } else if (!tested.empty()) {
         // What looks like a guard may be the default of a setting, so its value isn't known.
         Meanings meanings = macros.of(tested);
-        meanings.insert(meanings.end(), std::ranges::count(meanings, Macros::compilers()) == 0 ? 1 : 0,
-                        Macros::compilers());
+        if (std::ranges::count(meanings, Macros::predefined()) == 0) {
+            meanings.push_back(Macros::predefined());
+        }
         macros.set(tested, meanings);
     }
 }
@@ -191,9 +205,14 @@ void Preprocessor::follow_pragma(std::string_view text) {
 }
 
 Tokens Preprocessor::expand(const Tokens& code) {
-    Tokens input = std::exchange(unfinished_, {});
-    input.insert(input.end(), code.begin(), code.end());
-    const Tokens expanded = of_code_.run(input, &unfinished_);
+    unfinished_.insert(unfinished_.end(), code.begin(), code.end());
+    // To expand an unfinished call again for each of its lines would take quadratic time.
+    if (open_parentheses_ > 0 && !closes_parentheses(code, open_parentheses_)) {
+        return {};
+    }
+    const Tokens expanded = of_code_.run(std::exchange(unfinished_, {}), &unfinished_);
+    open_parentheses_ = static_cast<int>(std::ranges::count(unfinished_, "(", &Token::text) -
+                                         std::ranges::count(unfinished_, ")", &Token::text));
     Tokens out;
     for (TokenSpan rest = expanded; !rest.empty();) {
         const Token& token = rest[0];
