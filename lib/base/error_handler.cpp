@@ -14,7 +14,7 @@ struct Installed {
 };
 
 void print(const Error& error) {
-    (void)std::fprintf(stderr, "oclpp: unhandled error: %s\n", error.what());
+    (void)std::fprintf(stderr, "oclpp: %s\n", error.what());
 }
 
 } // namespace

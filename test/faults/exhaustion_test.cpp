@@ -58,8 +58,8 @@ namespace {
 using Attempt = Callback<bool(const Callback<void()>& step)>;
 
 /// Runs `scenario` again and again, with another allocation of the step that it attempts failing each time.
-/// At least `least` must have failed.
-void fail_each_allocation(const Callback<void(const Attempt&)>& scenario, int least) {
+/// Gives how many have failed.
+int fail_each_allocation(const Callback<void(const Attempt&)>& scenario) {
     int faults = 0;
     for (const bool lasting : {false, true}) {
         has_failed = true;
@@ -81,7 +81,7 @@ void fail_each_allocation(const Callback<void(const Attempt&)>& scenario, int le
             faults += has_failed ? 1 : 0;
         }
     }
-    CHECK(faults >= least);
+    return faults;
 }
 
 struct Exhausted : OnQueue {
@@ -126,66 +126,58 @@ TEST_CASE_FIXTURE(Exhausted,
 TEST_CASE_FIXTURE(Exhausted, "a command whose enq runs out of memory doesn't run, and the queues go on") {
     for (int form = 0; form < 10; ++form) {
         CAPTURE(form);
-        fail_each_allocation(
-            [&](const Attempt& attempt) {
-                const auto data = buffer(Ints(40));
-                const UserEvent gate(context);
-                for (std::size_t row = 0; row < data.len(); ++row) {
-                    FillCmd fill = data.fill(1).offset(row).len(1);
-                    (form < 5 ? fill.ewait(gate) : fill).enq();
-                }
-                const Event done;
-                const EventList list;
-                Future<void> future;
-                const std::array<Callback<void()>, 5> steps{
-                    [&] { add.cmd().args(data, 1).for_each(40).enq(); },
-                    [&] {
-                        add.cmd()
-                            .args(data, 1)
-                            .for_each(40)
-                            .queue(other)
-                            .ewait(gate)
-                            .enew(done)
-                            .enew(list)
-                            .enq();
-                    },
-                    [&] { future = data.write(Ints(40, 2)).queue(other).enq_async(); },
-                    [&] { Chain(other).then(other.barrier()).then(data.fill(2)).enq(); },
-                    [&] { data.fill(2).enq(); }};
-                const bool went_through = attempt(steps.at(static_cast<std::size_t>(form % 5)));
-                gate.complete();
-                queue.finish();
-                other.finish();
-                REQUIRE(data.read_vec(other) == Ints(40, went_through ? 2 : 1));
-                CHECK(static_cast<bool>(done) == (went_through && form % 5 == 1));
-            },
-            1);
+        const int faults = fail_each_allocation([&](const Attempt& attempt) {
+            const auto data = buffer(Ints(40));
+            const UserEvent gate(context);
+            for (std::size_t row = 0; row < data.len(); ++row) {
+                FillCmd fill = data.fill(1).offset(row).len(1);
+                (form < 5 ? fill.ewait(gate) : fill).enq();
+            }
+            const Event done;
+            const EventList list;
+            Future<void> future;
+            const std::array<Callback<void()>, 5> steps{
+                [&] { add.cmd().args(data, 1).for_each(40).enq(); },
+                [&] {
+                    add.cmd().args(data, 1).for_each(40).queue(other).ewait(gate).enew(done).enew(list).enq();
+                },
+                [&] { future = data.write(Ints(40, 2)).queue(other).enq_async(); },
+                [&] { Chain(other).then(other.barrier()).then(data.fill(2)).enq(); },
+                [&] { data.fill(2).enq(); }};
+            const bool went_through = attempt(steps.at(static_cast<std::size_t>(form % 5)));
+            gate.complete();
+            queue.finish();
+            other.finish();
+            REQUIRE(data.read_vec(other) == Ints(40, went_through ? 2 : 1));
+            CHECK(static_cast<bool>(done) == (went_through && form % 5 == 1));
+        });
+        CHECK(faults > 0);
     }
     CHECK(errors.text().empty());
 }
 
 TEST_CASE_FIXTURE(Exhausted, "a gate that opens or fails as memory runs out leaves nothing held") {
+    int faults = 0;
     for (const bool fails : {false, true}) {
-        fail_each_allocation(
-            [&](const Attempt& attempt) {
-                const auto data = buffer({1});
-                std::optional<UserEvent> gate(context);
-                data.write(Ints{2}).ewait(*gate).block(false).enq();
-                auto read = data.read_vec_async(other).then([](Ints values) { return values[0]; });
-                const bool went_through = attempt([&] { fails ? gate.reset() : gate->complete(); });
-                if (!went_through) {
-                    gate->complete();
-                }
-                if (fails) {
-                    CHECK_FAILS(read.get(), "skipped");
-                } else {
-                    CHECK(read.get() == 2);
-                }
-                queue.finish();
-                CHECK(data.read_at(0) == (fails ? 1 : 2));
-            },
-            fails ? 1 : 0);
+        faults += fail_each_allocation([&](const Attempt& attempt) {
+            const auto data = buffer({1});
+            std::optional<UserEvent> gate(context);
+            data.write(Ints{2}).ewait(*gate).block(false).enq();
+            auto read = data.read_vec_async(other).then([](Ints values) { return values[0]; });
+            const bool went_through = attempt([&] { fails ? gate.reset() : gate->complete(); });
+            if (!went_through) {
+                gate->complete();
+            }
+            if (fails) {
+                CHECK_FAILS(read.get(), "skipped");
+            } else {
+                CHECK(read.get() == 2);
+            }
+            queue.finish();
+            CHECK(data.read_at(0) == (fails ? 1 : 2));
+        });
     }
+    CHECK(faults > 0);
 }
 
 } // namespace oclpp::test

@@ -97,7 +97,9 @@ class Docs(Case):
         self.assertIn((ROOT / "samples/quick_start.cpp").read_text(encoding="utf-8"), readme)
         for language, file in [("meson", "meson.build"), ("ini", "subprojects/oclpp.wrap")]:
             self.assertIn(f"```{language}\n{(ROOT / 'samples/subproject' / file).read_text(encoding='utf-8')}```", readme)
-        self.assertIn(f"```meson\n{(ROOT / 'samples/offload/meson.build').read_text(encoding='utf-8')}```", (ROOT / "docs/offload.md").read_text(encoding="utf-8"))
+        offload = (ROOT / "docs/offload.md").read_text(encoding="utf-8")
+        for start, file in [("meson", "meson.build"), ("c\n// axpy.cl", "axpy.cl"), ("cpp\n// blas.hpp", "blas.hpp")]:
+            self.assertIn(f"```{start}\n{(ROOT / 'samples/offload' / file).read_text(encoding='utf-8')}```", offload)
 
     def test_links(self):
         def prose_of(page):

@@ -17,7 +17,7 @@ struct LaunchSettings {
     static constexpr unsigned has_local = 1U << 3U;
     static constexpr unsigned has_offset = 1U << 4U;
     static constexpr unsigned has_args = 1U << 5U;
-    static constexpr unsigned has_named = 1U << 6U;
+    static constexpr unsigned has_named_or_reached = 1U << 6U;
     static constexpr unsigned has_arg_groups = 1U << 7U;
 
     // Bits of `changed`. Above these two, each stands for the value of one argument.

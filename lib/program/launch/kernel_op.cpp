@@ -85,7 +85,8 @@ Replay* KernelOp::make_replay() const {
 }
 
 void KernelOp::dispose() noexcept {
-    if (extras || (settings.given & (LaunchSettings::has_named | LaunchSettings::has_arg_groups)) != 0)
+    if (extras ||
+        (settings.given & (LaunchSettings::has_named_or_reached | LaunchSettings::has_arg_groups)) != 0)
         [[unlikely]] {
         forget_rare_options(*this);
     }
@@ -155,14 +156,14 @@ void KernelOp::set_named(const ParamKey& key, Arg arg, Site site) {
     });
     std::erase_if(named, [&](const auto& old) { return old.first == index; });
     named.emplace_back(index, std::move(arg));
-    settings.given |= LaunchSettings::has_named;
+    settings.given |= LaunchSettings::has_named_or_reached;
     settings.changed |= LaunchSettings::reshaped;
 }
 
 void KernelOp::add_reached(Arg target) {
     reached.push_back(std::move(target));
     // Like a named argument, it keeps the launch from being replayed and is forgotten with the command.
-    settings.given |= LaunchSettings::has_named;
+    settings.given |= LaunchSettings::has_named_or_reached;
     settings.changed |= LaunchSettings::reshaped;
 }
 

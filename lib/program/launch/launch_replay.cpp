@@ -158,8 +158,9 @@ bool LaunchReplay::lay_out() {
     const std::size_t count = kernel_.signature.params.size();
     const unsigned given = command_.settings.given;
     const std::size_t own_count = (given & LaunchSettings::has_args) != 0 ? command_.args.size() : 0;
-    if (kernel_.substitute || !kernel_.reached.empty() || (given & LaunchSettings::has_named) != 0 ||
-        own_count > count || count > LaunchSettings::counted_args) {
+    if (kernel_.substitute || !kernel_.reached.empty() ||
+        (given & LaunchSettings::has_named_or_reached) != 0 || own_count > count ||
+        count > LaunchSettings::counted_args) {
         return false;
     }
     args_.resize(count);
