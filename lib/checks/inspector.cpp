@@ -188,7 +188,7 @@ std::string Inspector::contents(const Region& region) const {
 }
 
 Inspector::Kept::~Kept() {
-    // NVIDIA needs the youngest to go first.
+    // The youngest must go first; see `Quirks::sub_buffers_are_fragile`.
     while (!buffers.empty()) {
         buffers.pop_back();
     }
