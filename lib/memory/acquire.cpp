@@ -84,8 +84,9 @@ void copy_contents(Issue& issue, MemoryState& memory, bool inwards) {
         const ImageRef image{memory, *memory.image};
         const PixelBox all{.size = memory.image->extent.padded(1)};
         if (transit == nullptr) {
-            transfer_pixels(issue, direction, memory, all,
-                            {memory.image->pixel_bytes, host.row_pitch, host.slice_pitch}, host.data);
+            const std::size_t row = host.row_pitch != 0 ? host.row_pitch : image.shape.row_bytes;
+            const std::size_t slice = host.slice_pitch != 0 ? host.slice_pitch : row * all.size[1];
+            image.transfer(issue, direction, all, {image.shape.pixel_bytes, row, slice}, host.data);
         } else {
             inwards ? image.copy_in(issue, all, transit) : image.copy_out(issue, all, transit);
         }

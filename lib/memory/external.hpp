@@ -9,7 +9,8 @@
 
 namespace oclpp::detail {
 
-/// An object's contents in host memory. The pitches are in bytes, and a 1D array's layers count as rows.
+/// An object's contents in host memory. The pitches are in bytes, and 0 stands for no padding. A 1D array's
+/// layers count as rows.
 struct HostView {
     std::byte* data = nullptr;
     std::size_t row_pitch = 0;

@@ -178,10 +178,8 @@ HostView GlObject::open(bool fetch) {
     }
     if (path != InteropPath::staged) {
         OCLPP_GL(home_, Finish)();
-        return {};
     }
-    const std::size_t row_pitch = is_image_ ? shape_.extent[0] * shape_.format.pixel_bytes() : 0;
-    return {twin_.host, row_pitch, row_pitch * shape_.extent.padded(1)[1]};
+    return {.data = twin_.host};
 }
 
 void GlObject::close(bool store) {

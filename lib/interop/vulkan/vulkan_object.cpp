@@ -95,10 +95,7 @@ Handle<cl_mem> VulkanObject::connect(cl_mem_flags flags) {
         void* mapped = nullptr;
         check_vulkan(OCLPP_VK(device, MapMemory)(device.handle, twin.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
                      "vkMapMemory");
-        const std::size_t row_pitch =
-            is_image ? resource_.shape.extent[0] * resource_.shape.format.pixel_bytes() : 0;
-        staging_ = {static_cast<std::byte*>(mapped), row_pitch,
-                    row_pitch * resource_.shape.extent.padded(1)[1]};
+        staging_.data = static_cast<std::byte*>(mapped);
     }
     if (handle && imports_semaphores(context_.device()) && device.has("vkGetSemaphoreFdKHR")) {
         connect_semaphore();

@@ -10,16 +10,16 @@ namespace {
 void transfer_box(Issue& issue, Direction direction, cl_mem buffer, const ByteBox& in_buffer,
                   std::span<std::byte> host, const ByteBox& in_host) {
     for_pieces(in_buffer, in_host, [&](const ByteBox& a, const ByteBox& b) {
-        const auto call = [&](std::string_view name, auto function) {
-            issue.call(name, function, buffer, issue.blocking(), a.origin.data(), b.origin.data(),
-                       a.extent.data(), a.row_pitch, a.slice_pitch, b.row_pitch, b.slice_pitch, host.data());
+        const auto call = [&](auto function) {
+            issue.call(function, buffer, issue.blocking(), a.origin.data(), b.origin.data(), a.extent.data(),
+                       a.row_pitch, a.slice_pitch, b.row_pitch, b.slice_pitch, host.data());
         };
         if (a.rows() == 1) {
             transfer_bytes(issue, direction, buffer, a.hull.begin, host.subspan(b.hull.begin, b.hull.length));
         } else if (direction == Direction::to_host) {
-            call("clEnqueueReadBufferRect", clEnqueueReadBufferRect);
+            call(clEnqueueReadBufferRect);
         } else {
-            call("clEnqueueWriteBufferRect", clEnqueueWriteBufferRect);
+            call(clEnqueueWriteBufferRect);
         }
     });
 }

@@ -73,7 +73,7 @@ struct BetweenImagesOp final : Cloneable<BetweenImagesOp, ImageCopyOp> {
         const bool in_reach = std::max(source.state.bytes, destination.state.bytes) <=
                               issue.device().quirks.reach_of_image_copies;
         // Between other kinds, OpenCL leaves open which rows of an image are which layers of an array.
-        if ((source.shape.kind == destination.shape.kind && source.line() == nullptr && in_reach) ||
+        if ((source.shape.kind == destination.shape.kind && source.buffer_of_1d() == nullptr && in_reach) ||
             (plain(source.shape.kind) && plain(destination.shape.kind))) {
             issue.call(clEnqueueCopyImage, source.handle(), destination.handle(), from.origin.data(),
                        to.origin.data(), from.size.data());

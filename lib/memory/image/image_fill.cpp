@@ -74,7 +74,7 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
                    "; give a whole pixel, or use fill_color");
         }
         const bool copies_are_better =
-            image.line() != nullptr ||
+            image.buffer_of_1d() != nullptr ||
             (image.shape.kind == ImageKind::image3d && target.device().quirks.fills_3d_images_slowly);
         if (!color && !copies_are_better) {
             color = exact_color(format, pixel);
@@ -88,8 +88,8 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
 
     void issue(Issue& issue) override {
         const ImageRef image = image_of(memory);
-        if (plan.bytes != 0 && color && image.line() != nullptr) {
-            fill_line_with_color(issue, image, *color);
+        if (plan.bytes != 0 && color && image.buffer_of_1d() != nullptr) {
+            fill_buffer_with_color(issue, image, *color);
         } else if (plan.bytes != 0 && color) {
             issue.call(clEnqueueFillImage, image.handle(), color->data(), box.origin.data(), box.size.data());
         } else if (plan.bytes != 0) {
@@ -98,15 +98,15 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
     }
 
     /// The driver converts the colour in an image of one pixel.
-    void fill_line_with_color(Issue& issue, const ImageRef& image, const Color& with) const {
+    void fill_buffer_with_color(Issue& issue, const ImageRef& image, const Color& with) const {
         const auto dot = image.scratch_row(ImageKind::image1d, 1);
         const PixelBox one{.size = {1, 1, 1}};
-        const std::size_t start = image.start_in_line(box);
+        const std::size_t start = image.start_in_buffer(box);
         issue.call(clEnqueueFillImage, dot.get(), with.data(), one.origin.data(), one.size.data());
-        issue.call(clEnqueueCopyImageToBuffer, dot.get(), image.line(), one.origin.data(), one.size.data(),
-                   start);
+        issue.call(clEnqueueCopyImageToBuffer, dot.get(), image.buffer_of_1d(), one.origin.data(),
+                   one.size.data(), start);
         for (std::size_t done = image.shape.pixel_bytes; done < plan.bytes; done *= 2) {
-            issue.call(clEnqueueCopyBuffer, image.line(), image.line(), start, start + done,
+            issue.call(clEnqueueCopyBuffer, image.buffer_of_1d(), image.buffer_of_1d(), start, start + done,
                        std::min(done, plan.bytes - done));
         }
     }

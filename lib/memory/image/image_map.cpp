@@ -18,7 +18,7 @@ struct PixelMapOp final : Cloneable<PixelMapOp, ImageMapOp> {
             box.size[1] += layers_before;
             flags = flags == CL_MAP_WRITE_INVALIDATE_REGION ? CL_MAP_WRITE : flags;
         }
-        const bool takes_all = flags != CL_MAP_READ && plan.bytes != 0 && image.line() == nullptr &&
+        const bool takes_all = flags != CL_MAP_READ && plan.bytes != 0 && image.buffer_of_1d() == nullptr &&
                                target.device().quirks.unmap_writes_whole_image;
         const PixelBox taken = takes_all ? PixelBox{.size = image.shape.extent.padded(1)} : box;
         prepare_map(*this, *this, image.state, image.use(taken, Touch::both)).extent = extent;
@@ -30,10 +30,11 @@ struct PixelMapOp final : Cloneable<PixelMapOp, ImageMapOp> {
         }
         const ImageRef image = image_of(memory);
         MapState& state = map_of(*this);
-        if (image.line() != nullptr) {
-            state.mapped = image.line();
+        if (image.buffer_of_1d() != nullptr) {
+            state.mapped = image.buffer_of_1d();
             state.row_pitch = plan.bytes;
-            state.data = map_bytes(issue, image.line(), flags, image.start_in_line(box), plan.bytes);
+            state.data =
+                map_bytes(issue, image.buffer_of_1d(), flags, image.start_in_buffer(box), plan.bytes);
             return;
         }
         issue.call("clEnqueueMapImage",

@@ -28,14 +28,8 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
     }
 
     void issue(Issue& issue) override {
-        const ImageRef image = image_of(memory);
-        if (plan.bytes == 0) {
-            return;
-        }
-        if (image.line() != nullptr) {
-            transfer_bytes(issue, direction, image.line(), image.start_in_line(box), host_bytes);
-        } else {
-            transfer_pixels(issue, direction, image.state, box, pitches, host_bytes.data());
+        if (plan.bytes != 0) {
+            image_of(memory).transfer(issue, direction, box, pitches, host_bytes.data());
         }
     }
 
@@ -49,6 +43,21 @@ struct PixelTransferOp final : Cloneable<PixelTransferOp, ImageTransferOp> {
 };
 
 } // namespace
+
+void ImageRef::transfer(Issue& issue, Direction direction, const PixelBox& box, const Pitches& pitches,
+                        std::byte* host) const {
+    const auto call = [&](auto function) {
+        issue.call(function, handle(), issue.blocking(), box.origin.data(), box.size.data(),
+                   pitches.row_for(shape.kind), pitches.slice_for(shape.kind), host);
+    };
+    if (buffer_of_1d() != nullptr) {
+        transfer_bytes(issue, direction, buffer_of_1d(), start_in_buffer(box), {host, bytes(box)});
+    } else if (direction == Direction::to_host) {
+        call(clEnqueueReadImage);
+    } else {
+        call(clEnqueueWriteImage);
+    }
+}
 
 ImageTransferOp* make_image_transfer(const Memory& image, Direction direction, HostData host) {
     return with_host(make_region_op<PixelTransferOp>(image), direction, std::move(host));

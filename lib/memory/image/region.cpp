@@ -105,8 +105,8 @@ Use ImageRef::use(const PixelBox& box, Touch touch) const {
 }
 
 void ImageRef::copy_out(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset) const {
-    if (line() != nullptr) {
-        issue.call(clEnqueueCopyBuffer, line(), buffer, start_in_line(box), offset, bytes(box));
+    if (buffer_of_1d() != nullptr) {
+        issue.call(clEnqueueCopyBuffer, buffer_of_1d(), buffer, start_in_buffer(box), offset, bytes(box));
     } else if (goes_by_layers(*this, issue)) {
         by_layers(*this, box, offset, [&](cl_mem between, auto* origin, auto* size, std::size_t at) {
             issue.call(clEnqueueCopyImage, handle(), between, origin, corner.data(), size);
@@ -118,8 +118,8 @@ void ImageRef::copy_out(Issue& issue, const PixelBox& box, cl_mem buffer, std::s
 }
 
 void ImageRef::copy_in(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset) const {
-    if (line() != nullptr) {
-        issue.call(clEnqueueCopyBuffer, buffer, line(), offset, start_in_line(box), bytes(box));
+    if (buffer_of_1d() != nullptr) {
+        issue.call(clEnqueueCopyBuffer, buffer, buffer_of_1d(), offset, start_in_buffer(box), bytes(box));
     } else if (goes_by_layers(*this, issue)) {
         by_layers(*this, box, offset, [&](cl_mem between, auto* origin, auto* size, std::size_t at) {
             issue.call(clEnqueueCopyBufferToImage, buffer, between, at, corner.data(), size);

@@ -47,18 +47,22 @@ struct ImageRef {
         return box.len() * shape.pixel_bytes;
     }
     [[nodiscard]] cl_mem handle() const noexcept { return state.handle.get(); }
-    /// For a 1D image over a buffer, that buffer; else null. Commands work on it, since drivers crash on such
-    /// images or misplace their pixels.
-    [[nodiscard]] cl_mem line() const noexcept {
+    /// For a 1D image over a buffer, that buffer; else null. Commands work on the buffer, since drivers crash
+    /// on such images or misplace their pixels.
+    [[nodiscard]] cl_mem buffer_of_1d() const noexcept {
         return shape.kind == ImageKind::image1d_buffer && state.parent ? state.parent->handle.get() : nullptr;
     }
-    [[nodiscard]] std::size_t start_in_line(const PixelBox& box) const noexcept {
+    [[nodiscard]] std::size_t start_in_buffer(const PixelBox& box) const noexcept {
         return box.origin[0] * shape.pixel_bytes;
     }
 
-    // A box to and from a buffer, at a byte of that.
+    // These copy a box to and from `buffer`. `offset` is in bytes.
     void copy_out(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset = 0) const;
     void copy_in(Issue& issue, const PixelBox& box, cl_mem buffer, std::size_t offset = 0) const;
+
+    /// A box to or from host memory.
+    void transfer(Issue& issue, Direction direction, const PixelBox& box, const Pitches& pitches,
+                  std::byte* host) const;
 
     /// An image of this format, one pixel high, for the use of one command.
     [[nodiscard]] Handle<cl_mem> scratch_row(ImageKind kind, std::size_t width) const;

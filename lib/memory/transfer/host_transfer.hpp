@@ -1,6 +1,5 @@
 #pragma once
 
-#include "memory/image/region.hpp"
 #include "memory/range.hpp"
 #include "memory/svm/svm.hpp"
 #include "runtime/schedule/issue.hpp"
@@ -57,16 +56,6 @@ inline void transfer_bytes(Issue& issue, Direction direction, cl_mem buffer, std
     } else {
         issue.call(clEnqueueWriteBuffer, buffer, issue.blocking(), offset, host.size(), host.data());
     }
-}
-
-inline void transfer_pixels(Issue& issue, Direction direction, const MemoryState& image, const PixelBox& box,
-                            const Pitches& pitches, std::byte* host) {
-    const auto call = [&](std::string_view name, auto function) {
-        issue.call(name, function, image.handle.get(), issue.blocking(), box.origin.data(), box.size.data(),
-                   pitches.row_for(image.image->kind), pitches.slice_for(image.image->kind), host);
-    };
-    direction == Direction::to_host ? call("clEnqueueReadImage", clEnqueueReadImage)
-                                    : call("clEnqueueWriteImage", clEnqueueWriteImage);
 }
 
 template <class Op>
