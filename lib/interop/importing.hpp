@@ -4,6 +4,7 @@
 // cl_khr_external_semaphore. Each module compiles this for itself.
 
 #include "interop/sharing.hpp"
+#include "memory/image/image_format.hpp"
 
 #include <optional>
 
@@ -81,8 +82,7 @@ inline Handle<cl_mem> import_memory(const Context& context, Descriptor exported,
         memory = create("clCreateBufferWithProperties", clCreateBufferWithProperties, context.handle(),
                         properties.data(), access, bytes, nullptr);
     } else {
-        const cl_image_format format{static_cast<cl_uint>(shape->format.order),
-                                     static_cast<cl_uint>(shape->format.type)};
+        const cl_image_format format = to_driver(shape->format);
         cl_image_desc description{};
         description.image_type = CL_MEM_OBJECT_IMAGE2D;
         description.image_width = shape->extent[0];

@@ -272,22 +272,21 @@ Acquisition::~Acquisition() {
         hand_back(objects_);
     });
     // If one of several was refused, the others still go back.
-    for (const Memory& memory : std::span(objects_).first(objects_.size() > 1 ? objects_.size() : 0)) {
-        reporting([&] { hand_back({memory}); });
+    if (objects_.size() > 1) {
+        for (const Memory& memory : objects_) {
+            reporting([&] { hand_back({memory}); });
+        }
     }
 }
 
 void Acquisition::release(Site site) {
-    // After a refusal, such as for a live map, they are still held and it can be tried again.
-    const auto forget_released = [this] {
-        std::erase_if(objects_, [](const Memory& memory) { return !is_acquired(memory); });
-    };
     try {
         if (!objects_.empty()) {
             send_on(queue_, make_release(api_, objects_), site);
         }
     } catch (...) {
-        forget_released();
+        // After a refusal, such as for a live map, the release can be tried again for what is still acquired.
+        std::erase_if(objects_, [](const Memory& memory) { return !is_acquired(memory); });
         throw;
     }
     objects_.clear();

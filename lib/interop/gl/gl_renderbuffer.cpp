@@ -9,7 +9,7 @@ class GlRenderbuffer final : public GlObject {
 public:
     GlRenderbuffer(const ExternalRequest& request, GLuint id) : GlObject(request, "renderbuffer", id) {
         ImageShape shape;
-        std::tie(format_, shape) = measure(home());
+        std::tie(format_, shape) = measure();
         set_shape(shape);
     }
 
@@ -18,7 +18,8 @@ private:
         return create("clCreateFromGLRenderbuffer", clCreateFromGLRenderbuffer, context, flags, id());
     }
 
-    [[nodiscard]] std::pair<GlFormat, ImageShape> measure(const CurrentGl& gl) const {
+    [[nodiscard]] std::pair<GlFormat, ImageShape> measure() const {
+        const CurrentGl& gl = home();
         if (OCLPP_GL(gl, IsRenderbuffer)(id()) == GL_FALSE) {
             refuse(CL_INVALID_GL_OBJECT, "the name ", id(),
                    " is not a renderbuffer of the current OpenGL context, or has no storage since it was "
@@ -45,7 +46,7 @@ private:
     }
 
     [[nodiscard]] std::string describe() const override {
-        const ImageShape now = measure(home()).second;
+        const ImageShape now = measure().second;
         return cat(now.extent, ' ', now.format);
     }
 

@@ -48,12 +48,11 @@ class GlTexture final : public GlObject {
 public:
     GlTexture(const ExternalRequest& request, GLuint id, unsigned level)
         : GlObject(request, "texture", id), level_(static_cast<GLint>(std::min(level, 64U))) {
-        const CurrentGl& gl = home();
         may_freeze_ = request.path == InteropPath::shared;
         name += level != 0 ? cat(", level ", level) : "";
-        require_texture(gl);
-        const auto found =
-            std::ranges::find_if(targets, [&](const Target& target) { return has_target(gl, id, target); });
+        require_texture();
+        const auto found = std::ranges::find_if(
+            targets, [&](const Target& target) { return has_target(home(), id, target); });
         if (found == targets.end()) {
             throw Unsupported(
                 name +
@@ -61,21 +60,20 @@ public:
         }
         target_ = *found;
         ImageShape measured;
-        std::tie(format_, measured) = measure(gl);
+        std::tie(format_, measured) = measure();
         set_shape(measured);
     }
 
     /// A new one.
     GlTexture(const ExternalRequest& request, const ImageFormat& format, const Dims& dims)
         : GlObject(request, "texture"), format_(gl_format(format)) {
-        const CurrentGl& gl = home();
         const auto found = std::ranges::find(targets, dims.rank(), &Target::rank);
         if (found == targets.end()) {
             refuse(CL_INVALID_IMAGE_SIZE, "a texture needs a size of one, two or three dimensions");
         }
-        // Of those of a rank, the plain kind comes first.
+        // The plain kind is the first of its rank in `targets`.
         target_ = *found;
-        const auto largest = static_cast<std::size_t>(largest_side(gl));
+        const auto largest = static_cast<std::size_t>(largest_side());
         if (std::ranges::max(dims.padded(1)) > largest) {
             refuse(CL_INVALID_IMAGE_SIZE, "a texture of ", dims, " is above OpenGL's limit of ", largest,
                    " pixels a side");
@@ -129,8 +127,8 @@ private:
 
     [[nodiscard]] GLsizei along(std::size_t axis) const { return static_cast<GLsizei>(shape().extent[axis]); }
 
-    [[nodiscard]] GLint largest_side(const CurrentGl& gl) const {
-        return gl.integer(target_.name == GL_TEXTURE_3D ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+    [[nodiscard]] GLint largest_side() const {
+        return home().integer(target_.name == GL_TEXTURE_3D ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
     }
 
     [[nodiscard]] bool is_immutable() const {
@@ -143,19 +141,20 @@ private:
         return immutable != GL_FALSE;
     }
 
-    void require_texture(const CurrentGl& gl) const {
-        if (OCLPP_GL(gl, IsTexture)(id()) == GL_FALSE) {
+    void require_texture() const {
+        if (OCLPP_GL(home(), IsTexture)(id()) == GL_FALSE) {
             refuse(CL_INVALID_GL_OBJECT, "the name ", id(),
                    " is not a texture of the current OpenGL context, or has no storage since it was never "
                    "bound");
         }
     }
 
-    [[nodiscard]] std::pair<GlFormat, ImageShape> measure(const CurrentGl& gl) const {
+    [[nodiscard]] std::pair<GlFormat, ImageShape> measure() const {
+        const CurrentGl& gl = home();
         GlScope scope(gl);
         scope.bind_texture(target_.name, target_.binding, id());
         // Asking about a level that no texture of its kind can have is an OpenGL error.
-        const GLint largest = largest_side(gl);
+        const GLint largest = largest_side();
         const bool possible = target_.name == GL_TEXTURE_RECTANGLE
                                   ? level_ == 0
                                   : std::cmp_less(level_, std::bit_width(static_cast<unsigned>(largest)));
@@ -178,12 +177,11 @@ private:
     }
 
     [[nodiscard]] std::string describe() const override {
-        const CurrentGl& gl = home();
-        require_texture(gl);
-        if (!has_target(gl, id(), target_)) {
+        require_texture();
+        if (!has_target(home(), id(), target_)) {
             return "another kind of texture";
         }
-        const ImageShape now = measure(gl).second;
+        const ImageShape now = measure().second;
         return cat(now.extent, ' ', now.format);
     }
 

@@ -29,12 +29,15 @@ struct LinearCopyOp final : Cloneable<LinearCopyOp, CopyOp> {
     }
 
     void issue(Issue& issue) override {
+        if (from.length == 0) {
+            return;
+        }
         const MemoryState& source = memory_of(memory);
         const MemoryState& destination = memory_of(dst);
-        if (from.length != 0 && source.svm) {
+        if (source.svm) {
             issue.call(clEnqueueSVMMemcpy, cl_bool{CL_FALSE}, destination.svm_at(to.begin),
                        source.svm_at(from.begin), from.length);
-        } else if (from.length != 0) {
+        } else {
             issue.call(clEnqueueCopyBuffer, source.handle.get(), destination.handle.get(), from.begin,
                        to.begin, from.length);
         }

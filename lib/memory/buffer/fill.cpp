@@ -47,19 +47,22 @@ struct FillOp final : Cloneable<FillOp, RangeOp> {
     }
 
     void issue(Issue& issue) override {
+        if (range.length == 0) {
+            return;
+        }
         const MemoryState& buffer = memory_of(memory);
         if (!seed.empty()) {
             fill_by_doubling(issue, buffer);
-        } else if (range.length != 0 && buffer.svm) {
+        } else if (buffer.svm) {
             issue.call(clEnqueueSVMMemFill, buffer.svm_at(range.begin), element.data(), pattern_size,
                        range.length);
-        } else if (range.length != 0) {
+        } else {
             issue.call(clEnqueueFillBuffer, buffer.handle.get(), element.data(), pattern_size, range.begin,
                        range.length);
         }
     }
 
-    /// Copies alone, so that it works where the host may not write.
+    /// It uses only copies, so that it works where the host may not write.
     void fill_by_doubling(Issue& issue, const MemoryState& buffer) {
         const auto source =
             buffer.svm ? Handle<cl_mem>() : scratch_buffer(*buffer.context, seed.size(), seed.data());

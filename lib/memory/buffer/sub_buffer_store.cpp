@@ -4,7 +4,6 @@
 #include "runtime/schedule/scheduler.hpp"
 
 #include <algorithm>
-#include <deque>
 
 namespace oclpp::detail {
 
@@ -42,19 +41,19 @@ SubBufferStore::Kept SubBufferStore::get(cl_mem_flags flags, const cl_buffer_reg
 
 void SubBufferStore::release_unused() {
     if (is_idle(tracker_)) {
-        std::deque<Key> staying;
+        std::vector<Key> staying;
         for (; !by_age_.empty(); by_age_.pop_back()) {
             const Key& key = by_age_.back();
             const auto overlaps = [&](const Key& other) {
                 return other.begin < key.end && key.begin < other.end;
             };
             if (kept_[key].use_count() != 1 || std::ranges::any_of(staying, overlaps)) {
-                staying.push_front(key);
+                staying.push_back(key);
             } else {
                 kept_.erase(key);
             }
         }
-        by_age_.assign(staying.begin(), staying.end());
+        by_age_.assign(staying.rbegin(), staying.rend());
     }
     release_at_ = kept_.size() + least_to_release;
 }

@@ -87,12 +87,15 @@ struct PixelFillOp final : Cloneable<PixelFillOp, RegionOp> {
     }
 
     void issue(Issue& issue) override {
+        if (plan.bytes == 0) {
+            return;
+        }
         const ImageRef image = image_of(memory);
-        if (plan.bytes != 0 && color && image.buffer_of_1d() != nullptr) {
+        if (color && image.buffer_of_1d() != nullptr) {
             fill_buffer_with_color(issue, image, *color);
-        } else if (plan.bytes != 0 && color) {
+        } else if (color) {
             issue.call(clEnqueueFillImage, image.handle(), color->data(), box.origin.data(), box.size.data());
-        } else if (plan.bytes != 0) {
+        } else {
             fill_by_copies(issue, image);
         }
     }

@@ -45,7 +45,7 @@ Memory UntypedBuilder::build_svm(const ElementType& element, std::size_t alignme
 
 void* svm_address(const Memory& memory) noexcept {
     const auto* state = static_cast<const MemoryState*>(Internals::state(memory).get());
-    return state != nullptr && state->svm ? state->svm->address : nullptr;
+    return state != nullptr ? state->svm_at(0) : nullptr;
 }
 
 SvmGrain svm_grain(const Memory& memory) {

@@ -2,12 +2,10 @@
 
 #include <oclpp/memory/read_vec.hpp>
 
-#include <memory>
-
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>

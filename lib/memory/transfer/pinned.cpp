@@ -5,6 +5,7 @@
 #include <oclpp/memory/read_vec.hpp>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace oclpp::detail {
 namespace {
@@ -44,6 +45,7 @@ void free_pinned(void* memory) noexcept {
     auto& all = immortal<PinnedAllocations>();
     std::unique_lock lock(all.mutex);
     const auto allocation = all.by_address.extract(memory);
+    // Freeing it waits for the driver.
     lock.unlock();
 }
 
