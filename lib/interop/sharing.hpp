@@ -14,7 +14,7 @@ using ContextProperties = std::vector<cl_context_properties>;
 
 /// What a module knows of the graphics context that an OpenCL context is wanted for.
 struct SharingOffer {
-    /// For messages: "this OpenGL context (llvmpipe)", "cl_khr_gl_sharing".
+    /// For messages: "this OpenGL context of 'llvmpipe'", "cl_khr_gl_sharing".
     std::string subject;
     std::string extension;
     Callback<bool(const Device&)> has_extension;
@@ -26,7 +26,7 @@ struct SharingOffer {
     ContextProperties properties;
 };
 
-/// The first device for which the first of `tests` holds that holds for any, else `Device::select()`.
+/// Tries `tests` in turn, and gives the first device that passes one, else `Device::select()`.
 /// `OCLPP_DEVICE` overrides the choice.
 inline Device choose_device(std::initializer_list<Callback<bool(const Device&)>> tests) {
     if (environment("OCLPP_DEVICE").empty()) {

@@ -9,10 +9,12 @@ namespace oclpp {
 using namespace detail;
 namespace {
 
+/// Whether an acquire copies the contents, on a path that copies.
 bool fetches(const MemoryState& memory) {
     return !has_any(memory.flags, MemFlags::write_only);
 }
 
+/// The same for a release.
 bool stores(const MemoryState& memory) {
     return !has_any(memory.flags, MemFlags::read_only);
 }
@@ -38,7 +40,7 @@ struct ObjectsHandover final : Handover {
 
     void end(bool keep) override {
         // One object's failure must not cost the others their contents.
-        std::exception_ptr failure = why_spoiled;
+        std::exception_ptr failure = failed_check;
         for (const Ref<MemoryState>& memory : objects) {
             Ownership& ownership = *memory->tracker->ownership;
             try {
@@ -63,13 +65,14 @@ struct ObjectsHandover final : Handover {
     /// Whether a release is to copy the contents to their owner, on a path that copies.
     [[nodiscard]] bool gives_back(const MemoryState& memory) const {
         return stores(memory) && !discards && memory.tracker->ownership->is_loaded &&
-               std::ranges::count(spoiled, &memory) == 0;
+               std::ranges::count(not_copied_back, &memory) == 0;
     }
 
     std::vector<Ref<MemoryState>> objects;
-    /// For a release, those that get nothing back, and the error to end with, if any.
-    std::vector<const MemoryState*> spoiled;
-    std::exception_ptr why_spoiled;
+    /// For a release, the objects whose owner keeps the contents that it has.
+    std::vector<const MemoryState*> not_copied_back;
+    /// What a release throws at its end, if an object has changed since it was wrapped.
+    std::exception_ptr failed_check;
 };
 
 /// Copies between ordinary memory and where its owner can reach the contents. Other memory needs no copy.
@@ -183,19 +186,19 @@ struct HandoverOp final : Cloneable<HandoverOp> {
     }
 
     void check_object(const MemoryState& memory) const {
-        memory.external->check_thread();
+        memory.external->check_reachable();
         try {
-            memory.external->check();
+            memory.external->check_unchanged();
         } catch (const Error&) {
             if (acquires) {
                 throw;
             }
-            // Refusing would leave it, and the others, held for ever.
-            handover->spoiled.push_back(&memory);
-            handover->why_spoiled = std::current_exception();
+            // Refusing would leave it, and the others, acquired for ever.
+            handover->not_copied_back.push_back(&memory);
+            handover->failed_check = std::current_exception();
         }
         if (cut_short && !fetches(memory)) {
-            handover->spoiled.push_back(&memory);
+            handover->not_copied_back.push_back(&memory);
         }
     }
 
@@ -224,7 +227,7 @@ void send_on(const Queue& queue, Operation* command, Site site) {
     submit(std::move(operation), site);
 }
 
-/// So that the release doesn't wait for an event that nobody is left to finish.
+/// Keeps the release from waiting for an event that nobody is left to finish.
 void cancel_held_commands(const Queue& queue, const std::vector<Memory>& objects) {
     std::vector<Tracker*> trackers;
     std::ranges::transform(objects, std::back_inserter(trackers),

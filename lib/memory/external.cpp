@@ -17,7 +17,7 @@ const char* path_name(InteropPath path) {
         static_cast<std::size_t>(path));
 }
 
-/// Nobody can release it any more.
+/// For memory whose last handle has gone, and that nobody can release any more.
 void report_if_acquired(MemoryState& memory) {
     if (!memory.tracker->ownership->acquired) {
         return;
@@ -26,7 +26,7 @@ void report_if_acquired(MemoryState& memory) {
     if (memory.tracker->ownership->with_driver) {
         reporting([&] { hand_over_now(memory, false); });
     }
-    // Whoever hears of this may go on to destroy the owner's device.
+    // The error handler may go on to destroy the owner's device.
     memory.handle = memory.transit = {};
     const std::string name = std::exchange(memory.external, {})->name;
     refuse(CL_INVALID_OPERATION, name,
@@ -53,7 +53,7 @@ Memory connect(const ExternalRequest& request, const Ref<External>& object,
         object->path = path;
         object->driver = {};
         Handle<cl_mem> handle = object->connect(static_cast<cl_mem_flags>(with_device_access(request.flags)));
-        if (object->driver.has_no_parts && request.path == InteropPath::automatic) {
+        if (object->driver.forbids_sub_buffers && request.path == InteropPath::automatic) {
             object->driver.is_transit = true;
         }
         if (handle && !object->driver.is_transit) {

@@ -27,22 +27,24 @@ struct DriverAccess {
     HandoverFunction release = nullptr;
     /// Enqueues a wait for the owner's work, in front of an acquire. Empty if `open` waits for that.
     Callback<cl_int(cl_command_queue, cl_uint, const cl_event*, cl_event*)> wait_for_owner = {};
-    /// The two functions call the owner's API, so no thread of the library's may call them.
+    /// `acquire` and `release` call the owner's API, so no thread of the library's may call them.
     bool needs_calling_thread = false;
     /// The driver's object is a buffer that the contents only pass through. Commands get ordinary memory,
     /// which is copied from and to that buffer on the device.
     bool is_transit = false;
-    /// The driver's buffer can't have sub-buffers. So it is a transit, unless the user has named the path.
-    bool has_no_parts = false;
+    /// The driver's buffer can't have sub-buffers. So `is_transit` is set, unless the user has named the
+    /// path.
+    bool forbids_sub_buffers = false;
 };
 
-/// Functions are called on the thread that enqueues, unless they say otherwise, and throw Error.
+/// An object of a graphics API. Its functions are called on the thread that wraps it or enqueues, and throw
+/// Error.
 class OCLPP_API External : public Shared {
 public:
-    /// Throws if this thread can't reach the object.
-    virtual void check_thread() const = 0;
+    /// Throws if this thread can't reach the object now.
+    virtual void check_reachable() const {}
     /// Throws if it is no longer what was wrapped.
-    virtual void check() const = 0;
+    virtual void check_unchanged() const {}
 
     /// Readies the object for `path`, fills in `driver`, and gives the driver's memory object, or none on the
     /// staged path. Throws, with the reason, if that path can't be had; another may be tried then.

@@ -108,7 +108,7 @@ Operation* make_unmap(const Ref<LiveView>& map) {
 }
 
 void unmap_if_live(const Ref<LiveView>& map) noexcept {
-    // If what it was to wait for is refused, it goes without.
+    // If the events of `ewait_unmap` are refused, the second try goes without them.
     for (int tries = 0; tries < 2 && map && map->live; ++tries) {
         reporting([&] {
             const UnmapOp unmap(map);

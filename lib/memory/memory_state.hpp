@@ -97,6 +97,7 @@ struct MemoryState final : MemoryHead {
     HostView staging;
     /// The driver's buffer, for `DriverAccess::is_transit`.
     Handle<cl_mem> transit;
+    /// For a sub-buffer, keeps it in its root's `sub_buffers`.
     SubBufferStore::Kept kept;
     Handle<cl_mem> handle;
     MemFlags flags;
@@ -107,7 +108,7 @@ struct MemoryState final : MemoryHead {
     std::optional<SvmBlock> svm;
     /// The bytes that ordering counts, with the padding of an image over a buffer.
     std::size_t span;
-    /// Its container has let go of it.
+    /// Its SvmAllocator has been told to deallocate it.
     std::atomic<bool> deallocated = false;
     /// For a root, on a driver that needs it.
     std::optional<SubBufferStore> sub_buffers;
@@ -129,7 +130,7 @@ Memory to_memory(const Ref<MemoryState>& state, const Queue& default_queue);
 Ref<MemoryState> intern_foreign_buffer(Handle<cl_mem> handle);
 /// What the driver says of any foreign memory object, but for its parent.
 MemoryState::Parts parts_of_foreign(Handle<cl_mem> handle);
-/// A new state for one. Its commands are ordered after those of earlier states.
+/// A new state for a foreign memory object. Its commands are ordered after those of earlier states.
 Ref<MemoryState> make_foreign(MemoryState::Parts parts);
 
 /// Throws Error if the handle is empty.

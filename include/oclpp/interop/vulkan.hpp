@@ -7,7 +7,7 @@
 
 namespace oclpp {
 namespace detail {
-struct VulkanLink;
+struct VulkanConnectionState;
 } // namespace detail
 
 namespace vulkan {
@@ -94,7 +94,7 @@ private:
     [[nodiscard]] Memory wrap(const detail::ExternalRequest& request,
                               const ImageDescription& description) const;
 
-    detail::Ref<detail::VulkanLink> link_;
+    detail::Ref<detail::VulkanConnectionState> state_;
 };
 
 /// Acquires buffers and images together, until the result is destroyed. It throws as an AcquireCmd does.

@@ -57,7 +57,7 @@ struct ExternalRequest {
 
 enum class GraphicsApi : std::uint8_t { gl, d3d11, vulkan };
 
-// Defined in those headers.
+// <oclpp/gl.hpp> and <oclpp/d3d11.hpp> define these.
 template <class Object>
 struct NeedsGlHeader;
 template <class Object>

@@ -71,8 +71,8 @@ protected:
     detail::UntypedBuilder untyped_;
 };
 
-/// Those of the builders of an array of `T`. Such a builder needs a context or a queue, and a length or a
-/// host range. With no `fill_val` or host range, the contents are undefined.
+/// The options of the builders of an array of `T`. Such a builder needs a context or a queue, and a length or
+/// a host range. With no `fill_val` or host range, the contents are undefined.
 template <class Derived, class T>
 class ArrayBuilder : public MemoryBuilder<Derived> {
 public:

@@ -3,11 +3,12 @@
 namespace oclpp::detail {
 namespace {
 
-/// A buffer, or one subresource of a texture. On the staged path its twin, a staging resource, stays mapped
-/// from acquire to release, so that OpenCL transfers straight to and from that.
+/// A buffer, or one subresource of a texture. It can't change, and any thread can reach it. On the staged
+/// path a staging resource stays mapped from acquire to release, so that OpenCL transfers straight to and
+/// from that.
 class D3d11Resource final : public External {
 public:
-    using MakeTwin = Callback<ComPtr<ID3D11Resource>(ID3D11Device&, UINT cpu_access)>;
+    using MakeStaging = Callback<ComPtr<ID3D11Resource>(ID3D11Device&, UINT cpu_access)>;
     using Share =
         Callback<Handle<cl_mem>(const Platform&, const std::string& suffix, cl_context, cl_mem_flags)>;
 
@@ -22,8 +23,9 @@ public:
             cat("the Direct3D 11 ", noun, " at 0x", hexadecimal(reinterpret_cast<std::uintptr_t>(resource)));
     }
 
-    /// Takes what each path will need.
-    void set_up(const ExternalRequest& request, D3D11_USAGE usage, MakeTwin make_twin, Share share_with) {
+    /// Stores what each path will need.
+    void set_up(const ExternalRequest& request, D3D11_USAGE usage, MakeStaging make_staging,
+                Share share_with) {
         const MemFlags flags = request.flags;
         if (usage == D3D11_USAGE_IMMUTABLE && !has_any(flags, MemFlags::read_only)) {
             refuse(CL_INVALID_D3D11_RESOURCE_KHR, name,
@@ -46,29 +48,25 @@ public:
                                            (writes ? UINT{D3D11_MAP_WRITE} : 0U));
         cpu_access_ =
             (reads ? UINT{D3D11_CPU_ACCESS_READ} : 0U) | (writes ? UINT{D3D11_CPU_ACCESS_WRITE} : 0U);
-        make_twin_ = std::move(make_twin);
+        make_staging_ = std::move(make_staging);
         device->GetImmediateContext(&immediate_);
     }
-
-    // A resource can't change, and it is held.
-    void check() const override {}
-    void check_thread() const override {}
 
     HostView open(bool fetch) override {
         if (path == InteropPath::shared) {
             // The extension waits for Direct3D itself.
             return {};
         }
-        if (twin_.Get() == nullptr) {
+        if (staging_.Get() == nullptr) {
             ComPtr<ID3D11Device> device;
             resource_->GetDevice(&device);
-            twin_ = make_twin_(*device.Get(), cpu_access_);
+            staging_ = make_staging_(*device.Get(), cpu_access_);
         }
         if (fetch) {
-            copy(twin_.Get(), 0, resource_.Get(), subresource_);
+            copy(staging_.Get(), 0, resource_.Get(), subresource_);
         }
         D3D11_MAPPED_SUBRESOURCE mapped{};
-        check_result(immediate_->Map(twin_.Get(), 0, map_type_, 0, &mapped), "mapping a staging resource");
+        check_result(immediate_->Map(staging_.Get(), 0, map_type_, 0, &mapped), "mapping a staging resource");
         return {static_cast<std::byte*>(mapped.pData), mapped.RowPitch, mapped.DepthPitch};
     }
 
@@ -76,9 +74,9 @@ public:
         if (path == InteropPath::shared) {
             return;
         }
-        immediate_->Unmap(twin_.Get(), 0);
+        immediate_->Unmap(staging_.Get(), 0);
         if (store) {
-            copy(resource_.Get(), subresource_, twin_.Get(), 0);
+            copy(resource_.Get(), subresource_, staging_.Get(), 0);
         }
     }
 
@@ -100,7 +98,7 @@ public:
     }
 
 private:
-    /// Whatever predicate the user has set.
+    /// It copies even if the user has set a predicate.
     void copy(ID3D11Resource* to, UINT to_index, ID3D11Resource* from, UINT from_index) const {
         ComPtr<ID3D11Predicate> predicate;
         BOOL value = FALSE;
@@ -116,27 +114,27 @@ private:
     /// Why it can't be shared; empty if the driver may be asked.
     std::string obstacle_;
     Share share_;
-    MakeTwin make_twin_;
+    MakeStaging make_staging_;
     UINT cpu_access_ = 0;
-    ComPtr<ID3D11Resource> twin_;
+    ComPtr<ID3D11Resource> staging_;
     ComPtr<ID3D11DeviceContext> immediate_;
     D3D11_MAP map_type_ = D3D11_MAP_READ_WRITE;
 };
 
-/// `description`, turned into a staging resource's, and made by `make`.
+/// Gives a function that makes, with `make`, a staging resource of the size and format of `description`.
 template <class Description, class Resource>
-D3d11Resource::MakeTwin twin_of(Description description,
-                                HRESULT (STDMETHODCALLTYPE ID3D11Device::*make)(const Description*,
-                                                                                const D3D11_SUBRESOURCE_DATA*,
-                                                                                Resource**)) {
+D3d11Resource::MakeStaging
+staging_maker(Description description,
+              HRESULT (STDMETHODCALLTYPE ID3D11Device::*make)(const Description*,
+                                                              const D3D11_SUBRESOURCE_DATA*, Resource**)) {
     return [description, make](ID3D11Device& device, UINT cpu_access) mutable {
         description.Usage = D3D11_USAGE_STAGING;
         description.CPUAccessFlags = cpu_access;
         description.BindFlags = 0;
         description.MiscFlags = 0;
-        ComPtr<Resource> twin;
-        check_result((device.*make)(&description, nullptr, &twin), "making a staging resource");
-        return ComPtr<ID3D11Resource>(twin.Get());
+        ComPtr<Resource> staging;
+        check_result((device.*make)(&description, nullptr, &staging), "making a staging resource");
+        return ComPtr<ID3D11Resource>(staging.Get());
     };
 }
 
@@ -169,7 +167,7 @@ Memory wrap_d3d11_buffer(const ExternalRequest& request, ID3D11Buffer* buffer, c
         D3D11_BUFFER_DESC description{};
         buffer->GetDesc(&description);
         description.StructureByteStride = 0;
-        object->set_up(request, description.Usage, twin_of(description, &ID3D11Device::CreateBuffer),
+        object->set_up(request, description.Usage, staging_maker(description, &ID3D11Device::CreateBuffer),
                        shared_by<clCreateFromD3D11BufferKHR_fn>("clCreateFromD3D11Buffer", buffer));
         return external_buffer(request, object, description.ByteWidth, element);
     });
@@ -191,7 +189,7 @@ Memory wrap_d3d11_texture2d(const ExternalRequest& request, ID3D11Texture2D* tex
                                image_format(description.Format, object->name),
                                {description.Width, description.Height}};
         object->set_up(
-            request, description.Usage, twin_of(description, &ID3D11Device::CreateTexture2D),
+            request, description.Usage, staging_maker(description, &ID3D11Device::CreateTexture2D),
             shared_by<clCreateFromD3D11Texture2DKHR_fn>("clCreateFromD3D11Texture2D", texture, subresource));
         return external_image(request, object, shape);
     });
@@ -210,7 +208,7 @@ Memory wrap_d3d11_texture3d(const ExternalRequest& request, ID3D11Texture3D* tex
                                image_format(description.Format, object->name),
                                {description.Width, description.Height, description.Depth}};
         object->set_up(
-            request, description.Usage, twin_of(description, &ID3D11Device::CreateTexture3D),
+            request, description.Usage, staging_maker(description, &ID3D11Device::CreateTexture3D),
             shared_by<clCreateFromD3D11Texture3DKHR_fn>("clCreateFromD3D11Texture3D", texture, subresource));
         return external_image(request, object, shape);
     });

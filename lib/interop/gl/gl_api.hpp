@@ -17,11 +17,11 @@ public:
     /// OpenGL 3.1 or later.
     explicit CurrentGl(std::string_view who);
 
-    /// Those that name it to OpenCL.
+    /// The properties that name this context and its display to OpenCL.
     ContextProperties properties;
     std::string renderer;
     [[nodiscard]] cl_context_properties handle() const noexcept { return properties[1]; }
-    /// Any thread may ask this, at any later time. The functions below need it to be so.
+    /// Any thread may ask this, at any later time. The functions below need the context to be current.
     [[nodiscard]] bool is_current() const noexcept;
     [[nodiscard]] bool at_least(int major_version, int minor_version) const;
     /// Whether it has a feature of this version, or the extension that brings it earlier.

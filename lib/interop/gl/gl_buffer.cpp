@@ -33,7 +33,7 @@ public:
 
 private:
     Handle<cl_mem> share(cl_context context, cl_mem_flags flags, const Quirks& quirks) override {
-        driver.has_no_parts = quirks.shared_buffers_have_no_parts;
+        driver.forbids_sub_buffers = quirks.shared_buffers_have_no_parts;
         return create("clCreateFromGLBuffer", clCreateFromGLBuffer, context, flags, id());
     }
 

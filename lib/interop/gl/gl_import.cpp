@@ -114,8 +114,8 @@ const VulkanDevice& allocator_for(const CurrentGl& gl, const Context& context) {
 }
 
 /// The image only tells how much memory its pixels take. It is never used.
-VulkanObjects::Storage allocate_image(const VulkanDevice& device, VulkanObjects& objects,
-                                      const ImageShape& shape) {
+OwnedVulkanHandles::Storage allocate_image(const VulkanDevice& device, OwnedVulkanHandles& objects,
+                                           const ImageShape& shape) {
     const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
                                                    nullptr, VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     auto info = blank<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO);
@@ -134,7 +134,7 @@ VulkanObjects::Storage allocate_image(const VulkanDevice& device, VulkanObjects&
     VkImage image = OCLPP_VK_MAKE(objects, device, Image, info);
     VkMemoryRequirements need{};
     OCLPP_VK(device, GetImageMemoryRequirements)(device.handle, image, &need);
-    const VulkanObjects::Storage storage = objects.allocate(need, VulkanObjects::Place::exported);
+    const OwnedVulkanHandles::Storage storage = objects.allocate(need, OwnedVulkanHandles::Place::exported);
     check_vulkan(OCLPP_VK(device, BindImageMemory)(device.handle, image, storage.memory, 0),
                  "vkBindImageMemory");
     return storage;
@@ -155,13 +155,13 @@ void require_importing(const CurrentGl& gl, const Context& context) {
 ImportedMemory import_into_both(const CurrentGl& gl, OwnedNames& owned, GLuint name, const Context& context,
                                 std::size_t bytes, const ImageShape* shape, DriverAccess& driver) {
     const VulkanDevice& device = allocator_for(gl, context);
-    const auto objects = std::make_shared<VulkanObjects>(device);
+    const auto objects = std::make_shared<OwnedVulkanHandles>(device);
     // A software rasteriser reads a little past the end of a buffer, and refuses memory that has no room for
     // that.
     const std::size_t margin = context.device().type() == DeviceType::cpu ? 64 : 0;
-    const VulkanObjects::Storage storage =
+    const OwnedVulkanHandles::Storage storage =
         shape != nullptr ? allocate_image(device, *objects, *shape)
-                         : objects->make_buffer(bytes + margin, VulkanObjects::Place::exported);
+                         : objects->make_buffer(bytes + margin, OwnedVulkanHandles::Place::exported);
     // OpenCL goes first, since the storage of an OpenGL object can't be taken back.
     ImportedMemory imported{
         objects, import_memory(context, device.export_memory(storage.memory), bytes, shape, driver)};

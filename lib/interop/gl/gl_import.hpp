@@ -1,13 +1,13 @@
 #pragma once
 
-// Memory that Vulkan allocates, and that both OpenGL and OpenCL import. Vulkan is loaded only once those two
-// are known to be able to.
+// Memory that Vulkan allocates, and that both OpenGL and OpenCL import. Vulkan is loaded only once both
+// are known to be able to import.
 
 #include "interop/gl/gl_names.hpp"
 
 namespace oclpp::detail {
 
-/// Whether both give a UUID for their hardware, and it is the same; nothing if one gives none.
+/// Whether both have the same UUID for their hardware; nothing if one gives none.
 std::optional<bool> is_same_hardware(const CurrentGl& gl, const Device& device);
 
 /// Throws Unsupported, with the reason, unless both can import the same memory.

@@ -10,20 +10,20 @@ struct DroppedNames {
     std::list<OwnedNames::Record> records;
 };
 
-bool has_witness(const CurrentGl& gl, const OwnedNames::Record& record) {
+bool is_context_of(const CurrentGl& gl, const OwnedNames::Record& record) {
     std::array<char, 64> source{};
-    if (OCLPP_GL(gl, IsShader)(record.witness) != GL_FALSE) {
-        OCLPP_GL(gl, GetShaderSource)(record.witness, static_cast<GLsizei>(source.size()), nullptr,
+    if (OCLPP_GL(gl, IsShader)(record.tag_shader) != GL_FALSE) {
+        OCLPP_GL(gl, GetShaderSource)(record.tag_shader, static_cast<GLsizei>(source.size()), nullptr,
                                       source.data());
     }
-    return source.data() == record.token;
+    return source.data() == record.tag;
 }
 
 void delete_names(const CurrentGl& gl, const OwnedNames::Record& record) {
-    if (!has_witness(gl, record)) {
+    if (!is_context_of(gl, record)) {
         return;
     }
-    OCLPP_GL(gl, DeleteShader)(record.witness);
+    OCLPP_GL(gl, DeleteShader)(record.tag_shader);
     for (const auto& [remove, name] : record.names) {
         gl.find<decltype(&glDeleteBuffers)>(remove)(1, &name);
     }
@@ -32,7 +32,7 @@ void delete_names(const CurrentGl& gl, const OwnedNames::Record& record) {
 } // namespace
 
 OwnedNames::~OwnedNames() {
-    if (record_.witness == 0) {
+    if (record_.tag_shader == 0) {
         return;
     }
     reporting([this] {
@@ -47,13 +47,13 @@ OwnedNames::~OwnedNames() {
 }
 
 GLuint OwnedNames::make(const char* generate, const char* remove) {
-    if (record_.witness == 0) {
+    if (record_.tag_shader == 0) {
         static std::atomic<std::uint64_t> count = 0;
         record_.context = gl_.handle();
-        record_.token = cat("// oclpp ", ++count, '\n');
-        record_.witness = OCLPP_GL(gl_, CreateShader)(GL_VERTEX_SHADER);
-        const char* const source = record_.token.c_str();
-        OCLPP_GL(gl_, ShaderSource)(record_.witness, 1, &source, nullptr);
+        record_.tag = cat("// oclpp ", ++count, '\n');
+        record_.tag_shader = OCLPP_GL(gl_, CreateShader)(GL_VERTEX_SHADER);
+        const char* const source = record_.tag.c_str();
+        OCLPP_GL(gl_, ShaderSource)(record_.tag_shader, 1, &source, nullptr);
     }
     GLuint& name = record_.names.emplace_back(remove, 0).second;
     gl_.find<decltype(&glGenBuffers)>(generate)(1, &name);

@@ -22,10 +22,10 @@ public:
     /// What is needed to delete the objects.
     struct Record {
         cl_context_properties context = 0;
-        /// A shader whose source is `token`. A new context may get the handle of a destroyed one, and use the
+        /// A shader whose source is `tag`. A new context may get the handle of a destroyed one, and use the
         /// same names for objects of the application's. Only the right context has this shader.
-        GLuint witness = 0;
-        std::string token;
+        GLuint tag_shader = 0;
+        std::string tag;
         std::vector<std::pair<const char*, GLuint>> names;
     };
 

@@ -9,8 +9,9 @@ namespace oclpp {
 namespace detail {
 namespace {
 
-/// A shader may write a buffer while it is resident, in the sense of GL_NV_shader_buffer_store. So making it
-/// that has the driver drop its copy, and unlike a real write gives the device no work.
+/// A shader may write a buffer while it is resident, in the sense of GL_NV_shader_buffer_store. So making the
+/// buffer resident has the driver drop its copy on the host, and unlike a real write gives the device no
+/// work.
 void note_device_write(const CurrentGl& gl, GLuint buffer) {
     const auto is_resident = gl.find<GLboolean (*)(GLuint)>("glIsNamedBufferResidentNV");
     const auto begin = gl.find<void (*)(GLuint, GLenum)>("glMakeNamedBufferResidentNV");
@@ -78,7 +79,7 @@ void GlObject::set_size(std::size_t bytes) {
     candidates = gl_candidates(context_, bytes);
 }
 
-void GlObject::check_thread() const {
+void GlObject::check_reachable() const {
     if (!home_.is_current()) {
         const CurrentGl other(cat("acquiring or releasing ", name));
         refuse(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, name,
@@ -87,7 +88,7 @@ void GlObject::check_thread() const {
     }
 }
 
-void GlObject::check() const {
+void GlObject::check_unchanged() const {
     if (const std::string now = bytes_ != 0 ? describe() : ""; now != as_wrapped_) {
         refuse(CL_INVALID_GL_OBJECT, name, " was resized or redefined since it was wrapped, from ",
                as_wrapped_, " to ", now, "; wrap it again");
@@ -110,7 +111,7 @@ Handle<cl_mem> GlObject::connect(cl_mem_flags flags) {
     lacks_storage_ = false;
     as_wrapped_ = describe();
     if (path == InteropPath::copied) {
-        handle = import_twin();
+        handle = import_intermediate();
     } else if (path == InteropPath::shared) {
         handle = share_with_driver(flags);
     }
@@ -131,12 +132,13 @@ Handle<cl_mem> GlObject::import_storage() {
     return imported.handle;
 }
 
-Handle<cl_mem> GlObject::import_twin() {
+Handle<cl_mem> GlObject::import_intermediate() {
     require_importing(home_, context_);
-    const GLuint twin = owned_.make("glCreateBuffers", "glDeleteBuffers");
-    const ImportedMemory imported = import_into_both(home_, owned_, twin, context_, bytes_, nullptr, driver);
+    const GLuint intermediate = owned_.make("glCreateBuffers", "glDeleteBuffers");
+    const ImportedMemory imported =
+        import_into_both(home_, owned_, intermediate, context_, bytes_, nullptr, driver);
     allocation_ = imported.allocation;
-    twin_.buffer = twin;
+    intermediate_.buffer = intermediate;
     driver.is_transit = is_image_;
     return imported.handle;
 }
@@ -167,10 +169,10 @@ HostView GlObject::open(bool fetch) {
     }
     if (path == InteropPath::staged && !staging_) {
         staging_ = transfer_memory(context_, context_.device(), bytes_, 1);
-        twin_ = {.host = static_cast<std::byte*>(staging_.get())};
+        intermediate_ = {.host = static_cast<std::byte*>(staging_.get())};
     }
     if (fetch && copies()) {
-        download(twin_);
+        download(intermediate_);
     }
     if (path == InteropPath::imported && is_image_ && keeps_host_copies_) {
         // This is work for the device, and so goes with the frame's other work.
@@ -179,16 +181,16 @@ HostView GlObject::open(bool fetch) {
     if (path != InteropPath::staged) {
         OCLPP_GL(home_, Finish)();
     }
-    return {.data = twin_.host};
+    return {.data = intermediate_.host};
 }
 
 void GlObject::close(bool store) {
-    const GLuint imported = path == InteropPath::imported && !is_image_ ? id_ : twin_.buffer;
+    const GLuint imported = path == InteropPath::imported && !is_image_ ? id_ : intermediate_.buffer;
     if (imported != 0 && bytes_ != 0 && keeps_host_copies_) {
         note_device_write(home_, imported);
     }
     if (store && bytes_ != 0 && copies()) {
-        upload(twin_);
+        upload(intermediate_);
     }
 }
 

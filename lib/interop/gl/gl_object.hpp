@@ -10,8 +10,8 @@ namespace oclpp::detail {
 /// What OpenGL's buffers, textures and renderbuffers have in common. Any thread may destroy it.
 class GlObject : public External {
 public:
-    void check_thread() const final;
-    void check() const final;
+    void check_reachable() const final;
+    void check_unchanged() const final;
     Handle<cl_mem> connect(cl_mem_flags flags) final;
     HostView open(bool fetch) final;
     void close(bool store) final;
@@ -48,7 +48,7 @@ protected:
     void set_size(std::size_t bytes);
     void set_shape(const ImageShape& shape);
 
-    /// The OpenGL context that it was wrapped in. In another, its name may be a stranger's.
+    /// The OpenGL context that it was wrapped in. In another, its name may be that of another object.
     [[nodiscard]] const CurrentGl& home() const noexcept { return home_; }
 
 private:
@@ -57,7 +57,7 @@ private:
     }
     void take_new_name();
     Handle<cl_mem> import_storage();
-    Handle<cl_mem> import_twin();
+    Handle<cl_mem> import_intermediate();
     Handle<cl_mem> share_with_driver(cl_mem_flags flags);
 
     Context context_;
@@ -76,7 +76,7 @@ private:
     /// What `describe` gave at first.
     std::string as_wrapped_;
     /// On the copied path a buffer in imported memory, and on the staged one `staging_`.
-    Place twin_;
+    Place intermediate_;
     std::shared_ptr<void> staging_;
 };
 

@@ -25,7 +25,7 @@ struct Recorder {
             if (user == User::opencl) {
                 return VK_QUEUE_FAMILY_EXTERNAL;
             }
-            return changes_owner ? link.queue_family : VK_QUEUE_FAMILY_IGNORED;
+            return changes_owner ? connection.queue_family : VK_QUEUE_FAMILY_IGNORED;
         };
         const auto layout = [&](User user) {
             return user == User::application ? resource.layout : VK_IMAGE_LAYOUT_GENERAL;
@@ -52,48 +52,49 @@ struct Recorder {
                                              resource.image,
                                              level};
         const std::uint32_t images = resource.image != VK_NULL_HANDLE ? 1 : 0;
-        OCLPP_VK(link.device, CmdPipelineBarrier)(commands, stage(from), stage(to), 0, 0, nullptr, 1 - images,
-                                                  &for_buffer, images, &for_image);
+        OCLPP_VK(connection.device, CmdPipelineBarrier)(commands, stage(from), stage(to), 0, 0, nullptr,
+                                                        1 - images, &for_buffer, images, &for_image);
     }
 
-    void copy(const VulkanResource& resource, VkBuffer twin, bool to_twin) const {
-        const VulkanDevice& device = link.device;
+    void copy(const VulkanResource& resource, VkBuffer intermediate, bool to_intermediate) const {
+        const VulkanDevice& device = connection.device;
         const VkBufferCopy bytes{0, 0, resource.bytes};
         const VkBufferImageCopy pixels{0, 0, 0, resource.layers, {}, resource.extent};
         pass(resource, User::application, User::copy);
         if (resource.image == VK_NULL_HANDLE) {
-            OCLPP_VK(device, CmdCopyBuffer)(commands, to_twin ? resource.buffer : twin,
-                                            to_twin ? twin : resource.buffer, 1, &bytes);
-        } else if (to_twin) {
-            OCLPP_VK(device, CmdCopyImageToBuffer)(commands, resource.image, VK_IMAGE_LAYOUT_GENERAL, twin, 1,
-                                                   &pixels);
+            OCLPP_VK(device, CmdCopyBuffer)(commands, to_intermediate ? resource.buffer : intermediate,
+                                            to_intermediate ? intermediate : resource.buffer, 1, &bytes);
+        } else if (to_intermediate) {
+            OCLPP_VK(device, CmdCopyImageToBuffer)(commands, resource.image, VK_IMAGE_LAYOUT_GENERAL,
+                                                   intermediate, 1, &pixels);
         } else {
-            OCLPP_VK(device, CmdCopyBufferToImage)(commands, twin, resource.image, VK_IMAGE_LAYOUT_GENERAL, 1,
-                                                   &pixels);
+            OCLPP_VK(device, CmdCopyBufferToImage)(commands, intermediate, resource.image,
+                                                   VK_IMAGE_LAYOUT_GENERAL, 1, &pixels);
         }
         pass(resource, User::copy, User::application);
     }
 
-    const VulkanLink& link;
+    const VulkanConnectionState& connection;
     VkCommandBuffer commands;
 };
 
 } // namespace
 
-void record_handover(const VulkanLink& link, VkCommandBuffer commands, const VulkanResource& resource,
-                     InteropPath path, VkBuffer twin, bool acquires, bool copies) {
-    const Recorder recorder{link, commands};
+void record_handover(const VulkanConnectionState& connection, VkCommandBuffer commands,
+                     const VulkanResource& resource, InteropPath path, VkBuffer intermediate, bool acquires,
+                     bool copies) {
+    const Recorder recorder{connection, commands};
     if (path == InteropPath::imported) {
         acquires ? recorder.pass(resource, User::application, User::opencl)
                  : recorder.pass(resource, User::opencl, User::application);
         return;
     }
-    const VulkanResource between{.buffer = twin};
+    const VulkanResource between{.buffer = intermediate};
     const User other_side = path == InteropPath::staged ? User::host : User::opencl;
-    // An acquire overwrites the twin, so it only has to wait for the copy of the last release.
+    // An acquire overwrites the intermediate, so it only has to wait for the copy of the last release.
     recorder.pass(between, acquires ? User::copy : other_side, User::copy);
     if (copies) {
-        recorder.copy(resource, twin, acquires);
+        recorder.copy(resource, intermediate, acquires);
     }
     if (acquires) {
         recorder.pass(between, User::copy, other_side);

@@ -58,7 +58,7 @@ ImageShape shape_at(const VkImageCreateInfo& info, const VkExtent3D& extent, con
 
 } // namespace
 
-VulkanLink::VulkanLink(const vulkan::Handles& handles)
+VulkanConnectionState::VulkanConnectionState(const vulkan::Handles& handles)
     : device({handles.get_instance_proc_addr != nullptr ? handles.get_instance_proc_addr : load_vulkan(),
               handles.instance},
              handles.physical_device, handles.device),
@@ -74,7 +74,7 @@ VulkanLink::VulkanLink(const vulkan::Handles& handles)
 }
 
 vulkan::Connection::Connection(const Handles& handles, Site site)
-    : link_(located(site, [&] {
+    : state_(located(site, [&] {
           for (const auto& [handle, field] :
                {std::pair<const void*, const char*>{handles.instance, "instance"},
                 {handles.physical_device, "physical_device"},
@@ -85,16 +85,16 @@ vulkan::Connection::Connection(const Handles& handles, Site site)
                          "', and that is null");
               }
           }
-          return make_ref<VulkanLink>(handles);
+          return make_ref<VulkanConnectionState>(handles);
       })) {}
 
 vulkan::Connection::~Connection() {
     reporting([this] {
         std::vector<std::string> acquired;
         {
-            const std::scoped_lock lock(link_->mutex);
-            link_->is_closed = true;
-            for (VulkanObject* const object : link_->objects) {
+            const std::scoped_lock lock(state_->mutex);
+            state_->is_closed = true;
+            for (VulkanObject* const object : state_->objects) {
                 if (!object->disconnect()) {
                     acquired.push_back(object->name);
                 }
@@ -110,7 +110,7 @@ vulkan::Connection::~Connection() {
 
 Device vulkan::Connection::opencl_device(Site site) const {
     return located(site, [&] {
-        const VulkanDevice& own = link_->device;
+        const VulkanDevice& own = state_->device;
         const Uuid uuid = std::to_array(own.instance.identity_of(own.physical).deviceUUID);
         const std::string name = static_cast<const char*>(properties_of(own).deviceName);
         return choose_device({[&](const Device& device) { return uuid_of(device) == uuid; },
@@ -131,7 +131,7 @@ Memory vulkan::Connection::wrap(const ExternalRequest& request, const BufferDesc
                                       .memory = description.exported.memory,
                                       .obstacle = obstacle_of(description.exported)};
         const std::string name = checked_name("buffer", description.buffer, info.size != 0);
-        return external_buffer(request, make_ref<VulkanObject>(link_, request, name, resource), info.size,
+        return external_buffer(request, make_ref<VulkanObject>(state_, request, name, resource), info.size,
                                element);
     });
 }
@@ -172,7 +172,7 @@ Memory vulkan::Connection::wrap(const ExternalRequest& request, const ImageDescr
             .layout = description.layout,
             .layers = {VK_IMAGE_ASPECT_COLOR_BIT, description.level, 0, info.arrayLayers},
             .extent = extent};
-        return external_image(request, make_ref<VulkanObject>(link_, request, name, resource), shape);
+        return external_image(request, make_ref<VulkanObject>(state_, request, name, resource), shape);
     });
 }
 

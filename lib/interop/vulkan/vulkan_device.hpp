@@ -100,12 +100,12 @@ private:
 };
 
 /// Destroys a device's objects when it is destroyed itself, the last made first.
-class VulkanObjects {
+class OwnedVulkanHandles {
 public:
-    explicit VulkanObjects(const VulkanDevice& device) : device_(device) {}
-    VulkanObjects(const VulkanObjects&) = delete;
-    VulkanObjects& operator=(const VulkanObjects&) = delete;
-    ~VulkanObjects() {
+    explicit OwnedVulkanHandles(const VulkanDevice& device) : device_(device) {}
+    OwnedVulkanHandles(const OwnedVulkanHandles&) = delete;
+    OwnedVulkanHandles& operator=(const OwnedVulkanHandles&) = delete;
+    ~OwnedVulkanHandles() {
         for (; !undo_.empty(); undo_.pop_back()) {
             undo_.back()();
         }
@@ -143,7 +143,7 @@ private:
 #define OCLPP_VK_MAKE(objects, device, Type, info)                                                           \
     (objects).make("vkCreate" #Type, OCLPP_VK(device, Create##Type), OCLPP_VK(device, Destroy##Type), info)
 
-inline VulkanObjects::Storage VulkanObjects::make_buffer(std::size_t bytes, Place place) {
+inline OwnedVulkanHandles::Storage OwnedVulkanHandles::make_buffer(std::size_t bytes, Place place) {
     const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                     nullptr, VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     auto info = blank<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
@@ -161,7 +161,8 @@ inline VulkanObjects::Storage VulkanObjects::make_buffer(std::size_t bytes, Plac
     return storage;
 }
 
-inline VulkanObjects::Storage VulkanObjects::allocate(const VkMemoryRequirements& need, Place place) {
+inline OwnedVulkanHandles::Storage OwnedVulkanHandles::allocate(const VkMemoryRequirements& need,
+                                                                Place place) {
     VkPhysicalDeviceMemoryProperties kinds{};
     OCLPP_VK(device_.instance, GetPhysicalDeviceMemoryProperties)(device_.physical, &kinds);
     const auto first_with = [&](VkMemoryPropertyFlags wanted) {

@@ -2,20 +2,20 @@
 
 namespace oclpp::detail {
 
-VulkanObject::VulkanObject(Ref<VulkanLink> link, const ExternalRequest& request, std::string noun,
-                           VulkanResource resource)
-    : link_(std::move(link)), context_(checked_context(request)), resource_(std::move(resource)) {
+VulkanObject::VulkanObject(Ref<VulkanConnectionState> connection, const ExternalRequest& request,
+                           std::string full_name, VulkanResource resource)
+    : connection_(std::move(connection)), context_(checked_context(request)), resource_(std::move(resource)) {
     api = GraphicsApi::vulkan;
-    name = std::move(noun);
+    name = std::move(full_name);
     candidates = {InteropPath::imported, InteropPath::copied};
-    const std::scoped_lock lock(link_->mutex);
-    link_->objects.insert(this);
+    const std::scoped_lock lock(connection_->mutex);
+    connection_->objects.insert(this);
 }
 
 VulkanObject::~VulkanObject() {
-    const std::scoped_lock lock(link_->mutex);
-    link_->objects.erase(this);
-    if (link_->is_closed) {
+    const std::scoped_lock lock(connection_->mutex);
+    connection_->objects.erase(this);
+    if (connection_->is_closed) {
         // It was acquired when the Connection ended. What it made has gone with the device.
         made_.release(); // NOLINT(bugprone-unused-return-value)
     } else {
@@ -35,9 +35,9 @@ bool VulkanObject::disconnect() {
     return !is_open_;
 }
 
-void VulkanObject::check_thread() const {
-    const std::scoped_lock lock(link_->mutex);
-    if (link_->is_closed) {
+void VulkanObject::check_reachable() const {
+    const std::scoped_lock lock(connection_->mutex);
+    if (connection_->is_closed) {
         refuse(CL_INVALID_OPERATION, name,
                " can no longer be acquired or released, since its vulkan::Connection is gone");
     }
@@ -53,7 +53,7 @@ void VulkanObject::check_usage(bool fetches, bool stores) const {
 }
 
 void VulkanObject::require_importing() const {
-    const VulkanDevice& device = link_->device;
+    const VulkanDevice& device = connection_->device;
     if (importing_device(context_) !=
         std::to_array(device.instance.identity_of(device.physical).deviceUUID)) {
         throw Unsupported(cat("device '", context_.device().name(), "' is other hardware than Vulkan's"));
@@ -64,7 +64,7 @@ void VulkanObject::require_importing() const {
 }
 
 Handle<cl_mem> VulkanObject::connect(cl_mem_flags flags) {
-    const VulkanDevice& device = link_->device;
+    const VulkanDevice& device = connection_->device;
     const bool is_image = resource_.image != VK_NULL_HANDLE;
     const bool fetches = flags != CL_MEM_WRITE_ONLY;
     if (path == InteropPath::shared) {
@@ -80,32 +80,34 @@ Handle<cl_mem> VulkanObject::connect(cl_mem_flags flags) {
     }
 
     semaphore_ = VK_NULL_HANDLE;
-    made_ = std::make_unique<VulkanObjects>(device);
-    VulkanObjects::Storage twin;
+    made_ = std::make_unique<OwnedVulkanHandles>(device);
+    OwnedVulkanHandles::Storage intermediate;
     Handle<cl_mem> handle;
     if (path == InteropPath::imported) {
         handle = import_memory(context_, device.export_memory(resource_.memory), resource_.bytes,
                                is_image ? &resource_.shape : nullptr, driver);
     } else if (path == InteropPath::copied) {
-        twin = made_->make_buffer(resource_.bytes, VulkanObjects::Place::exported);
-        handle = import_memory(context_, device.export_memory(twin.memory), resource_.bytes, nullptr, driver);
+        intermediate = made_->make_buffer(resource_.bytes, OwnedVulkanHandles::Place::exported);
+        handle = import_memory(context_, device.export_memory(intermediate.memory), resource_.bytes, nullptr,
+                               driver);
         driver.is_transit = is_image;
     } else {
-        twin = made_->make_buffer(resource_.bytes, VulkanObjects::Place::host);
+        intermediate = made_->make_buffer(resource_.bytes, OwnedVulkanHandles::Place::host);
         void* mapped = nullptr;
-        check_vulkan(OCLPP_VK(device, MapMemory)(device.handle, twin.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
-                     "vkMapMemory");
+        check_vulkan(
+            OCLPP_VK(device, MapMemory)(device.handle, intermediate.memory, 0, VK_WHOLE_SIZE, 0, &mapped),
+            "vkMapMemory");
         staging_.data = static_cast<std::byte*>(mapped);
     }
     if (handle && imports_semaphores(context_.device()) && device.has("vkGetSemaphoreFdKHR")) {
         connect_semaphore();
     }
-    record(twin.buffer, fetches);
+    record(intermediate.buffer, fetches);
     return handle;
 }
 
 void VulkanObject::connect_semaphore() {
-    const VulkanDevice& device = link_->device;
+    const VulkanDevice& device = connection_->device;
     constexpr auto kind = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
     const VkExportSemaphoreCreateInfo exported{VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, nullptr, kind};
     const VkSemaphoreCreateInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
@@ -124,10 +126,10 @@ void VulkanObject::connect_semaphore() {
     };
 }
 
-void VulkanObject::record(VkBuffer twin, bool fetches) {
-    const VulkanDevice& device = link_->device;
+void VulkanObject::record(VkBuffer intermediate, bool fetches) {
+    const VulkanDevice& device = connection_->device;
     const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
-                                       link_->queue_family};
+                                       connection_->queue_family};
     const VkCommandBufferAllocateInfo request{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                               OCLPP_VK_MAKE(*made_, device, CommandPool, pool),
                                               VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
@@ -140,15 +142,16 @@ void VulkanObject::record(VkBuffer twin, bool fetches) {
                      "vkAllocateCommandBuffers");
         check_vulkan(OCLPP_VK(device, BeginCommandBuffer)(submission->commands, &begin),
                      "vkBeginCommandBuffer");
-        record_handover(*link_, submission->commands, resource_, path, twin, acquires,
-                        twin != VK_NULL_HANDLE && (acquires ? fetches : resource_.can_be_destination));
+        record_handover(*connection_, submission->commands, resource_, path, intermediate, acquires,
+                        intermediate != VK_NULL_HANDLE &&
+                            (acquires ? fetches : resource_.can_be_destination));
         check_vulkan(OCLPP_VK(device, EndCommandBuffer)(submission->commands), "vkEndCommandBuffer");
     }
 }
 
 void VulkanObject::wait_for(Submission& submission) const {
     if (submission.is_pending) {
-        const VulkanDevice& device = link_->device;
+        const VulkanDevice& device = connection_->device;
         check_vulkan(
             OCLPP_VK(device, WaitForFences)(device.handle, 1, &submission.fence, VK_TRUE, UINT64_MAX),
             "vkWaitForFences");
@@ -162,13 +165,13 @@ void VulkanObject::submit(Submission& submission, VkSubmitInfo info) {
     wait_for(submission);
     info.commandBufferCount = 1;
     info.pCommandBuffers = &submission.commands;
-    check_vulkan(OCLPP_VK(link_->device, QueueSubmit)(link_->queue, 1, &info, submission.fence),
+    check_vulkan(OCLPP_VK(connection_->device, QueueSubmit)(connection_->queue, 1, &info, submission.fence),
                  "vkQueueSubmit");
     submission.is_pending = true;
 }
 
 HostView VulkanObject::open(bool /*fetch*/) {
-    const std::scoped_lock lock(link_->mutex);
+    const std::scoped_lock lock(connection_->mutex);
     auto info = blank<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
     constexpr VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     if (semaphore_ != VK_NULL_HANDLE) {
@@ -189,7 +192,7 @@ HostView VulkanObject::open(bool /*fetch*/) {
 }
 
 void VulkanObject::close(bool store) {
-    const std::scoped_lock lock(link_->mutex);
+    const std::scoped_lock lock(connection_->mutex);
     is_open_ = false;
     // The host has waited for OpenCL's work, so this submission needs no semaphore.
     if (store || path == InteropPath::imported) {

@@ -11,8 +11,8 @@ namespace oclpp::detail {
 class VulkanObject;
 
 /// The state of a Connection, which its objects share.
-struct VulkanLink final : Shared {
-    explicit VulkanLink(const vulkan::Handles& handles);
+struct VulkanConnectionState final : Shared {
+    explicit VulkanConnectionState(const vulkan::Handles& handles);
 
     VulkanDevice device;
     VkQueue queue;
@@ -34,8 +34,8 @@ struct VulkanResource {
     bool can_be_destination = false;
     /// No queue family owns it.
     bool is_concurrent = false;
-    /// Null, with the reason, if OpenCL can't import it.
     VkDeviceMemory memory = VK_NULL_HANDLE;
+    /// Why OpenCL can't import `memory`; empty if it may.
     std::string obstacle = {};
 
     // Of an image.
@@ -45,27 +45,26 @@ struct VulkanResource {
     VkExtent3D extent = {};
 };
 
-/// Records what Vulkan does for an acquire or a release of `resource`. `twin` is the buffer that the contents
-/// are copied through, on the paths that copy.
-void record_handover(const VulkanLink& link, VkCommandBuffer commands, const VulkanResource& resource,
-                     InteropPath path, VkBuffer twin, bool acquires, bool copies);
+/// Records what Vulkan does for an acquire or a release of `resource`. `intermediate` is the buffer that the
+/// contents are copied through, on the paths that copy.
+void record_handover(const VulkanConnectionState& connection, VkCommandBuffer commands,
+                     const VulkanResource& resource, InteropPath path, VkBuffer intermediate, bool acquires,
+                     bool copies);
 
 /// An acquire submits one command buffer, and a release another. Both are recorded once.
 class VulkanObject final : public External {
 public:
-    VulkanObject(Ref<VulkanLink> link, const ExternalRequest& request, std::string noun,
+    VulkanObject(Ref<VulkanConnectionState> connection, const ExternalRequest& request, std::string full_name,
                  VulkanResource resource);
     ~VulkanObject() override;
 
-    void check_thread() const override;
-    // Vulkan's objects can't change.
-    void check() const override {}
+    void check_reachable() const override;
     Handle<cl_mem> connect(cl_mem_flags flags) override;
     HostView open(bool fetch) override;
     void close(bool store) override;
 
-    /// For the end of the Connection, whose lock is held. It frees what it has made in Vulkan; false if it
-    /// can't, since it is acquired.
+    /// Frees what it has made in Vulkan; false if it can't, since it is acquired. The caller has the
+    /// connection's lock.
     bool disconnect();
 
 private:
@@ -78,14 +77,14 @@ private:
     void check_usage(bool fetches, bool stores) const;
     void require_importing() const;
     void connect_semaphore();
-    void record(VkBuffer twin, bool fetches);
+    void record(VkBuffer intermediate, bool fetches);
     void submit(Submission& submission, VkSubmitInfo info);
     void wait_for(Submission& submission) const;
 
-    Ref<VulkanLink> link_;
+    Ref<VulkanConnectionState> connection_;
     Context context_;
     VulkanResource resource_;
-    std::unique_ptr<VulkanObjects> made_;
+    std::unique_ptr<OwnedVulkanHandles> made_;
     Submission acquire_;
     Submission release_;
     bool is_open_ = false;

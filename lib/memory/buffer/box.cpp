@@ -6,7 +6,7 @@
 namespace oclpp::detail {
 namespace {
 
-/// Leaves a box of one slice no trace of the others.
+/// Restates a box of one slice in two dimensions, so that its slice pitch no longer matters.
 void flatten(ByteBox& box) {
     if (box.extent[2] == 1) {
         box.origin[1] += std::exchange(box.origin[2], 0) * (box.slice_pitch / box.row_pitch);

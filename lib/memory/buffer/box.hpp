@@ -17,7 +17,7 @@ struct ByteBox {
     std::size_t slice_pitch = 0;
     /// From its first byte to just past its last.
     ByteRange hull;
-    /// Of the memory that it lies in.
+    /// The size of the memory that it lies in.
     std::size_t available = 0;
 
     [[nodiscard]] std::size_t rows() const { return extent[1] * extent[2]; }
@@ -35,8 +35,8 @@ ByteBox lay_out(const BufferRect& rect, RectSide side, std::size_t element_size,
 /// The origins say where each box's memory starts in the allocation of both.
 bool share_a_byte(const ByteBox& a, std::size_t a_origin, const ByteBox& b, std::size_t b_origin);
 
-/// Cuts two boxes of one extent into pieces that every driver takes: each a single row, or a box that it can
-/// take as such.
+/// Cuts two boxes of one extent into pieces that every driver takes: each is a single row, or a box that
+/// passes `quirks::takes_rectangle`.
 void for_pieces(ByteBox a, ByteBox b, const Callback<void(const ByteBox&, const ByteBox&)>& visit);
 
 } // namespace oclpp::detail

@@ -19,8 +19,9 @@ std::size_t size_class(std::size_t bytes, const ContextState& context) {
     return std::ranges::all_of(context.devices, fits) ? rounded : bytes;
 }
 
-/// Smaller memory gets its marker only when it is wanted again. That may cost a few more allocations.
-constexpr std::size_t most_bytes_to_ask_late = std::size_t{1} << 20U;
+/// Larger memory gets a marker behind its commands when it comes back. Memory of up to this size gets one
+/// only when it is wanted again, which may cost a few more allocations.
+constexpr std::size_t most_bytes_for_late_marker = std::size_t{1} << 20U;
 
 bool is_out_of_memory(cl_int status) {
     return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
@@ -37,7 +38,8 @@ struct PoolState {
         /// The commands that use it, until they are given a Completion.
         std::vector<Position> users;
         Completion commands;
-        std::uint64_t age = 0;
+        /// Counts up as memory comes back, so the oldest has the lowest.
+        std::uint64_t serial = 0;
 
         /// A marker costs about as much as a launch, and the commands may be known to be over without one.
         Completion& completion() {
@@ -98,7 +100,7 @@ struct PoolState {
 
     void take_back(MemoryState& memory, std::size_t bytes) {
         Kept back{.handle = {}, .users = memory.tracker->users(), .commands = {}};
-        if (bytes > most_bytes_to_ask_late && bytes <= cap_bytes) {
+        if (bytes > most_bytes_for_late_marker && bytes <= cap_bytes) {
             back.completion();
         }
         {
@@ -106,7 +108,7 @@ struct PoolState {
             stats.in_use_bytes -= bytes;
             if (bytes <= cap_bytes) {
                 back.handle = std::move(memory.handle);
-                back.age = ++last_age;
+                back.serial = ++last_serial;
                 kept[bytes].push_back(std::move(back));
                 stats.kept_bytes += bytes;
             }
@@ -120,7 +122,7 @@ struct PoolState {
         while (stats.kept_bytes > keep_bytes) {
             std::erase_if(kept, [](const auto& entry) { return entry.second.empty(); });
             auto& [bytes, list] = *std::ranges::min_element(
-                kept, {}, [](const auto& entry) { return entry.second.front().age; });
+                kept, {}, [](const auto& entry) { return entry.second.front().serial; });
             dropped.push_back(std::move(list.front()));
             list.pop_front();
             stats.kept_bytes -= bytes;
@@ -133,7 +135,7 @@ struct PoolState {
 
     std::mutex mutex;
     std::map<std::size_t, std::deque<Kept>> kept;
-    std::uint64_t last_age = 0;
+    std::uint64_t last_serial = 0;
     PoolStats stats;
 };
 

@@ -37,7 +37,7 @@ Memory build_sub_buffer(const Memory& parent, std::size_t element_size, MemFlags
         const ByteRange range = resolve_range(from, element_size, offset, len, "sub-buffer");
 
         const Ref<MemoryState> root = from.parent ? from.parent : Ref<MemoryState>(&from);
-        if (root->external && root->external->driver.has_no_parts && !root->transit) {
+        if (root->external && root->external->driver.forbids_sub_buffers && !root->transit) {
             throw Unsupported(
                 cat("this driver can't make a sub-buffer of ", root->external->name,
                     " while that is shared without a copy; wrap it with InteropPath::automatic"));

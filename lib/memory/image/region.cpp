@@ -166,6 +166,7 @@ Pitches resolve_pitches(const Triple& size, std::size_t rank, std::size_t pixel_
     }
     const auto times = [](std::size_t a, std::size_t b) { return checked_multiply(a, b, "the pitch"); };
     const auto [row, slice] = resolve_spacing(size, {row_pitch, slice_pitch});
+    // This throws if the size of the whole overflows.
     times(times(slice, pixel_bytes), size[2]);
     return {pixel_bytes, times(row, pixel_bytes), slice * pixel_bytes};
 }

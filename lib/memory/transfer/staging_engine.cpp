@@ -33,8 +33,8 @@ cl_int enqueue_part(const StagingEngine::Request& request, cl_command_queue queu
 
 } // namespace
 
-/// Takes each piece through two stages, in order: a read crosses the link and is then copied, and a write
-/// is copied first.
+/// Takes each piece through two stages, in order: a read crosses the device's link and is then copied, and a
+/// write is copied first.
 class StagingEngine::Transfer {
 public:
     Transfer(const Request& request, cl_command_queue queue, std::deque<Chunk>& chunks, CopyThreads& copiers,
