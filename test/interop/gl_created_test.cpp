@@ -90,18 +90,32 @@ TEST_CASE_FIXTURE(OnCreated, "a buffer that oclpp makes is an ordinary one of Op
     }
 }
 
-TEST_CASE_FIXTURE(OnCreated, "where both work, a small buffer is copied and a large one is shared") {
-    if (skipped(!on_nvidia() || path_under_test() != InteropPath::automatic || !can_take(InteropPath::shared),
-                "NVIDIA's choice of paths")) {
+TEST_CASE_FIXTURE(OnCreated, "where both work, a buffer is shared, but a small one is copied on NVIDIA") {
+    if (skipped(!can_take(InteropPath::shared) || !can_take(InteropPath::copied),
+                "a device that both shares and imports")) {
         return;
     }
-    CHECK(Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints(1U << 20U))).interop_path() ==
-          InteropPath::copied);
-    CHECK(Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints(4U << 20U))).interop_path() ==
+    const Context automatic = gl::context_from_current();
+    CHECK(Buffer<int>::from_gl_buffer(automatic, {}, gl_buffer(Ints(1U << 20U))).interop_path() ==
+          (on_nvidia() ? InteropPath::copied : InteropPath::shared));
+    CHECK(Buffer<int>::from_gl_buffer(automatic, {}, gl_buffer(Ints(4U << 20U))).interop_path() ==
           InteropPath::shared);
+}
 
+TEST_CASE_FIXTURE(OnCreated, "a buffer that is shared without a copy has sub-buffers, except on NVIDIA") {
+    const bool shares =
+        path_under_test() == InteropPath::automatic || path_under_test() == InteropPath::shared;
+    if (skipped(!shares || !can_take(InteropPath::shared), "a context that shares")) {
+        return;
+    }
     const auto direct = Buffer<int>::from_gl_buffer(queue, {}, gl_buffer(Ints{1, 2}), InteropPath::shared);
-    CHECK_FAILS_AS(Unsupported, direct.create_sub_buffer({}, 0, 1), "wrap it with InteropPath::automatic");
+    if (on_nvidia()) {
+        CHECK_FAILS_AS(Unsupported, direct.create_sub_buffer({}, 0, 1),
+                       "wrap it with InteropPath::automatic");
+    } else {
+        CHECK(direct.create_sub_buffer({}, 0, 1).mem_info<MemInfo::associated_memobject>() ==
+              direct.handle());
+    }
     {
         const auto held = gl::acquire(queue, direct);
         kernel("add").cmd().args(direct, 5).for_each(2).enq();

@@ -83,7 +83,6 @@ TEST_CASE_FIXTURE(OnGl, "textures of each format go both ways bit for bit") {
     };
     for (const Case& each : {Case{GL_R8, GL_RED, GL_UNSIGNED_BYTE, R8Unorm::format},
                              Case{GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, Rgba16Unorm::format},
-
                              Case{GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, Rgba8Uint::format},
                              Case{GL_RGBA32I, GL_RGBA_INTEGER, GL_INT, Rgba32Sint::format},
                              Case{GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, Rgba16Float::format},

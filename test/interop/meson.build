@@ -63,6 +63,7 @@ if 'gl' in module_deps
       'gl_3_3': [gl_test, [], {'MESA_GL_VERSION_OVERRIDE': '3.3'}],
       'gl_glx': [gl_test, [], under_glx],
       'gl_shared': [gl_test, ['gl_sharing'], {'OCLPP_TEST_PATH': 'shared'}],
+      'gl_shared_or_copied': [gl_test, ['importing', 'gl_sharing'], {}],
       'gl_imported': [gl_test, ['importing'], {}],
       'gl_copied': [gl_test, ['nvidia', 'importing', 'gl_sharing'], like_nvidia + {'OCLPP_TEST_PATH': 'copied'}],
       'gl_like_nvidia': [gl_test, ['nvidia', 'importing', 'gl_sharing'], like_nvidia + under_glx],

@@ -1,11 +1,9 @@
 #include "support/images.hpp"
 
-#include <bit>
-
 namespace oclpp::test {
 namespace {
 
-struct Short565 {
+struct TooSmallPixel {
     static constexpr ImageFormat format{ChannelOrder::rgba, ChannelType::unorm16};
     std::uint16_t bits;
 };
@@ -86,7 +84,7 @@ TEST_CASE_FIXTURE(OnQueue, "an unsupported format lists near ones") {
                    queue.device().name(), "image2d of format Rgb32Float", "the nearest are Rgba32Float, ");
     CHECK_FAILS(Image<>::builder().queue(queue).format({ChannelOrder{7}, ChannelType::uint8}).dims(1).build(),
                 "order 7");
-    CHECK_FAILS(Image<Short565>::builder().queue(queue).dims(1).build(), "has 8 bytes",
+    CHECK_FAILS(Image<TooSmallPixel>::builder().queue(queue).dims(1).build(), "has 8 bytes",
                 "the pixel type has 2");
 }
 
