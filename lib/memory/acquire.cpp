@@ -9,10 +9,12 @@ namespace oclpp {
 using namespace detail;
 namespace {
 
+/// Whether an acquire copies the contents, on a path that copies.
 bool fetches(const MemoryState& memory) {
     return !has_any(memory.flags, MemFlags::write_only);
 }
 
+/// The same for a release.
 bool stores(const MemoryState& memory) {
     return !has_any(memory.flags, MemFlags::read_only);
 }
@@ -38,7 +40,7 @@ struct ObjectsHandover final : Handover {
 
     void end(bool keep) override {
         // One object's failure must not cost the others their contents.
-        std::exception_ptr failure = why_spoiled;
+        std::exception_ptr failure = failed_check;
         for (const Ref<MemoryState>& memory : objects) {
             Ownership& ownership = *memory->tracker->ownership;
             try {
@@ -63,13 +65,14 @@ struct ObjectsHandover final : Handover {
     /// Whether a release is to copy the contents to their owner, on a path that copies.
     [[nodiscard]] bool gives_back(const MemoryState& memory) const {
         return stores(memory) && !discards && memory.tracker->ownership->is_loaded &&
-               std::ranges::count(spoiled, &memory) == 0;
+               std::ranges::count(not_copied_back, &memory) == 0;
     }
 
     std::vector<Ref<MemoryState>> objects;
-    /// For a release, those that get nothing back, and the error to end with, if any.
-    std::vector<const MemoryState*> spoiled;
-    std::exception_ptr why_spoiled;
+    /// For a release, the objects whose owner keeps the contents that it has.
+    std::vector<const MemoryState*> not_copied_back;
+    /// What a release throws at its end, if an object has changed since it was wrapped.
+    std::exception_ptr failed_check;
 };
 
 /// Copies between ordinary memory and where its owner can reach the contents. Other memory needs no copy.
@@ -84,8 +87,9 @@ void copy_contents(Issue& issue, MemoryState& memory, bool inwards) {
         const ImageRef image{memory, *memory.image};
         const PixelBox all{.size = memory.image->extent.padded(1)};
         if (transit == nullptr) {
-            transfer_pixels(issue, direction, memory, all,
-                            {memory.image->pixel_bytes, host.row_pitch, host.slice_pitch}, host.data);
+            const std::size_t row = host.row_pitch != 0 ? host.row_pitch : image.shape.row_bytes;
+            const std::size_t slice = host.slice_pitch != 0 ? host.slice_pitch : row * all.size[1];
+            image.transfer(issue, direction, all, {image.shape.pixel_bytes, row, slice}, host.data);
         } else {
             inwards ? image.copy_in(issue, all, transit) : image.copy_out(issue, all, transit);
         }
@@ -182,19 +186,19 @@ struct HandoverOp final : Cloneable<HandoverOp> {
     }
 
     void check_object(const MemoryState& memory) const {
-        memory.external->check_thread();
+        memory.external->check_reachable();
         try {
-            memory.external->check();
+            memory.external->check_unchanged();
         } catch (const Error&) {
             if (acquires) {
                 throw;
             }
-            // Refusing would leave it, and the others, held for ever.
-            handover->spoiled.push_back(&memory);
-            handover->why_spoiled = std::current_exception();
+            // Refusing would leave it, and the others, acquired for ever.
+            handover->not_copied_back.push_back(&memory);
+            handover->failed_check = std::current_exception();
         }
         if (cut_short && !fetches(memory)) {
-            handover->spoiled.push_back(&memory);
+            handover->not_copied_back.push_back(&memory);
         }
     }
 
@@ -223,7 +227,7 @@ void send_on(const Queue& queue, Operation* command, Site site) {
     submit(std::move(operation), site);
 }
 
-/// So that the release doesn't wait for an event that nobody is left to finish.
+/// Keeps the release from waiting for an event that nobody is left to finish.
 void cancel_held_commands(const Queue& queue, const std::vector<Memory>& objects) {
     std::vector<Tracker*> trackers;
     std::ranges::transform(objects, std::back_inserter(trackers),
@@ -271,22 +275,21 @@ Acquisition::~Acquisition() {
         hand_back(objects_);
     });
     // If one of several was refused, the others still go back.
-    for (const Memory& memory : std::span(objects_).first(objects_.size() > 1 ? objects_.size() : 0)) {
-        reporting([&] { hand_back({memory}); });
+    if (objects_.size() > 1) {
+        for (const Memory& memory : objects_) {
+            reporting([&] { hand_back({memory}); });
+        }
     }
 }
 
 void Acquisition::release(Site site) {
-    // After a refusal, such as for a live map, they are still held and it can be tried again.
-    const auto forget_released = [this] {
-        std::erase_if(objects_, [](const Memory& memory) { return !is_acquired(memory); });
-    };
     try {
         if (!objects_.empty()) {
             send_on(queue_, make_release(api_, objects_), site);
         }
     } catch (...) {
-        forget_released();
+        // After a refusal, such as for a live map, the release can be tried again for what is still acquired.
+        std::erase_if(objects_, [](const Memory& memory) { return !is_acquired(memory); });
         throw;
     }
     objects_.clear();
