@@ -1,5 +1,6 @@
 #include "arguments/formula.hpp"
 
+#include "data/text.hpp"
 #include "options.hpp"
 
 #include <fmt/core.h>
@@ -11,20 +12,21 @@
 namespace oclpp::cli {
 namespace {
 
-constexpr std::string_view word_characters =
-    "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 constexpr std::size_t longest_formula = 1000;
 
 // NOLINTBEGIN(misc-no-recursion): the length of a formula is limited
-/// It computes in doubles, and refuses what those don't hold exactly.
+/// Parses a formula by recursive descent. It computes in doubles, and refuses what those don't hold exactly.
 class Formula {
 public:
     Formula(std::string_view text, const Choice& choice, std::string_view what)
         : text_(text), rest_(text), choice_(choice), what_(what) {}
 
     std::int64_t value() {
-        const double result = text_.size() <= longest_formula ? comparison() : 0;
-        if (!take("") || !rest_.empty()) {
+        if (text_.size() > longest_formula) {
+            refuse();
+        }
+        const double result = comparison();
+        if (!rest_.empty()) {
             refuse();
         }
         return static_cast<std::int64_t>(result);
@@ -39,9 +41,7 @@ private:
 
     bool take(std::string_view token) {
         rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
-        const bool is_next = rest_.starts_with(token);
-        rest_.remove_prefix(is_next ? token.size() : 0);
-        return is_next;
+        return data::take_prefix(rest_, token);
     }
 
     [[nodiscard]] double exact(double number) const {
@@ -57,13 +57,10 @@ private:
         for (const std::string_view sign : {"<=", ">=", "==", "!=", "<", ">"}) {
             if (take(sign)) {
                 const double right = sum();
-                const bool if_less = sign[0] == '<' || sign == "!=";
-                const bool if_greater = sign[0] == '>' || sign == "!=";
-                const bool if_equal = sign.ends_with('=') && sign != "!=";
-                return (left < right && if_less) || (left > right && if_greater) ||
-                               (left == right && if_equal)
-                           ? 1
-                           : 0;
+                const bool holds = (left < right && (sign[0] == '<' || sign == "!=")) ||
+                                   (left > right && (sign[0] == '>' || sign == "!=")) ||
+                                   (left == right && sign.ends_with('=') && sign != "!=");
+                return holds ? 1 : 0;
             }
         }
         return left;
@@ -108,7 +105,7 @@ private:
             }
             return inner;
         }
-        const std::string_view word = rest_.substr(0, rest_.find_first_not_of(word_characters));
+        const std::string_view word = data::leading_word(rest_);
         std::int64_t number = 0;
         if (std::ranges::count(choice_.values, word, &decltype(Choice::values)::value_type::first) != 0) {
             number = choice_[word];
@@ -135,7 +132,7 @@ std::int64_t evaluate(std::string_view formula, const Choice& choice, std::strin
 
 bool mentions(std::string_view text, std::string_view name) {
     while (!text.empty()) {
-        const std::string_view word = text.substr(0, text.find_first_not_of(word_characters));
+        const std::string_view word = data::leading_word(text);
         if (word == name) {
             return true;
         }

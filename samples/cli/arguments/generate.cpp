@@ -40,8 +40,4 @@ data::Array random_array(Scalar scalar, data::Shape shape, unsigned seed) {
     });
 }
 
-data::Array computed_array(Scalar scalar, data::Shape shape, std::function<double()> next) {
-    return generate(scalar, std::move(shape), [next = std::move(next)](auto) { return next(); });
-}
-
 } // namespace oclpp::cli

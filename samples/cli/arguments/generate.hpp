@@ -1,6 +1,6 @@
 #pragma once
 
-// Made-up numbers. Each is the same in every run.
+// The data of iota:N and random:N, which is the same in every run.
 
 #include "data/array.hpp"
 
@@ -10,7 +10,5 @@ namespace oclpp::cli {
 data::Array counting_array(Scalar scalar, data::Shape shape);
 /// Floats in [0, 1), and integers over their whole range.
 data::Array random_array(Scalar scalar, data::Shape shape, unsigned seed);
-/// What `next` gives, call by call. It must fit `scalar`.
-data::Array computed_array(Scalar scalar, data::Shape shape, std::function<double()> next);
 
 } // namespace oclpp::cli

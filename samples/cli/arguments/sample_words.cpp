@@ -2,21 +2,20 @@
 
 #include "arguments/numbers.hpp"
 #include "data/file.hpp"
+#include "data/text.hpp"
 #include "options.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace oclpp::cli {
 namespace {
 
-/// A path such as "./a=b.csv" has none.
+/// Whether `word` starts with "NAME=". A path such as "./a=b.csv" does not.
 bool has_name(std::string_view word) {
-    const auto end =
-        std::ranges::find_if(word, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
-    return end != word.begin() && end != word.end() && *end == '=';
+    const std::size_t length = data::leading_word(word).size();
+    return length != 0 && word.substr(length).starts_with('=');
 }
 
 } // namespace
@@ -41,9 +40,8 @@ Assignments assigned(const std::vector<std::string>& words, const std::vector<st
     Assignments all;
     std::vector<std::string> free = names;
     for (const std::string& word : words) {
-        const std::string& name = all.emplace_back(has_name(word) ? split_assignment(word, option)
-                                                                  : Assignments::value_type("", word))
-                                      .first;
+        all.push_back(has_name(word) ? split_assignment(word, option) : Assignments::value_type("", word));
+        const std::string& name = all.back().first;
         if (!name.empty() && std::ranges::count(names, name) == 0) {
             throw UsageError(fmt::format("{}: there is no '{}'; the sample has {}", option, name, known));
         }

@@ -1,5 +1,6 @@
 #include "arguments/sampler_argument.hpp"
 
+#include "data/text.hpp"
 #include "options.hpp"
 
 #include <fmt/core.h>
@@ -20,9 +21,7 @@ Sampler parse_sampler(const Context& context, std::string_view text, std::string
     std::optional<FilterMode> filter;
     std::optional<Addressing> addressing;
     bool normalized = false;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::string_view word = text.substr(start, text.find(',', start) - start);
-        start += word.size() + 1;
+    for (const std::string_view word : data::split(text, ",")) {
         const auto mode = std::ranges::find_if(modes, [&](const auto& entry) { return entry.first == word; });
         if ((word == "nearest" || word == "linear") && !filter) {
             filter = word == "linear" ? FilterMode::linear : FilterMode::nearest;

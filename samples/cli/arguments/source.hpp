@@ -19,7 +19,7 @@ struct Source {
     /// own type, if it has one. For zeros there is no reader.
     [[nodiscard]] data::Array open(Scalar scalar, std::size_t width) const;
     [[nodiscard]] bool is(data::Format format) const { return kind == Kind::file && file.format == format; }
-    [[nodiscard]] bool is_table() const { return kind == Kind::file && file.format >= data::Format::csv; }
+    [[nodiscard]] bool is_table() const { return kind == Kind::file && data::is_table(file.format); }
 
     Kind kind = Kind::zeros;
     /// Of generated data, in elements.

@@ -4,7 +4,6 @@
 #include "commands/commands.hpp"
 #include "commands/launches.hpp"
 #include "commands/session.hpp"
-#include "data/scalars.hpp"
 #include "results/outputs.hpp"
 #include "results/standard_output.hpp"
 
@@ -69,8 +68,7 @@ double tolerance_of(const Options& options) {
     if (options.expects.empty()) {
         throw UsageError("--tolerance needs an --expect");
     }
-    const auto tolerance =
-        data::load<double>(parse_value(options.tolerance, element_type<double>(), "--tolerance").data());
+    const auto tolerance = parse_as<double>(options.tolerance, "--tolerance");
     if (!std::isfinite(tolerance) || tolerance < 0) {
         throw UsageError(
             fmt::format("--tolerance takes a finite number from 0 up, not '{}'", options.tolerance));

@@ -6,7 +6,7 @@
 #include "commands/launches.hpp"
 #include "commands/session.hpp"
 #include "data/output.hpp"
-#include "data/scalars.hpp"
+#include "data/text.hpp"
 #include "results/progress.hpp"
 #include "results/standard_output.hpp"
 #include "results/tuning_report.hpp"
@@ -22,19 +22,6 @@
 namespace oclpp::cli {
 namespace {
 
-std::vector<std::string> between_commas(const std::string& text) {
-    std::vector<std::string> parts(1);
-    for (const char c : text) {
-        c == ',' ? void(parts.emplace_back()) : parts.back().push_back(c);
-    }
-    return parts;
-}
-
-template <class Number>
-Number number_in(const std::string& text, std::string_view what) {
-    return data::load<Number>(parse_value(text, element_type<Number>(), what).data());
-}
-
 /// A name is a macro, unless it has a small letter and the launch uses it.
 bool is_macro(const Options& options, const std::string& name) {
     const std::string launch = fmt::format("{} {} {} {}", options.global, options.local, options.for_each,
@@ -43,16 +30,17 @@ bool is_macro(const Options& options, const std::string& name) {
 }
 
 /// The options of `oclpp run` for one variant.
-Options with_choice(Options options, const Choice& choice) {
-    const Options given = options;
-    const auto has_name = [&](const std::string& text) {
+Options with_choice(const Options& given, const Choice& choice) {
+    Options options = given;
+    const auto has_name = [&](std::string_view text) {
         return std::ranges::any_of(choice.values,
                                    [&](const auto& entry) { return mentions(text, entry.first); });
     };
     const auto computed = [&](const std::string& list, std::string_view what) {
-        std::vector<std::string> parts = between_commas(list);
-        for (std::string& part : parts) {
-            part = has_name(part) ? std::to_string(evaluate(part, choice, what)) : part;
+        std::vector<std::string> parts;
+        for (const std::string_view part : data::split(list, ",")) {
+            parts.push_back(has_name(part) ? std::to_string(evaluate(part, choice, what))
+                                           : std::string(part));
         }
         return fmt::format("{}", fmt::join(parts, ","));
     };
@@ -116,8 +104,8 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
     for (const std::string& word : options.tries) {
         const auto [name, list] = split_assignment(word, "--try");
         std::vector<std::int64_t> values;
-        for (const std::string& part : between_commas(list)) {
-            values.push_back(number_in<std::int64_t>(part, "--try " + name));
+        for (const std::string_view part : data::split(list, ",")) {
+            values.push_back(parse_as<std::int64_t>(part, "--try " + name));
         }
         is_macro(options, name) ? tuner.define(name, values) : tuner.vary(name, values);
         first.values.emplace_back(name, values.front());
@@ -165,10 +153,10 @@ void tune(const Options& options) {
     const Queue queue = open_queue(options);
     TunerBuilder tuner = is_file ? file_tuner(options, queue) : sample_tuner(options, queue);
     if (!options.tolerance.empty()) {
-        tuner.tolerance(number_in<double>(options.tolerance, "--tolerance"));
+        tuner.tolerance(parse_as<double>(options.tolerance, "--tolerance"));
     }
     if (!options.time_limit.empty()) {
-        tuner.time_limit_seconds(number_in<double>(options.time_limit, "--time-limit"));
+        tuner.time_limit_seconds(parse_as<double>(options.time_limit, "--time-limit"));
     }
     if (!options.max_trials.empty()) {
         tuner.max_trials(parse_count(options.max_trials, "--max-trials"));

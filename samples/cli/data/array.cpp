@@ -55,11 +55,7 @@ std::size_t Array::size_bytes() const {
 }
 
 std::string shape_text(const Shape& shape) {
-    std::string text;
-    for (const std::size_t len : shape) {
-        text += fmt::format("{}{}", text.empty() ? "" : ", ", len);
-    }
-    return fmt::format("({}{})", text, shape.size() == 1 ? "," : "");
+    return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
 std::string place_text(const Shape& shape, std::size_t index) {

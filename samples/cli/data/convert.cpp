@@ -93,19 +93,6 @@ Array retyped(Array source, Scalar to) {
     return result;
 }
 
-Array as_fractions(Array picture) {
-    Array result = retyped(std::move(picture), Scalar::f64);
-    result.read = in_blocks(
-        result.size_bytes(), sizeof(double),
-        [read = std::move(result.read), white = result.white](std::size_t, std::span<std::byte> out) {
-            read(out);
-            for (std::size_t i = 0; i < out.size() / sizeof(double); ++i) {
-                store(load<double>(out.data(), i) / white, out.data(), i);
-            }
-        });
-    return result;
-}
-
 } // namespace
 
 bool narrow_to_half(double value, half& result) {
@@ -120,8 +107,11 @@ bool narrow_to_half(double value, half& result) {
 }
 
 Array converted(Array array, Scalar to) {
-    const bool scaled = array.white != 0 && !is_float(array.scalar) && is_float(to);
-    return retyped(scaled ? as_fractions(std::move(array)) : std::move(array), to);
+    if (const unsigned white = array.white; white != 0 && !is_float(array.scalar) && is_float(to)) {
+        array = transformed(retyped(std::move(array), Scalar::f64),
+                            [white](double level) { return level / white; });
+    }
+    return retyped(std::move(array), to);
 }
 
 } // namespace oclpp::data

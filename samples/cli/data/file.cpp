@@ -37,9 +37,9 @@ std::optional<FileName> FileName::parse(const std::string& text) {
         return FileName{text, *format, {}};
     }
     for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
-        if (const auto format = format_of(std::string_view(text).substr(0, colon));
-            format >= Format::csv || (format == Format::png && text.substr(colon) == ":index")) {
-            return FileName{text.substr(0, colon), format.value_or(Format::csv), text.substr(colon + 1)};
+        const auto format = format_of(std::string_view(text).substr(0, colon));
+        if (format && (is_table(*format) || (*format == Format::png && text.substr(colon) == ":index"))) {
+            return FileName{text.substr(0, colon), *format, text.substr(colon + 1)};
         }
     }
     return std::nullopt;

@@ -9,7 +9,11 @@ namespace oclpp::data {
 
 enum class Format : std::uint8_t { npy, bin, png, csv, tsv, txt };
 
-/// For messages.
+inline bool is_table(Format format) {
+    return format >= Format::csv;
+}
+
+/// The list that messages give.
 inline constexpr std::string_view known_extensions = ".npy, .csv, .tsv, .txt, .bin or .png";
 
 /// A file, as the command line names it: "PATH", "PATH:COLUMNS" for a table, or "PATH:index" for a picture.

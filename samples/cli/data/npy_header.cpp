@@ -1,6 +1,7 @@
 #include "data/npy_header.hpp"
 
 #include "data/npy.hpp"
+#include "data/text.hpp"
 
 #include <fmt/core.h>
 
@@ -23,9 +24,7 @@ public:
 
     bool take(std::string_view token) {
         skip_space();
-        const bool found = rest_.starts_with(token);
-        rest_.remove_prefix(found ? token.size() : 0);
-        return found;
+        return take_prefix(rest_, token);
     }
 
     void expect(std::string_view token) {

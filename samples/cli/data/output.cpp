@@ -25,7 +25,9 @@ struct OutputFile::State {
         }
     }
     void check(const std::ios& used) const {
-        check({used ? 0 : (errno != 0 ? errno : EIO), std::generic_category()}); // NOLINT(*-nested-*)
+        if (!used) {
+            check({errno != 0 ? errno : EIO, std::generic_category()});
+        }
     }
 };
 

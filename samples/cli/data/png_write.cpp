@@ -14,19 +14,12 @@ namespace {
 /// Floats from 0 to 1 as whole numbers from 0 to `white`. `clamped` counts those that were further outside
 /// than rounding explains.
 Array quantized(Array fractions, double white, std::size_t& clamped) {
-    Array result = converted(std::move(fractions), Scalar::f64);
-    result.read =
-        in_blocks(result.size_bytes(), sizeof(double),
-                  [read = std::move(result.read), white, &clamped](std::size_t, std::span<std::byte> out) {
-                      read(out);
-                      for (std::size_t i = 0; i < out.size() / sizeof(double); ++i) {
-                          const double level = std::nearbyint(load<double>(out.data(), i) * white);
-                          const double kept = level > 0 ? std::min(level, white) : 0;
-                          clamped += kept == level ? 0 : 1;
-                          store(kept, out.data(), i);
-                      }
-                  });
-    return result;
+    return transformed(converted(std::move(fractions), Scalar::f64), [white, &clamped](double fraction) {
+        const double level = std::nearbyint(fraction * white);
+        const double kept = level > 0 ? std::min(level, white) : 0;
+        clamped += kept == level ? 0 : 1;
+        return kept;
+    });
 }
 
 void collect(png_structp png, png_bytep bytes, std::size_t count) {

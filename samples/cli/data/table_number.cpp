@@ -18,18 +18,13 @@ std::string_view take_digits(std::string_view& text) {
     return digits;
 }
 
-bool take(std::string_view& text, std::string_view start) {
-    const bool found = text.starts_with(start);
-    text.remove_prefix(found ? start.size() : 0);
-    return found;
-}
-
 /// No-break (in UTF-8 and Latin-1), narrow no-break, thin and plain spaces.
 constexpr std::array<std::string_view, 5> unicode_spaces{"\xC2\xA0", "\xA0", "\xE2\x80\xAF", "\xE2\x80\x89",
                                                          " "};
 
 bool take_space(std::string_view& text) {
-    return std::ranges::any_of(unicode_spaces, [&](std::string_view space) { return take(text, space); });
+    return std::ranges::any_of(unicode_spaces,
+                               [&](std::string_view space) { return take_prefix(text, space); });
 }
 
 template <class T>
@@ -44,10 +39,10 @@ Parsed parse_whole_text(std::string_view text, T& value) {
 /// Reads "12.0" or "1.2e1" digit by digit, since a double holds too few of them.
 Parsed parse_magnitude(std::string_view text, std::uint64_t& value) {
     const std::string_view whole = take_digits(text);
-    const std::string_view fraction = take(text, ".") ? take_digits(text) : "";
+    const std::string_view fraction = take_prefix(text, ".") ? take_digits(text) : "";
     int exponent = 0;
     Parsed state = text.empty() ? Parsed::ok : Parsed::no_number;
-    if (take(text, "e") || take(text, "E")) {
+    if (take_prefix(text, "e") || take_prefix(text, "E")) {
         state =
             parse_whole_text(text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0), exponent);
     }
@@ -77,8 +72,7 @@ Parsed parse_magnitude(std::string_view text, std::uint64_t& value) {
 /// one division rounds correctly, in a fraction of the time that the general way takes.
 template <std::floating_point T>
 bool parse_short(std::string_view text, T& value) {
-    const bool negative = text.starts_with('-');
-    text.remove_prefix(negative ? 1 : 0);
+    const bool negative = take_prefix(text, "-");
     if (text.empty() || text.size() > std::numeric_limits<T>::digits10 + std::size_t{1} ||
         (text.size() == 1 && text[0] == '.')) {
         return false;
@@ -116,7 +110,7 @@ Parsed parse_number(std::string_view text, T& value) {
     if (const Parsed state = parse_whole_text(text, value); state != Parsed::no_number) {
         return state;
     }
-    const bool negative = take(text, "-");
+    const bool negative = take_prefix(text, "-");
     std::uint64_t magnitude = 0;
     const Parsed state = parse_magnitude(text, magnitude);
     const std::uint64_t most = negative ? 0 - static_cast<std::uint64_t>(std::numeric_limits<T>::min())
@@ -135,7 +129,7 @@ Parsed parse(std::string_view text, std::byte* out) {
 
 /// Returns whether it was a minus.
 bool take_sign(std::string_view& text) {
-    return !take(text, "+") && (take(text, "-") || take(text, "\xE2\x88\x92"));
+    return !take_prefix(text, "+") && (take_prefix(text, "-") || take_prefix(text, "\xE2\x88\x92"));
 }
 
 /// Moves the digits before the decimal mark to `out`, and returns false if they are grouped wrongly.
@@ -145,8 +139,8 @@ bool take_grouped(std::string_view& text, char mark, std::string& out) {
     std::string_view used;
     while (!text.empty() && text[0] != mark) {
         std::string_view rest = text;
-        if (!take(rest, mark == '.' ? "," : ".") && !take(rest, "'") && !take(rest, "\xE2\x80\x99") &&
-            !take_space(rest)) {
+        if (!take_prefix(rest, mark == '.' ? "," : ".") && !take_prefix(rest, "'") &&
+            !take_prefix(rest, "\xE2\x80\x99") && !take_space(rest)) {
             break;
         }
         const std::string_view grouping = text.substr(0, text.size() - rest.size());

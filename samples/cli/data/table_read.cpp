@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <numeric>
 
 namespace oclpp::data {
 namespace {
@@ -233,7 +234,7 @@ private:
     void settle_mark(std::size_t column) {
         const std::string_view cell = rows_.cells()[column];
         std::vector<std::size_t> all(columns_);
-        std::ranges::generate(all, [next = std::size_t{0}]() mutable { return next++; });
+        std::iota(all.begin(), all.end(), std::size_t{0});
         // Other columns may hold dates such as 01.02, so they count only where the separator agrees.
         if (!is_number(cell) || find_mark(chosen_, ".,") ||
             find_mark(all, layout_.separator == ',' ? "." : ",")) {

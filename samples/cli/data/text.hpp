@@ -1,5 +1,8 @@
 #pragma once
 
+// Helpers for text. The library has some like them, but they are private, and the command uses only its
+// public headers.
+
 #include <algorithm>
 #include <cctype>
 #include <string>
@@ -13,6 +16,19 @@ inline bool is_digit(char c) {
 
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
+}
+
+/// Removes `prefix` if `text` starts with it, and returns whether it did.
+inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+    const bool found = text.starts_with(prefix);
+    text.remove_prefix(found ? prefix.size() : 0);
+    return found;
+}
+
+/// The letters, digits and underscores that `text` starts with.
+inline std::string_view leading_word(std::string_view text) {
+    return {text.begin(),
+            std::ranges::find_if(text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; })};
 }
 
 inline std::string lowered(std::string_view text) {

@@ -1,21 +1,17 @@
 #include "measure/task.hpp"
 
 #include "data/from_chars.hpp"
+#include "data/scalars.hpp"
 
 #include <cmath>
 
 namespace oclpp::measure {
 namespace {
 
-std::string name_of(Scalar scalar) {
-    return ElementType{scalar, 1, 0}.name();
-}
+using data::name_of;
+using data::size_of;
 
-std::size_t size_of(Scalar scalar) {
-    return Numbers::with(scalar, [](auto zero) { return sizeof zero; });
-}
-
-/// The greatest size_t if it overflows.
+/// `factor` times all of the lengths, or the greatest size_t if that overflows.
 std::size_t product_of(const Shape& shape, std::size_t factor) {
     for (const std::size_t len : shape) {
         factor = len != 0 && factor > SIZE_MAX / len ? SIZE_MAX : factor * len;

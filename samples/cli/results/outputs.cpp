@@ -86,7 +86,7 @@ void Outputs::write(const DeviceArrays& arrays) const {
             data::write_table(numbers, array.type.width, data::spaces, print);
             continue;
         }
-        if (file.format >= data::Format::csv && numbers.shape.size() == 1 && array.type.width > 1) {
+        if (data::is_table(file.format) && numbers.shape.size() == 1 && array.type.width > 1) {
             numbers.shape = {array.len(), array.type.width};
         }
         Progress progress("writing " + file.path, numbers.size_bytes());
