@@ -43,9 +43,21 @@ void run(const Options& options) {
     }
 }
 
+/// Adds an option that takes one word. The help shows that word as `form`.
+CLI::Option* add_value(CLI::App& command, const char* name, const char* form, std::string& value,
+                       const char* help) {
+    return command.add_option(name, value, help)->type_name(form);
+}
+
+/// Adds an option that may be repeated, and takes one word each time.
+CLI::Option* add_list(CLI::App& command, const char* name, const char* form, std::vector<std::string>& list,
+                      const char* help) {
+    return command.add_option(name, list, help)->type_name(form)->allow_extra_args(false);
+}
+
 void add_device(CLI::App& command, Options& options) {
-    command.add_option("--device", options.device, "gpu, cpu, an index, PLATFORM:DEVICE, or part of a name")
-        ->type_name("SPEC");
+    add_value(command, "--device", "SPEC", options.device,
+              "gpu, cpu, an index, PLATFORM:DEVICE, or part of a name");
 }
 
 void add_json(CLI::App& command, Options& options) {
@@ -53,61 +65,49 @@ void add_json(CLI::App& command, Options& options) {
 }
 
 void add_tuning(CLI::App& command, Options& options) {
-    command.add_option("--tuning", options.tuning, "A sample's algorithm: automatic, cpu, gpu or nvidia")
-        ->type_name("WHICH");
+    add_value(command, "--tuning", "WHICH", options.tuning,
+              "A sample's algorithm: automatic, cpu, gpu or nvidia");
 }
 
 void add_build_options(CLI::App& command, Options& options) {
-    command.add_option("-I", options.include_dirs, "A folder to search for includes")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
-    command.add_option("-D", options.defines, "A macro")->type_name("K=V")->allow_extra_args(false);
-    command.add_option("--option", options.build_options, "Options for the compiler, such as -cl-std=CL2.0")
-        ->type_name("TEXT")
-        ->allow_extra_args(false);
+    add_list(command, "-I", "DIR", options.include_dirs, "A folder to search for includes");
+    add_list(command, "-D", "K=V", options.defines, "A macro");
+    add_list(command, "--option", "TEXT", options.build_options,
+             "Options for the compiler, such as -cl-std=CL2.0");
     add_device(command, options);
 }
 
 void add_work_sizes(CLI::App& command, Options& options) {
-    const auto add = [&](const char* name, std::string& size, const char* help) {
-        return command.add_option(name, size, help)->type_name("X,Y,Z");
-    };
-    auto* each = add("--for-each", options.for_each, "Independent items; by default the buffers' length");
-    add("--global", options.global, "The global work size")->excludes(each);
-    add("--local", options.local, "The local work size")->excludes(each);
-    add("--offset", options.offset, "The first global id");
+    auto* each = add_value(command, "--for-each", "X,Y,Z", options.for_each,
+                           "Independent items; by default the buffers' length");
+    add_value(command, "--global", "X,Y,Z", options.global, "The global work size")->excludes(each);
+    add_value(command, "--local", "X,Y,Z", options.local, "The local work size")->excludes(each);
+    add_value(command, "--offset", "X,Y,Z", options.offset, "The first global id");
 }
 
-/// Those for outputs and samples only with `for_run`.
+/// Adds the help's group "Data", so it comes last. The options for outputs and samples need `for_run`.
 void add_data_options(CLI::App& command, Options& options, bool for_run) {
-    const auto add = [&](const char* name, std::vector<std::string>& list, const char* type,
-                         const char* help) {
-        return command.add_option(name, list, help)->type_name(type)->group("Data");
-    };
-    add("--arg", options.args, "NAME=VALUE", "A kernel's argument, or a sample's setting");
+    command.option_defaults()->group("Data");
+    add_list(command, "--arg", "NAME=VALUE", options.args, "A kernel's argument, or a sample's setting")
+        ->allow_extra_args();
     if (for_run) {
-        add("--in", options.ins, "[NAME=]VALUE", "A sample's input")->allow_extra_args(false);
-        add("--type", options.types, "[NAME=]TYPE", "The type of a sample's input, such as float or uint")
-            ->allow_extra_args(false);
-        add("--out", options.outs, "[NAME=]PATH", "Save a buffer or an image; - prints it, one value a line")
-            ->allow_extra_args(false);
-        add("--expect", options.expects, "NAME=FILE",
-            "Fail unless a buffer or an image holds this afterwards")
-            ->allow_extra_args(false);
+        add_list(command, "--in", "[NAME=]VALUE", options.ins, "A sample's input");
+        add_list(command, "--type", "[NAME=]TYPE", options.types,
+                 "The type of a sample's input, such as float or uint");
+        add_list(command, "--out", "[NAME=]PATH", options.outs,
+                 "Save a buffer or an image; - prints it, one value a line");
+        add_list(command, "--expect", "NAME=FILE", options.expects,
+                 "Fail unless a buffer or an image holds this afterwards");
     }
-    command
-        .add_option("--tolerance", options.tolerance,
-                    "How far a number may be off; for floats above 1, relative")
-        ->type_name("T")
-        ->group("Data");
-    add("--format", options.formats, "NAME=FORMAT", "An image's pixels, such as Rgba8Unorm or R32Float")
-        ->allow_extra_args(false);
-    add("--separator", options.separators, "[NAME=]WHICH",
-        "In text: comma, semicolon, tab, space, pipe or none")
-        ->allow_extra_args(false);
-    add("--decimal", options.decimals, "[NAME=]MARK", "In text: point or comma")->allow_extra_args(false);
-    add("--lines", options.lines, "[NAME=]FIRST-[LAST]", "In text: the lines that hold the numbers")
-        ->allow_extra_args(false);
+    add_value(command, "--tolerance", "T", options.tolerance,
+              "How far a number may be off; for floats above 1, relative");
+    add_list(command, "--format", "NAME=FORMAT", options.formats,
+             "An image's pixels, such as Rgba8Unorm or R32Float");
+    add_list(command, "--separator", "[NAME=]WHICH", options.separators,
+             "In text: comma, semicolon, tab, space, pipe or none");
+    add_list(command, "--decimal", "[NAME=]MARK", options.decimals, "In text: point or comma");
+    add_list(command, "--lines", "[NAME=]FIRST-[LAST]", options.lines,
+             "In text: the lines that hold the numbers");
 }
 
 constexpr const char* run_footer = R"(A VALUE is
@@ -136,14 +136,14 @@ Examples:
 void add_run_options(CLI::App& command, Options& options) {
     command.add_option("target", options.target, "A sample's name, or a .cl file")->required();
     command.add_option("kernels", options.kernels, "The kernels to run in a row, if the file has several");
-    command.add_option("--n", options.n, "A sample's size, such as 1000 or 2^20")->type_name("N");
+    add_value(command, "--n", "N", options.n, "A sample's size, such as 1000 or 2^20");
     add_tuning(command, options);
     add_work_sizes(command, options);
     command.add_flag("--check{1}", options.checks,
                      "Checked mode; --check=WHICH takes bounds, uninitialized, constness, nan and leaks");
-    command.add_option("--repeat", options.repeat, "Time so many runs of a file, each on the same inputs")
-        ->type_name("N");
-    command.add_option("--trace", options.trace, "Write a timeline, which Perfetto opens")->type_name("FILE");
+    add_value(command, "--repeat", "N", options.repeat,
+              "Time so many runs of a file, each on the same inputs");
+    add_value(command, "--trace", "FILE", options.trace, "Write a timeline, which Perfetto opens");
     add_build_options(command, options);
     add_json(command, options);
     add_data_options(command, options, true);
@@ -154,22 +154,15 @@ void add_tune_options(CLI::App& command, Options& options) {
     command.add_option("target", options.target, "A .cl file, or the sample histogram, transpose or sgemm")
         ->required();
     command.add_option("kernel", options.kernels, "The kernel, if the file has several");
-    command
-        .add_option("--try", options.tries,
-                    "A macro or a launch parameter, and its values; the first is the trusted one")
-        ->type_name("NAME=V1,V2,...")
-        ->allow_extra_args(false);
-    command.add_option("--only-if", options.conditions, "A condition on the names, such as 'A * B <= 256'")
-        ->type_name("FORMULA")
-        ->allow_extra_args(false);
-    command.add_option("--time-limit", options.time_limit, "Begin no variant after so many seconds")
-        ->type_name("S");
-    command
-        .add_option("--max-trials", options.max_trials, "By default a tenth of the variants, from 100 to 500")
-        ->type_name("N");
-    command.add_option("--seed", options.seed, "For the search in a large space")->type_name("N");
-    command.add_option("--export", options.export_file, "Add the winner to a file of results")
-        ->type_name("FILE");
+    add_list(command, "--try", "NAME=V1,V2,...", options.tries,
+             "A macro or a launch parameter, and its values; the first is the trusted one");
+    add_list(command, "--only-if", "FORMULA", options.conditions,
+             "A condition on the names, such as 'A * B <= 256'");
+    add_value(command, "--time-limit", "S", options.time_limit, "Begin no variant after so many seconds");
+    add_value(command, "--max-trials", "N", options.max_trials,
+              "By default a tenth of the variants, from 100 to 500");
+    add_value(command, "--seed", "N", options.seed, "For the search in a large space");
+    add_value(command, "--export", "FILE", options.export_file, "Add the winner to a file of results");
     add_tuning(command, options);
     add_work_sizes(command, options);
     add_build_options(command, options);
@@ -220,6 +213,7 @@ int execute(int argc, char** argv) {
         add("check", "Build a file, then print its kernels' signatures or the errors", check);
     checking.add_option("file", options.target, "A .cl file")->required();
     add_build_options(checking, options);
+    checking.footer("Example:\n  oclpp check kernels.cl -I include -D WIDTH=16");
     CLI::App& benching = add("bench", "What this device can do, beside the plain C API", bench);
     benching.add_option("names", options.names, "The benchmarks to run; all by default");
     add_device(benching, options);
@@ -227,7 +221,6 @@ int execute(int argc, char** argv) {
     add_json(benching, options);
     benching.footer("Example:\n  oclpp bench sgemm sort transfers --device gpu");
     add("cache", "Show the program cache", cache).add_flag("--clear", options.clear, "Remove its entries");
-    checking.footer("Example:\n  oclpp check kernels.cl -I include -D WIDTH=16");
     // Last, since subcommands would inherit it.
     app.footer("Examples:\n  oclpp list\n  oclpp run mandelbrot --out set.png\n"
                "  oclpp run scale.cl --arg data=x.npy --arg factor=2 --out data=y.npy\n  oclpp run --help");

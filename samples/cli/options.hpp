@@ -49,4 +49,10 @@ struct Options {
     bool clear = false;
 };
 
+/// Whether the command line gave any of these members of Options.
+template <class... Values>
+bool any_given(const Values&... values) {
+    return (!values.empty() || ...);
+}
+
 } // namespace oclpp::cli

@@ -128,8 +128,7 @@ DeviceArrays read_inputs(const measure::Sample& sample, const Options& options, 
     const std::vector<std::string> names = input_names(sample);
     check_hints(options, names);
     if (options.ins.empty() &&
-        options.types.size() + options.separators.size() + options.decimals.size() + options.lines.size() !=
-            0) {
+        any_given(options.types, options.separators, options.decimals, options.lines)) {
         throw UsageError("--type, --separator, --decimal and --lines are for what --in gives");
     }
     DeviceArrays arrays;

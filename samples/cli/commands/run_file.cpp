@@ -105,7 +105,7 @@ void run_file(const Options& options) {
     if (!options.ins.empty()) {
         throw UsageError("--in is for samples; give a kernel its data with --arg NAME=FILE");
     }
-    if (!options.tuning.empty() || !options.types.empty()) {
+    if (any_given(options.tuning, options.types)) {
         throw UsageError("--tuning and --type are for samples");
     }
     const std::size_t runs = options.repeat.empty() ? 1 : parse_count(options.repeat, "--repeat");

@@ -20,12 +20,9 @@ measure::Request request_of(const Options& options) {
             fmt::format("'{}' follows no option; give each input an --in, and each output an --out",
                         options.kernels.front()));
     }
-    if (!(options.for_each + options.global + options.local + options.offset + options.repeat +
-          options.tolerance)
-             .empty() ||
-        options.formats.size() + options.defines.size() + options.include_dirs.size() +
-                options.build_options.size() + options.expects.size() !=
-            0) {
+    if (any_given(options.for_each, options.global, options.local, options.offset, options.repeat,
+                  options.formats, options.expects, options.tolerance, options.build_options,
+                  options.include_dirs, options.defines)) {
         throw UsageError(
             "--for-each, --global, --local, --offset, --repeat, --format, --expect, --tolerance, "
             "--option, -I and -D are for .cl files");

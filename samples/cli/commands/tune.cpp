@@ -128,12 +128,9 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
 }
 
 TunerBuilder sample_tuner(const Options& options, const Queue& queue) {
-    if (options.tries.size() + options.conditions.size() + options.args.size() + options.kernels.size() +
-                options.defines.size() !=
-            0 ||
-        !(options.global + options.local + options.for_each + options.offset + options.tolerance +
-          options.export_file)
-             .empty()) {
+    if (any_given(options.tries, options.conditions, options.args, options.kernels, options.defines,
+                  options.global, options.local, options.for_each, options.offset, options.tolerance,
+                  options.export_file)) {
         throw UsageError("a sample brings its own data and sizes to try; tune takes only --device, --tuning, "
                          "--time-limit, --max-trials and --json for it");
     }
