@@ -12,7 +12,7 @@ namespace oclpp::cli {
 /// with the signatures, if one is wrong, repeated or missing.
 DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& options);
 
-/// Allocates those that have no memory yet, and binds them.
+/// Allocates the arrays that have no memory yet, and binds them.
 void bind_arrays(const std::vector<Kernel>& kernels, DeviceArrays& arrays);
 
 /// "the kernel is scale(global float* data)", for messages.

@@ -30,7 +30,7 @@ DeviceArray describe_buffer(std::string name, const ElementType& type, data::Arr
         throw data::DataError(
             fmt::format("{} has the shape {}, but '{}' holds {}, so the last axis must be a "
                         "multiple of {}",
-                        numbers.name, data::shape_text(numbers.shape), name, type.name(), type.width));
+                        numbers.name, data::tuple_text(numbers.shape), name, type.name(), type.width));
     }
     DeviceArray array{std::move(name), type, numbers.shape, numbers.white};
     if (numbers.read) {

@@ -87,7 +87,7 @@ DeviceArray describe_image(std::string name, ImageKind kind, const Source& sourc
     if ((numbers.shape.size() != rank && numbers.shape.size() != rank + 1) || given == 0 || given > 4 ||
         (format && stored != wanted)) {
         throw data::DataError(fmt::format("{} has the shape {}, but '{}' is an {}_t, which needs {} and {}",
-                                          numbers.name, data::shape_text(numbers.shape), name,
+                                          numbers.name, data::tuple_text(numbers.shape), name,
                                           to_string(kind),
                                           rank == 1 ? "1 axis" : fmt::format("{} axes", rank),
                                           format ? fmt::format("the channels of {}", to_string(*format))

@@ -20,13 +20,13 @@ struct ImageLayout {
 /// A buffer or an image, with the type and the shape that a file of it has. It is described first, so that
 /// all of a run's memory can be checked, and then allocated.
 struct DeviceArray {
-    /// Without memory.
+    /// One of the same type and shape, without memory or contents.
     [[nodiscard]] DeviceArray alike(std::string new_name) const;
-    /// In elements or pixels.
+    /// The number of elements or pixels.
     [[nodiscard]] std::size_t len() const;
     /// `shape`, counted in elements or pixels.
     [[nodiscard]] data::Shape element_shape() const;
-    /// Throws Error if it is above the device's limit.
+    /// Throws Error if the size is above the device's limit.
     [[nodiscard]] std::size_t size_bytes(const Device& device) const;
 
     /// Allocates it, and fills it from `contents`, or with zeros. Goes a block at a time.
@@ -43,10 +43,10 @@ struct DeviceArray {
     ElementType type;
     /// Counts the components of vectors, and the bytes of structs.
     data::Shape shape;
-    /// As in data::Array.
+    /// If the numbers come from a picture, its number for white. Else 0.
     unsigned white = 0;
     std::optional<ImageLayout> layout = {};
-    /// Laid out as on the device. Without a reader once it is there, and for zeros.
+    /// What `allocate` uploads, laid out as on the device. It has no reader after that, or for zeros.
     data::Array contents = {};
     Buffer<std::byte> buffer = {};
     Image<> image = {};
@@ -54,7 +54,7 @@ struct DeviceArray {
 
 using DeviceArrays = std::map<std::string, DeviceArray>;
 
-/// Throws Error if they are above the device's limits, alone or together.
+/// Throws Error if the arrays are above the device's limits, alone or together.
 void check_room(const Device& device, std::initializer_list<const DeviceArrays*> groups);
 
 } // namespace oclpp::cli

@@ -10,10 +10,10 @@
 namespace oclpp::cli {
 
 ProgramBuilder file_builder(const Options& options);
-/// Builds it, and prints the compiler's warnings.
+/// Builds the file, and prints the compiler's warnings.
 Program build_file(const Options& options, const Context& context);
 
-/// Those that the command line names, or else the only one. Throws UsageError.
+/// The kernels that the command line names, or else the only one. Throws UsageError.
 std::vector<Kernel> chosen_kernels(const Options& options, const Queue& queue);
 
 /// Asks the compiler for the value of one of its constants. Throws UsageError, naming `what`, if there is

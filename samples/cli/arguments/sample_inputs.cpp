@@ -34,7 +34,8 @@ std::optional<Scalar> asked_type(const measure::Input& input, const Options& opt
         fmt::format("--type: {} takes {}; not '{}'", input.name, fmt::join(names, ", "), *asked));
 }
 
-/// For an input that has no doubles. A float would round large integers, so it is the last choice.
+/// The type of 32 bits that holds all of `doubles`, for a sample that takes no doubles. A float would round
+/// large integers, so it is the last choice.
 Scalar type_that_holds(data::Array& doubles) {
     const auto numbers = std::make_shared<std::vector<double>>(doubles.count());
     doubles.read(std::as_writable_bytes(std::span(*numbers)));
@@ -87,7 +88,7 @@ void watch_rounding(data::Array& numbers, bool was_text, bool must_be_exact) {
     };
 }
 
-/// For numbers that come with a type.
+/// The input's type that is nearest to `own`, the type that the numbers come with.
 Scalar nearest_type(const measure::Input& input, Scalar own) {
     if (takes(input, own)) {
         return own;
@@ -103,20 +104,20 @@ DeviceArray describe_input(const measure::Sample& sample, const measure::Input& 
         throw UsageError(fmt::format("--in: {} needs a shape, which a .bin file does not have", sample.name));
     }
     const bool has_doubles = takes(input, Scalar::f64) && device.supports_double();
-    const bool is_open = !type && source.is_table();
+    const bool is_untyped_text = !type && source.is_table();
     // A sample that has integers but no doubles only moves its numbers.
     const bool only_moves = !takes(input, Scalar::f64) && takes(input, Scalar::i32);
-    data::Array numbers =
-        source.open(is_open && takes(input, Scalar::f32) ? Scalar::f64 : type.value_or(input.scalars.front()),
-                    is_matrix ? 0 : 1);
+    data::Array numbers = source.open(
+        is_untyped_text && takes(input, Scalar::f32) ? Scalar::f64 : type.value_or(input.scalars.front()),
+        is_matrix ? 0 : 1);
     if (is_matrix && source.is_table()) {
         numbers.shape.resize(2, 1);
     }
     if (!type) {
-        type = is_open && only_moves ? type_that_holds(numbers) : nearest_type(input, numbers.scalar);
-        type = is_open && type == Scalar::f64 && !has_doubles ? Scalar::f32 : *type;
+        type = is_untyped_text && only_moves ? type_that_holds(numbers) : nearest_type(input, numbers.scalar);
+        type = is_untyped_text && type == Scalar::f64 && !has_doubles ? Scalar::f32 : *type;
         if (type == Scalar::f32 && numbers.scalar != Scalar::f32 && numbers.white == 0) {
-            watch_rounding(numbers, is_open, only_moves);
+            watch_rounding(numbers, is_untyped_text, only_moves);
         }
     }
     return describe_buffer(std::string(input.name), data::type_of(*type), std::move(numbers));

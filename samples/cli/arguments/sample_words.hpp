@@ -10,7 +10,7 @@ namespace oclpp::cli {
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
 std::vector<std::string> input_names(const measure::Sample& sample);
-/// With "picture" for a sample that draws one.
+/// The names include "picture" for a sample that draws one.
 std::vector<std::string> output_names(const measure::Sample& sample);
 
 /// Each of `words` is "NAME=VALUE", or a VALUE for the first of `names` that is free. A PNG file is for

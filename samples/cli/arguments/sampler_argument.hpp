@@ -4,7 +4,8 @@
 
 namespace oclpp::cli {
 
-/// From words with commas between, such as "linear,normalized,repeat". Throws UsageError, naming `what`.
+/// Makes a sampler from words with commas between, such as "linear,normalized,repeat". Throws UsageError,
+/// naming `what`.
 Sampler parse_sampler(const Context& context, std::string_view text, std::string_view what);
 
 } // namespace oclpp::cli

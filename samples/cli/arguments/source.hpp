@@ -22,14 +22,14 @@ struct Source {
     [[nodiscard]] bool is_table() const { return kind == Kind::file && data::is_table(file.format); }
 
     Kind kind = Kind::zeros;
-    /// Of generated data, in elements.
+    /// The shape of generated data, in elements.
     data::Shape shape;
     unsigned seed = 0;
     data::FileName file;
     data::TableHints hints;
 };
 
-/// For messages.
+/// The forms that a source can have, for messages.
 std::string known_sources();
 
 /// The shape of an array of this size, in which X is the last axis.

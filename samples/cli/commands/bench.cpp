@@ -1,5 +1,5 @@
 #include "commands/commands.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "measure/measure.hpp"
 #include "results/json.hpp"
 #include "results/progress.hpp"

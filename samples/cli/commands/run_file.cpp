@@ -3,7 +3,7 @@
 #include "arguments/numbers.hpp"
 #include "commands/commands.hpp"
 #include "commands/launches.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "results/outputs.hpp"
 #include "results/standard_output.hpp"
 
@@ -87,16 +87,6 @@ void throw_mismatches(const std::vector<Comparison>& comparisons) {
 }
 
 } // namespace
-
-void check(const Options& options) {
-    const Program program = build_file(options, open_queue(options).context());
-    for (const std::string& name : program.kernel_names()) {
-        fmt::print("{}\n", Kernel::builder().program(program).name(name).build({}).signature());
-    }
-    if (program.kernel_names().empty()) {
-        fmt::print(stderr, "'{}' builds, and has no kernels\n", options.target);
-    }
-}
 
 void run_file(const Options& options) {
     if (!options.n.empty()) {

@@ -2,7 +2,7 @@
 #include "arguments/sample_inputs.hpp"
 #include "arguments/sample_words.hpp"
 #include "commands/commands.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "data/scalars.hpp"
 #include "results/outputs.hpp"
 #include "results/progress.hpp"
@@ -13,7 +13,7 @@
 namespace oclpp::cli {
 namespace {
 
-/// All but the inputs.
+/// The request without its inputs, which need a device.
 measure::Request request_of(const Options& options) {
     if (!options.kernels.empty()) {
         throw UsageError(

@@ -4,7 +4,7 @@
 #include "arguments/numbers.hpp"
 #include "commands/commands.hpp"
 #include "commands/launches.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "data/output.hpp"
 #include "data/text.hpp"
 #include "results/progress.hpp"

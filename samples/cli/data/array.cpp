@@ -15,11 +15,12 @@ std::size_t block_bytes(std::size_t granule) {
     return granule == 0 ? usual : std::max(granule, usual / granule * granule);
 }
 
+/// `result` times the lengths of all axes. It checks for overflow even if one of them is 0.
 std::size_t product(const Array& array, std::size_t result) {
     for (const std::size_t len : array.shape) {
         if (len != 0 && result > static_cast<std::size_t>(std::numeric_limits<std::ptrdiff_t>::max()) / len) {
             throw DataError(fmt::format("{}: the shape {} is above the limit of any memory", array.name,
-                                        shape_text(array.shape)));
+                                        tuple_text(array.shape)));
         }
         result *= std::max<std::size_t>(len, 1);
     }
@@ -54,7 +55,7 @@ std::size_t Array::size_bytes() const {
     return product(*this, size_of(scalar));
 }
 
-std::string shape_text(const Shape& shape) {
+std::string tuple_text(const Shape& shape) {
     return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 

@@ -28,7 +28,7 @@ using Notes = std::function<void(const std::string&)>;
 /// Numbers on their way from a file to a device, or back. They are read once, from first to last, so that no
 /// step needs to hold them all, and their size can be checked before anything is allocated.
 struct Array {
-    /// What messages call it.
+    /// What messages call the array.
     std::string name;
     Scalar scalar = Scalar::u8;
     Shape shape;
@@ -37,13 +37,13 @@ struct Array {
     /// If they come from a picture, the file's number for white: 255 or 65535. Else 0.
     unsigned white = 0;
 
-    /// Both throw DataError if the result overflows.
+    /// How many numbers and bytes there are. Both throw DataError if the result overflows.
     [[nodiscard]] std::size_t count() const;
     [[nodiscard]] std::size_t size_bytes() const;
 };
 
-/// "(480, 640)", "(3,)": a Python tuple.
-std::string shape_text(const Shape& shape);
+/// A shape as Python writes a tuple: "(480, 640)", "(3,)".
+std::string tuple_text(const Shape& shape);
 
 /// "[2, 17]": where the element of a flat `index` stands.
 std::string place_text(const Shape& shape, std::size_t index);
@@ -69,10 +69,10 @@ Reader reader_owning(const std::shared_ptr<std::vector<T>>& numbers) {
     };
 }
 
-/// With `fourth` after every three numbers, as 3-vectors and RGB pixels are on a device. The last axis must
+/// Puts `fourth` after every three numbers, as 3-vectors and RGB pixels are on a device. The last axis must
 /// be a multiple of three.
 Array padded(Array array, double fourth);
-/// Without every fourth number.
+/// Drops every fourth number.
 Array unpadded(Array array);
 
 } // namespace oclpp::data

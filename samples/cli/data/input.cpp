@@ -19,18 +19,18 @@ namespace {
 
 /// A pipe has no size, so its bytes are held in memory.
 Input read_to_end(std::istream& stream, const std::string& name) {
-    const auto held = std::make_shared<std::string>();
-    for (std::array<char, 16384> block{}; stream && held->size() <= Input::max_pipe_bytes;) {
-        held->append(block.data(),
-                     static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount()));
+    const auto contents = std::make_shared<std::string>();
+    for (std::array<char, 16384> block{}; stream && contents->size() <= Input::max_pipe_bytes;) {
+        contents->append(block.data(),
+                         static_cast<std::size_t>(stream.read(block.data(), block.size()).gcount()));
     }
     if (!stream.eof()) {
         refuse(name, stream
                          ? fmt::format("it is larger than the limit of {} MiB", Input::max_pipe_bytes >> 20U)
                          : std::generic_category().message(errno));
     }
-    Input input = Input::of(*held, name);
-    input.read = [held, read = input.read](std::size_t offset, std::span<std::byte> out) {
+    Input input = Input::of(*contents, name);
+    input.read = [contents, read = input.read](std::size_t offset, std::span<std::byte> out) {
         read(offset, out);
     };
     return input;

@@ -14,10 +14,10 @@ struct Input {
     /// `bytes` must outlive it.
     static Input of(std::string_view bytes, std::string name);
 
-    /// Throws DataError if the file has fewer.
+    /// Reads `count` bytes. Throws DataError if the file ends before them.
     [[nodiscard]] std::string bytes(std::size_t offset, std::size_t count) const;
 
-    /// With its quotes.
+    /// What messages call the input: a path in quotes, or "standard input".
     std::string name;
     std::size_t size = 0;
     std::function<void(std::size_t offset, std::span<std::byte>)> read;

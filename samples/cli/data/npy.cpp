@@ -99,10 +99,11 @@ Array read_npy(const Input& input) {
         array.shape.push_back(2);
     }
     const std::size_t total = array.size_bytes();
-    if (const std::size_t held = input.size - header.data_offset; held != total) {
+    if (const std::size_t present = input.size - header.data_offset; present != total) {
         throw DataError(fmt::format("{} {}: its header claims {} bytes for the shape {}, but {} follow",
-                                    input.name, held < total ? "is truncated" : "holds more than one array",
-                                    total, shape_text(header.shape), held));
+                                    input.name,
+                                    present < total ? "is truncated" : "holds more than one array", total,
+                                    tuple_text(header.shape), present));
     }
     std::erase(header.shape, 1U);
     const std::size_t item_size = size_of(header.scalar) * (header.is_complex ? 2 : 1);

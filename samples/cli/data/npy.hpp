@@ -13,7 +13,7 @@ inline constexpr std::size_t max_npy_axes = 64;
 /// Throws DataError if the header is malformed or above the limits, or the file's size is not what it says.
 Array read_npy(const Input& input);
 
-/// As version 1, in C order.
+/// Writes a file of version 1, in C order.
 void write_npy(const Array& array, const Sink& sink);
 
 } // namespace oclpp::data

@@ -186,7 +186,7 @@ NpyHeader read_npy_header(const Input& input) {
 std::string npy_header_for(Scalar scalar, const Shape& shape) {
     const std::string_view code = codes.at(static_cast<std::size_t>(scalar));
     std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                   code[1] == '1' ? '|' : host_order, code, shape_text(shape));
+                                   code[1] == '1' ? '|' : host_order, code, tuple_text(shape));
     // The numbers start at a multiple of 64 bytes.
     text.append(63 - ((magic.size() + 4 + text.size()) % 64), ' ').append("\n");
     return fmt::format("{}\x01{}{}{}{}", magic, '\0', static_cast<char>(text.size() & 0xFFU),

@@ -14,9 +14,9 @@ namespace fs = std::filesystem;
 
 struct OutputFile::State {
     std::string name;
-    fs::path place;
+    fs::path destination;
     /// Empty if there is nothing to rename or to remove.
-    fs::path aside;
+    fs::path temporary;
     std::ofstream stream;
 
     void check(std::error_code error) const {
@@ -34,35 +34,36 @@ struct OutputFile::State {
 OutputFile::OutputFile(const std::string& path) : state_(std::make_unique<State>()) {
     State& state = *state_;
     state.name = path;
-    state.place = path;
+    state.destination = path;
     std::error_code ignored;
-    const fs::file_status old = fs::status(state.place, ignored);
+    const fs::file_status old = fs::status(state.destination, ignored);
     if (fs::is_regular_file(old)) {
         // A rename would replace even a file that is protected from writing.
-        state.check(std::ofstream(state.place, std::ios::app));
+        state.check(std::ofstream(state.destination, std::ios::app));
     }
     if (fs::is_regular_file(old) || !fs::exists(old)) {
-        for (int links = 0; links < 40 && fs::is_symlink(state.place, ignored); ++links) {
-            state.place = state.place.parent_path() / fs::read_symlink(state.place);
+        for (int links = 0; links < 40 && fs::is_symlink(state.destination, ignored); ++links) {
+            state.destination = state.destination.parent_path() / fs::read_symlink(state.destination);
         }
         std::random_device random;
-        state.aside = state.place.parent_path() / fmt::format("oclpp-{:08x}{:08x}.tmp", random(), random());
-        remove_on_signal(state.aside.string());
+        state.temporary =
+            state.destination.parent_path() / fmt::format("oclpp-{:08x}{:08x}.tmp", random(), random());
+        remove_on_signal(state.temporary.string());
     }
-    state.stream.open(state.aside.empty() ? state.place : state.aside, std::ios::binary);
+    state.stream.open(state.temporary.empty() ? state.destination : state.temporary, std::ios::binary);
     state.check(state.stream);
     if (fs::is_regular_file(old)) {
-        fs::permissions(state.aside, old.permissions(), ignored);
+        fs::permissions(state.temporary, old.permissions(), ignored);
     }
 }
 
 OutputFile::OutputFile(OutputFile&& other) noexcept = default;
 
 OutputFile::~OutputFile() {
-    if (state_ && !state_->aside.empty()) {
+    if (state_ && !state_->temporary.empty()) {
         state_->stream.close();
         std::error_code ignored;
-        fs::remove(state_->aside, ignored);
+        fs::remove(state_->temporary, ignored);
     }
 }
 
@@ -88,11 +89,11 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
     close();
-    if (!state_->aside.empty()) {
+    if (!state_->temporary.empty()) {
         std::error_code error;
-        fs::rename(state_->aside, state_->place, error);
+        fs::rename(state_->temporary, state_->destination, error);
         state_->check(error);
-        state_->aside.clear();
+        state_->temporary.clear();
     }
 }
 

@@ -6,9 +6,9 @@
 
 namespace oclpp::data {
 
-/// A file that is written piece by piece beside its place, and takes that place at `commit`. Until then an
-/// old file stays whole, and destruction or a signal removes the new one. The old file's permissions carry
-/// over, a symbolic link is followed, and a device or a pipe is written directly. All functions throw
+/// A file that is written piece by piece under a temporary name, and is renamed to `path` at `commit`. Until
+/// then an old file stays whole, and destruction or a signal removes the new one. The old file's permissions
+/// carry over, a symbolic link is followed, and a device or a pipe is written directly. All functions throw
 /// DataError, with the system's reason.
 class OutputFile {
 public:

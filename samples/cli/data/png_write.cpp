@@ -70,7 +70,7 @@ void check_png_shape(const Shape& shape, std::string_view name) {
         !within(1, PNG_USER_WIDTH_MAX)) {
         throw DataError(fmt::format("{} has the shape {}, but a PNG has 1 to {} rows and columns, and 1 to 4 "
                                     "channels",
-                                    name, shape_text(shape), PNG_USER_WIDTH_MAX));
+                                    name, tuple_text(shape), PNG_USER_WIDTH_MAX));
     }
 }
 

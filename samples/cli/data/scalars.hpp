@@ -47,7 +47,7 @@ inline ElementType type_of(Scalar scalar) {
     return {scalar, 1, size_of(scalar)};
 }
 
-/// As in OpenCL C.
+/// The type's name in OpenCL C.
 inline std::string name_of(Scalar scalar) {
     return type_of(scalar).name();
 }

@@ -9,26 +9,27 @@ namespace oclpp::data {
 namespace {
 
 /// A list that only grows, so that a handler can walk it at any moment.
-struct DoomedFile {
+struct TemporaryFile {
     std::string path;
-    const DoomedFile* next;
+    const TemporaryFile* next;
 };
 
-std::atomic<const DoomedFile*> doomed_files =
-    nullptr; // NOLINT(*-non-const-global-variables): a handler has no other way to it
+// NOLINTNEXTLINE(*-non-const-global-variables): a handler has no other way to it
+std::atomic<const TemporaryFile*> temporary_files = nullptr;
 
-extern "C" void remove_doomed_files(int signal) {
-    for (const DoomedFile* file = doomed_files.load(); file != nullptr;
-         file = file->next) {       // NOLINT(*-signal-handler, cert-*): it takes no lock
-        unlink(file->path.c_str()); // NOLINT(*-signal-handler, cert-*)
+extern "C" void remove_temporary_files(int signal) {
+    // NOLINTBEGIN(*-signal-handler, cert-*): neither the load nor unlink takes a lock
+    for (const TemporaryFile* file = temporary_files.load(); file != nullptr; file = file->next) {
+        unlink(file->path.c_str());
     }
+    // NOLINTEND(*-signal-handler, cert-*)
     (void)std::signal(signal, SIG_DFL);
     (void)std::raise(signal);
 }
 
 void catch_signal(int signal) {
-    // One that is ignored, as under nohup, stays so.
-    if (std::signal(signal, remove_doomed_files) == SIG_IGN) {
+    // A signal that is ignored, as under nohup, stays so.
+    if (std::signal(signal, remove_temporary_files) == SIG_IGN) {
         (void)std::signal(signal, SIG_IGN);
     }
 }
@@ -36,7 +37,7 @@ void catch_signal(int signal) {
 } // namespace
 
 void remove_on_signal(std::string path) {
-    if (doomed_files.exchange(new DoomedFile{std::move(path), doomed_files.load()}) != nullptr) {
+    if (temporary_files.exchange(new TemporaryFile{std::move(path), temporary_files.load()}) != nullptr) {
         return;
     }
     catch_signal(SIGINT);

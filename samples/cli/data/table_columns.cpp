@@ -1,6 +1,5 @@
 #include "data/table_columns.hpp"
 
-#include "data/table_survey.hpp"
 #include "data/text.hpp"
 
 #include <fmt/core.h>
@@ -23,7 +22,7 @@ std::string listing(const std::vector<std::string>& names, std::size_t columns) 
     return names.size() > most ? text + ", ..." : text;
 }
 
-/// Those of this very name or, if there are none, of this name in any case.
+/// The columns of this very name or, if there are none, of this name in any case.
 std::vector<std::size_t> called(const std::string& name, const std::vector<std::string>& names) {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
@@ -54,6 +53,16 @@ std::size_t find_column(const std::string& choice, const std::vector<std::string
 }
 
 } // namespace
+
+std::vector<std::string> column_choices(std::string_view text) {
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(text, ",")) {
+        if (!part.empty()) {
+            parts.emplace_back(trimmed(part));
+        }
+    }
+    return parts;
+}
 
 std::vector<std::size_t> choose_columns(const TableRequest& request, const std::vector<std::string>& names,
                                         const std::vector<bool>& filled, std::string_view table) {

@@ -67,7 +67,7 @@ private:
                 best = survey;
             }
         }
-        // "Room 3,4"
+        // "Room 3,4" is "Room" and 3,4, or "Room 3" and 4.
         if (best == &spaces_ && !best->header && has_columns(comma_) &&
             comma_.body.size() >= best->body.size() &&
             best->body.front().numbers != best->body.front().filled) {
@@ -77,7 +77,7 @@ private:
         return best;
     }
 
-    /// For rows such as "1,5" and "1 234".
+    /// Whether rows such as "1,5" and "1 234" are one number each. Throws if nothing tells.
     [[nodiscard]] bool is_one_number(const Survey& split) const {
         const bool is_comma = &split == &comma_;
         const bool has_one_name = single_.header && single_.just_above(single_.body.front()) != nullptr;
@@ -105,7 +105,8 @@ private:
                            other_reading, &split == &comma_ ? "comma" : "space"));
     }
 
-    /// Reading will fail, and this lets it name the right cell.
+    /// The survey for a table that has no numbers. Reading will fail, and this one lets it name the right
+    /// cell.
     [[nodiscard]] const Survey& without_numbers() const {
         for (const Survey* survey : {&tab_, &semicolon_, &comma_}) {
             if (!survey->rows.empty() && survey->rows.front().cells > 1 && survey->rows.back().cells > 1) {
@@ -144,7 +145,7 @@ void check_row_names(const Survey& survey, std::string_view name) {
     }
 }
 
-/// Nothing that may be data is passed over as a title.
+/// Refuses to pass over a row as a title if it may be data.
 void check_titles(const Survey& survey, const TableLayout& layout, std::string_view name) {
     const RowFacts& top = survey.header ? *survey.header : survey.body.front();
     for (const RowFacts& row : survey.rows) {
@@ -181,7 +182,7 @@ void check_header(const Survey& survey, const RowFacts& header, std::string_view
     }
 }
 
-/// And the first row of data may be a header in which some names are numbers.
+/// Refuses a first row of data that may be a header in which some names are numbers.
 void check_first_row(const Survey& survey, std::string_view name) {
     const RowFacts& first = survey.body.front();
     if (first.years == first.numbers && first.filled > first.numbers && survey.body.size() > 1 &&

@@ -12,7 +12,7 @@ struct TableLayout {
     std::size_t first_line = 1;
     /// How many cells each row has, not counting empty ones at the end.
     std::size_t columns = 0;
-    /// A line that has so many.
+    /// A line that has so many cells, for messages.
     std::size_t model_line = 0;
     /// Something other than the header and comments stands above the numbers.
     bool has_title = false;
@@ -20,8 +20,8 @@ struct TableLayout {
     bool header_is_doubtful = false;
 };
 
-/// Works it out from the request's hints and the top of `text`. Throws DataError if that could be read in two
-/// ways, or a line that may be data would be passed over.
+/// Works the layout out from the request's hints and the top of `text`. Throws DataError if that could be
+/// read in two ways, or a line that may be data would be passed over.
 TableLayout find_layout(std::string_view text, const TableRequest& request, std::string_view name);
 
 /// The message for a row of the wrong length.

@@ -127,7 +127,7 @@ Parsed parse(std::string_view text, std::byte* out) {
     return state;
 }
 
-/// Returns whether it was a minus.
+/// Removes a sign if there is one, and returns whether it was a minus.
 bool take_sign(std::string_view& text) {
     return !take_prefix(text, "+") && (take_prefix(text, "-") || take_prefix(text, "\xE2\x88\x92"));
 }

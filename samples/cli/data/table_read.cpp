@@ -66,7 +66,7 @@ public:
           rows_(text, layout_.separator, name), parse_(parser_for(request.scalar)),
           mark_(request.hints.decimal_mark.value_or(0)) {}
 
-    /// Gives the shape.
+    /// Stores the chosen columns in `numbers`, and returns their shape.
     Shape read(std::vector<std::byte>& numbers) {
         go_to_first_row();
         choose();
@@ -240,10 +240,11 @@ private:
             find_mark(all, layout_.separator == ',' ? "." : ",")) {
             return;
         }
-        // Commas between cells vouch for decimal points. Semicolons speak against them, as does "12.000" for
+        // Commas between cells imply decimal points. Semicolons make them doubtful, as does "12.000" for
         // an integer.
-        const bool vouched = layout_.separator == ',';
-        if (contains(cell, ",") || layout_.separator == ';' || (!vouched && !is_float(request_.scalar))) {
+        const bool has_comma_separator = layout_.separator == ',';
+        if (contains(cell, ",") || layout_.separator == ';' ||
+            (!has_comma_separator && !is_float(request_.scalar))) {
             refuse(column,
                    "has a decimal mark or a mark between thousands; say which is the decimal mark with "
                    "--decimal point or --decimal comma");
@@ -251,7 +252,7 @@ private:
         mark_ = '.';
         mark_line_ = rows_.line();
         mark_is_assumed_ = true;
-        if (!vouched) {
+        if (!has_comma_separator) {
             notes_(about(column,
                          "was read with a decimal point; if that marks thousands, give --decimal comma"));
         }
@@ -278,7 +279,7 @@ private:
         }
     }
 
-    /// For a row at either end, which may be one of units or a footnote.
+    /// Advice to leave the row out if it is the first or the last, which may be one of units or a footnote.
     [[nodiscard]] std::string lines_remedy() const {
         const std::size_t line = rows_.line();
         const bool is_first = line == layout_.first_line;
@@ -313,7 +314,7 @@ private:
     std::vector<std::string> names_;
     std::size_t columns_ = 0;
     std::vector<std::size_t> chosen_;
-    /// Empty columns that taking all does not take.
+    /// The empty columns that are skipped when all columns are asked for.
     std::vector<std::size_t> left_out_;
     /// The decimal mark; 0 until a cell has a point or a comma.
     char mark_;

@@ -27,14 +27,14 @@ public:
     /// `#`.
     bool next_or_comment();
 
-    /// Without their quotes and the spaces around them.
+    /// The row's cells, without their quotes and the spaces around them.
     [[nodiscard]] std::span<const std::string_view> cells() const { return {cells_.data(), count_}; }
     /// The number of cells, not counting empty ones at the end.
     [[nodiscard]] std::size_t used() const;
-    /// Where the row starts, from 1.
+    /// The line on which the row starts, from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
     [[nodiscard]] bool is_comment() const { return is_comment_; }
-    /// Where it starts in the text.
+    /// Where the row starts in the text.
     [[nodiscard]] const char* start() const { return start_; }
 
 private:

@@ -1,5 +1,6 @@
 #include "data/table_survey.hpp"
 
+#include "data/table_columns.hpp"
 #include "data/table_number.hpp"
 #include "data/table_rows.hpp"
 #include "data/text.hpp"
@@ -19,7 +20,7 @@ constexpr std::size_t fewest_rows = 8;
 constexpr std::size_t most_bytes = std::size_t{64} << 10U;
 constexpr std::size_t most_cells = 1024;
 
-/// As in "about 0.5". "Sensor 1" and "PM2.5" are names.
+/// True for "about 0.5", and not for names such as "Sensor 1" and "PM2.5".
 bool ends_in_fraction(std::string_view cell) {
     const std::string_view word = cell.substr(cell.rfind(' ') + 1);
     return word.find_first_of(".,") != std::string_view::npos && is_number(word);
@@ -44,7 +45,8 @@ bool looks_spoiled(std::string_view cell) {
            std::ranges::count(markers, std::string_view(lowered(cell.substr(0, 8)))) != 0;
 }
 
-/// In lower case, and without numbers, which a row of data could hold as well.
+/// The names of the chosen columns in lower case. It leaves out numbers, which a row of data could hold as
+/// well.
 std::vector<std::string> wanted_names(std::string_view columns) {
     std::vector<std::string> names = column_choices(lowered(columns));
     names.push_back(lowered(columns));
@@ -102,7 +104,8 @@ std::vector<RowFacts> sample(Rows rows, const TableRequest& request) {
     return found;
 }
 
-/// A title may hold the name too, so it is the last such row before the numbers.
+/// The row that names a chosen column. A title may hold the name too, so this is the last such row before the
+/// numbers.
 std::optional<RowFacts> named_header(const std::vector<RowFacts>& rows, std::size_t first_line) {
     std::optional<RowFacts> header;
     for (const RowFacts& row : rows) {
@@ -178,16 +181,6 @@ bool Survey::may_have_row_names() const {
 const RowFacts* Survey::just_above(const RowFacts& row) const {
     const auto above = std::ranges::find(rows, row.line - 1, &RowFacts::line);
     return above == rows.end() || above->is_comment ? nullptr : &*above;
-}
-
-std::vector<std::string> column_choices(std::string_view text) {
-    std::vector<std::string> parts;
-    for (const std::string_view part : split(text, ",")) {
-        if (!part.empty()) {
-            parts.emplace_back(trimmed(part));
-        }
-    }
-    return parts;
 }
 
 } // namespace oclpp::data

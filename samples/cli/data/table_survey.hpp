@@ -52,7 +52,4 @@ private:
     void find_body(std::size_t first_line);
 };
 
-/// `text` cut at commas, without the spaces around each part.
-std::vector<std::string> column_choices(std::string_view text);
-
 } // namespace oclpp::data

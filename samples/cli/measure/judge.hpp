@@ -25,15 +25,15 @@ class Judge {
 public:
     explicit Judge(std::size_t total) : verdict_{{}, 0, total} {}
 
-    /// The same bits.
+    /// Checks that both have the same bits.
     template <class T>
     void same(std::string_view name, std::size_t index, T got, T expected) {
         using Bytes = std::array<char, sizeof(T)>;
         note(std::bit_cast<Bytes>(got) == std::bit_cast<Bytes>(expected), name, index, got, expected);
     }
 
-    /// Within what so many `roundings` of a `T` can do, and `slack`. A sum that may overflow, or has a term
-    /// that is not finite, may be anything that is not finite.
+    /// Checks that `got` is off by no more than what so many `roundings` of a `T` can do, and `slack`. A sum
+    /// that may overflow, or has a term that is not finite, may be anything that is not finite.
     template <std::floating_point T>
     void close(std::string_view name, std::size_t index, T got, const ExactSum& sum, std::size_t roundings,
                long double slack = 0) {
@@ -47,7 +47,7 @@ public:
         note(right, name, index, got, static_cast<T>(sum.value));
     }
 
-    /// For what is no comparison of two numbers.
+    /// Records a mismatch that is no comparison of two numbers.
     void fail(const std::string& why) {
         if (verdict_.mismatch.empty()) {
             verdict_.mismatch = why;

@@ -49,8 +49,8 @@ KernelBuilder kernel_of(const Queue& queue, const ProgramBuilder& program, std::
     return Kernel::builder().program(program.build(queue.context())).name(name).queue(queue);
 }
 
-/// On a CPU it grows with the bytes that the trial moves, so that the caches help neither more than the
-/// other.
+/// A copy between two buffers. On a CPU it grows with the bytes that the trial moves, so that the caches help
+/// neither more than the other.
 Yardstick device_copy(const Queue& queue, double trial_bytes) {
     const Device device = queue.device();
     const bool on_cpu = device.type() == DeviceType::cpu;

@@ -63,21 +63,22 @@ struct Benchmark {
     std::string_view name;
     Callback<void(const Bench&)> run;
 };
-/// Those named, or all. Throws std::invalid_argument, with the list, for an unknown name.
+/// The benchmarks of these names, or all if there are no names. Throws std::invalid_argument, with the list,
+/// for an unknown name.
 std::vector<Benchmark> benchmarks(const std::vector<std::string>& names);
 
 /// The seconds of each job's runs, sorted, after one that warms it up. They run in turns for about `budget`
 /// seconds, and at least three times. `prepare` runs before each, and is not timed.
 std::vector<std::vector<double>> race_runs(const std::vector<Callback<void()>>& jobs, double budget,
                                            const Callback<void()>& prepare = {});
-/// The medians of those.
+/// The median seconds of each job, from `race_runs`.
 std::vector<double> race(const std::vector<Callback<void()>>& jobs, double budget = 1.0);
 double seconds_of(const Callback<void()>& job);
 /// Throws Error unless a call of the C API succeeded.
 void must(cl_int status, Site site = Site::current());
 /// `wanted`, halved until `copies` buffers of it fit the device with room to spare.
 std::size_t fitting_bytes(const Device& device, std::size_t wanted, std::size_t copies);
-/// Seeded, in [-1, 1).
+/// Floats in [-1, 1), which depend only on `seed`.
 std::vector<float> random_floats(std::size_t count, std::uint32_t seed);
 /// "64 KiB"
 std::string size_name(std::size_t bytes);

@@ -3,8 +3,8 @@ if features['cli'].allowed() or features['benchmarks'].allowed()
   measure_dep = declare_dependency(
     link_with: static_library(
       'measure',
-      'compute.cpp',
       'contest.cpp',
+      'launches.cpp',
       'limit.cpp',
       'measure.cpp',
       'sample.cpp',

@@ -15,7 +15,7 @@ std::string text(const Parts&... parts) {
     return out.str();
 }
 
-/// The same on every machine.
+/// A generator whose numbers are the same on every machine.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : state_(seed) {}
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] std::size_t choice(std::string_view name,
                                      const std::vector<std::string_view>& choices) const;
 
-    /// With undefined contents. Throws Error if the device has no room.
+    /// Allocates a buffer with undefined contents. Throws Error if the device has no room.
     [[nodiscard]] Data allocate(Scalar scalar, const Shape& shape);
     [[nodiscard]] Data alike(const Data& data) { return allocate(data.scalar, data.shape); }
     /// Counts memory that is taken in another way. Throws Error if the device has no room.

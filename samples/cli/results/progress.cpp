@@ -35,17 +35,17 @@ StatusLine& status_line() {
 
 Progress::Progress(std::string label, std::size_t total) : label_(std::move(label)), total_(total) {
     if (isatty(fileno(stderr)) != 0) {
-        painter_ = std::thread([this] { show_until_over(); });
+        thread_ = std::thread([this] { show_until_over(); });
     }
 }
 
 Progress::~Progress() {
-    if (painter_.joinable()) {
+    if (thread_.joinable()) {
         std::unique_lock lock(mutex_);
         over_ = true;
         lock.unlock();
         ended_.notify_one();
-        painter_.join();
+        thread_.join();
     }
 }
 

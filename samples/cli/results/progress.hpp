@@ -28,7 +28,7 @@ private:
     std::mutex mutex_;
     std::condition_variable ended_;
     bool over_ = false;
-    std::thread painter_;
+    std::thread thread_;
 };
 
 /// Prints a message on standard error, on a line of its own.

@@ -19,7 +19,7 @@ struct Layout {
     }
 };
 
-/// From one end to the other, with a sum of 1.
+/// The Gaussian weights from one end to the other, with a sum of 1.
 std::vector<double> bell_for(double sigma) {
     const int radius = static_cast<int>(std::ceil(3 * sigma));
     std::vector<double> bell;

@@ -110,7 +110,7 @@ Verdict verify_nbody(const Bodies& after, const Bodies& before, const NBodyStep&
     return judge.verdict();
 }
 
-/// As seen along z, with room for nine in ten bodies at least.
+/// Draws the bodies as seen along z, with room for nine in ten bodies at least.
 Data paint_nbody(const Data& positions) {
     constexpr std::size_t side = 512;
     std::vector<std::array<double, 2>> places;

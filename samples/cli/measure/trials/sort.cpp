@@ -10,7 +10,7 @@ namespace {
 using kernels::Tuning;
 using Keys = TypeList<float, std::int32_t, std::uint32_t>;
 
-/// The same for any order of the same keys.
+/// A checksum that is the same for any order of the same keys.
 std::uint64_t fingerprint(const Data& keys) {
     std::uint64_t sum = 0;
     for (const uint key : view<uint>(keys)) {

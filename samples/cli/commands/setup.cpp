@@ -1,4 +1,4 @@
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 
 #include "data/file.hpp"
 #include "measure/sample.hpp"

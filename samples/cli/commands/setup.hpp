@@ -1,5 +1,7 @@
 #pragma once
 
+// What several subcommands set up from their options: the queue, the tuning and the timeline.
+
 #include "options.hpp"
 
 #include <oclpp/kernels/tuning.hpp>
@@ -10,7 +12,7 @@
 
 namespace oclpp::cli {
 
-/// On the device that --device names, with the checks of --check.
+/// Opens a queue on the device that --device names, with the checks of --check.
 Queue open_queue(const Options& options, bool profiling = false);
 
 /// What --tuning names. Throws UsageError.
