@@ -28,6 +28,18 @@ class Checks(CommandCase):
         self.fails(self.oclpp("run k.cl --check=nap --arg y=zeros:4"), 2, "there is no check 'nap'")
         self.succeeds(self.oclpp("run sort --n 5000 --check"))
 
+    def test_times_that_include_checks_say_so(self):
+        warning = "the times include its checks"
+        self.write("k.cl", "kernel void k(global float* y) { y[get_global_id(0)] = 1; }")
+        for words in ["run k.cl --arg y=zeros:4", "run saxpy --n 8"]:
+            self.assertIn(warning, self.succeeds(self.oclpp(words + " --check")))
+            self.assertNotIn(warning, self.succeeds(self.oclpp(words + " --check=leaks")))
+            as_json = self.oclpp(words + " --json", OCLPP_CHECK="1")
+            self.assertIn("seconds", json.loads(self.succeeds(as_json)))
+            self.assertIn(warning, as_json.stderr)
+        for words in ["tune k.cl --arg y=zeros:4 --try A=1", "bench cache"]:
+            self.assertIn(warning, self.oclpp(words, OCLPP_CHECK="1").stderr)
+
     def test_leaks_are_listed_with_their_lines(self):
         self.assertNotIn("leaks", run(FAULTY, OCLPP_CHECK="1").stderr)
         lines = (ROOT / "test/checks/faulty_program.cpp").read_text(encoding="utf-8").splitlines()

@@ -38,6 +38,7 @@ void bench(const Options& options) {
     };
     const measure::Bench bench{
         .queue = open_queue(options), .peers = {}, .report = report, .tunings = {tuning_of(options)}};
+    warn_if_checked(bench.queue);
     if (!options.json) {
         fmt::print("{}\n", bench.queue.device().name());
     }

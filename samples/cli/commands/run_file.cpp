@@ -131,6 +131,7 @@ void run_file(const Options& options) {
         }
     }
     print_report(report, options.json, outputs.report_stream());
+    warn_if_checked(queue, options.json ? nullptr : outputs.report_stream());
     (void)std::fflush(outputs.report_stream());
     throw_mismatches(report.comparisons);
 }

@@ -118,6 +118,7 @@ void run_sample(const Options& options) {
     }
     if (mismatch.empty() || options.json) {
         print_report(report, options.json, outputs.report_stream());
+        warn_if_checked(queue, options.json ? nullptr : outputs.report_stream());
     }
     if (!mismatch.empty()) {
         throw std::runtime_error(fmt::format("{} gave a wrong result: {}", sample.name, mismatch));

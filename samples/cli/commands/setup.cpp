@@ -2,6 +2,9 @@
 
 #include "data/file.hpp"
 #include "measure/sample.hpp"
+#include "results/progress.hpp"
+
+#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -18,6 +21,19 @@ Queue open_queue(const Options& options, bool profiling) {
         .context(Context::builder().device(Device::select(options.device, {})).checks(checks).build({}))
         .profiling(profiling)
         .build({});
+}
+
+void warn_if_checked(const Queue& queue, std::FILE* report) {
+    if (!has_any(queue.context().checks(),
+                 Checks::bounds | Checks::uninitialized | Checks::constness | Checks::nan)) {
+        return;
+    }
+    const std::string warning = "checked mode is on, so the times include its checks";
+    if (report != nullptr) {
+        fmt::print(report, "  {}\n", warning);
+    } else {
+        note(warning);
+    }
 }
 
 kernels::Tuning tuning_of(const Options& options) {

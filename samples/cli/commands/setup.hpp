@@ -8,12 +8,17 @@
 #include <oclpp/runtime/queue.hpp>
 #include <oclpp/runtime/trace.hpp>
 
+#include <cstdio>
 #include <optional>
 
 namespace oclpp::cli {
 
 /// Opens a queue on the device that --device names, with the checks of --check.
 Queue open_queue(const Options& options, bool profiling = false);
+
+/// Warns that the reported times are too long, if checked mode runs the queue's launches. The warning is the
+/// last line of the text report on `report`. Without one, it is a note on standard error.
+void warn_if_checked(const Queue& queue, std::FILE* report = nullptr);
 
 /// What --tuning names. Throws UsageError.
 kernels::Tuning tuning_of(const Options& options);

@@ -170,6 +170,7 @@ void tune(const Options& options) {
     });
     const Tuned tuned = tuner.tune({});
     progress.reset();
+    warn_if_checked(queue);
     print_tuning(tuned, run_line(is_file ? with_choice(options, tuned.choice()) : options), options.json);
     if (!options.export_file.empty()) {
         tuned.export_to(options.export_file, {});
