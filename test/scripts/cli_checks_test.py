@@ -89,6 +89,13 @@ class Tune(CommandCase):
         self.fails(self.oclpp("tune smooth.cl --try UNROLL=1 --only-if UNROLL<TILE"), 2, "cannot read 'UNROLL<TILE' at 'TILE'")
         self.fails(self.oclpp("tune smooth.cl --try UNROLL=1"), 2, "--arg is missing for 'y'")
         self.fails(self.oclpp("tune nbody"), 1, "nbody has nothing to tune")
+        for option in ["-I inc", "--option -w", "--format x=R32Float", "--separator tab", "--decimal comma", "--lines 2-"]:
+            self.fails(self.oclpp(f"tune transpose {option}"), 2, "a sample brings its own data")
+
+    def test_data_is_read_once(self):
+        self.write("k.cl", "kernel void k(global float* y) { y[get_global_id(0)] += 1; }")
+        report = json.loads(self.succeeds(self.oclpp("tune k.cl --arg y=- --try A=1,2 --json", stdin="1\n2\n")))
+        self.assertEqual([trial["outcome"] for trial in report["trials"]], ["measured"] * 2)
 
     def test_a_sample(self):
         cache = {"OCLPP_CACHE_DIR": str(self.folder)}

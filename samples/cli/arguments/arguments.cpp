@@ -57,9 +57,10 @@ bool can_share(const Param& a, const Param& b) {
 
 class ArgumentReader {
 public:
-    ArgumentReader(const std::vector<Kernel>& kernels, const Options& options)
+    ArgumentReader(const std::vector<Kernel>& kernels, const Options& options, DeviceArrays known)
         : kernels_(kernels), options_(options), params_(distinct_params()),
-          values_(by_name(options.args, "--arg")), formats_(by_name(options.formats, "--format")) {}
+          values_(by_name(options.args, "--arg")), formats_(by_name(options.formats, "--format")),
+          arrays_(std::move(known)) {}
 
     DeviceArrays read() {
         std::vector<std::string> names;
@@ -84,7 +85,8 @@ public:
         for (const bool second_round : {false, true}) {
             for (unsigned i = 0; i < params_.size(); ++i) {
                 const std::string& value = values_[params_[i].name];
-                if (is_array(params_[i]) && value.starts_with(like) == second_round) {
+                if (is_array(params_[i]) && !arrays_.contains(params_[i].name) &&
+                    value.starts_with(like) == second_round) {
                     arrays_.emplace(params_[i].name, describe(params_[i], value, i + 1));
                 }
             }
@@ -213,8 +215,8 @@ private:
 
 } // namespace
 
-DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& options) {
-    return ArgumentReader(kernels, options).read();
+DeviceArrays read_arguments(const std::vector<Kernel>& kernels, const Options& options, DeviceArrays known) {
+    return ArgumentReader(kernels, options, std::move(known)).read();
 }
 
 void bind_arrays(const std::vector<Kernel>& kernels, DeviceArrays& arrays) {

@@ -120,8 +120,7 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
     return tuner.launch(
         [&options, arrays = std::make_shared<DeviceArrays>()](const Kernel& kernel, const Choice& choice) {
             const Options own = with_choice(options, choice);
-            DeviceArrays described = read_arguments({kernel}, own);
-            arrays->merge(described);
+            *arrays = read_arguments({kernel}, own, *arrays);
             bind_arrays({kernel}, *arrays);
             return Launches({kernel}, own, *arrays).commands().front();
         });
@@ -129,10 +128,11 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
 
 TunerBuilder sample_tuner(const Options& options, const Queue& queue) {
     if (any_given(options.tries, options.conditions, options.args, options.kernels, options.defines,
-                  options.global, options.local, options.for_each, options.offset, options.tolerance,
-                  options.export_file)) {
+                  options.include_dirs, options.build_options, options.formats, options.separators,
+                  options.decimals, options.lines, options.global, options.local, options.for_each,
+                  options.offset, options.tolerance, options.export_file)) {
         throw UsageError("a sample brings its own data and sizes to try; tune takes only --device, --tuning, "
-                         "--time-limit, --max-trials and --json for it");
+                         "--time-limit, --max-trials, --seed and --json for it");
     }
     return kernels::tuner_for(options.target, queue, tuning_of(options), {});
 }
