@@ -89,6 +89,7 @@ TEST_CASE("a column reads the same however it was saved") {
              "# \"item no\" \"price\"\r\n1 1.5\r\n2 -20\r\n"s,
              "\"\",\"price\"\n\"1\",1.5\n\"2\",-20\n"s,
              "price\n1,5\n-20\n"s,
+             "Prices in 2024\n\"\"\nprice\n1.5\n-20\n"s,
              "item,price\ncaf\xE9,+1.5\nb,\xE2\x88\x92"
              "20\n"s,
              utf16("item\tprice\r\na\t1,5\r\nb\t-20\r\n", false),
@@ -183,6 +184,7 @@ TEST_CASE("a bad cell or row is named by line and column") {
 TEST_CASE("a spoiled first number does not pass for a header in silence") {
     refused("about 0.5\n1\n2\n", "", "line 1, column 1: 'about 0.5' is not a number");
     refused("\xEF\xBC\x95\n1\n2\n", "", "line 1, column 1");
+    refused("\"\"\noops\n2\n", "", "line 2, column 1: 'oops' is not a number");
     refused("x\n\"\"\n2\n", "", "line 2, column 1: the cell is empty");
     CHECK(read("about 0.5\n1\n2\n", "about 0.5") == Doubles{1, 2});
     std::string notes;

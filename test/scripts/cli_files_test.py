@@ -36,6 +36,7 @@ class Files(CommandCase):
 
     def test_standard_input(self):
         self.assertEqual(self.numbers(f"{SCALE} data=- --out data=-", stdin="1\n2.5\n"), [2, 5])
+        self.fails(self.oclpp(f"{SCALE} data=-", stdin="1\n\0 2\n"), 1, "'standard input' is not text")
 
     def test_hints(self):
         self.write("in.csv", "1,5\n2,5\n")

@@ -152,7 +152,8 @@ void check_titles(const Survey& survey, const TableLayout& layout, std::string_v
         if (row.line >= top.line || row.is_comment) {
             continue;
         }
-        const bool is_data = row.numbers == row.filled || (!survey.header && 2 * row.numbers >= row.filled);
+        const bool is_data =
+            survey.header ? row.numbers != 0 && row.numbers == row.filled : 2 * row.numbers >= row.filled;
         const bool is_other_header = !survey.header && row.line + 1 == top.line &&
                                      survey.separator != spaces && row.used > 1 && row.filled == row.used;
         if (is_data && survey.header) {

@@ -35,8 +35,10 @@ std::string text_of(const Input& input) {
         throw DataError(
             fmt::format("{} is not text, but a workbook or an archive; export it as CSV", input.name));
     }
+    // The library puts quotes around the name, which a path has already.
+    const std::string_view name = input.name;
     try {
-        return decode_text(bytes, std::string_view(input.name).substr(1, input.name.size() - 2));
+        return decode_text(bytes, name.starts_with('\'') ? name.substr(1, name.size() - 2) : name);
     } catch (const Error& error) {
         throw DataError(error.what());
     }
