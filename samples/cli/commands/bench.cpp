@@ -1,5 +1,5 @@
 #include "commands/commands.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "measure/measure.hpp"
 #include "results/json.hpp"
 #include "results/progress.hpp"
@@ -38,6 +38,7 @@ void bench(const Options& options) {
     };
     const measure::Bench bench{
         .queue = open_queue(options), .peers = {}, .report = report, .tunings = {tuning_of(options)}};
+    warn_if_checked(bench.queue);
     if (!options.json) {
         fmt::print("{}\n", bench.queue.device().name());
     }

@@ -3,8 +3,7 @@
 #include "arguments/numbers.hpp"
 #include "commands/commands.hpp"
 #include "commands/launches.hpp"
-#include "commands/session.hpp"
-#include "data/scalars.hpp"
+#include "commands/setup.hpp"
 #include "results/outputs.hpp"
 #include "results/standard_output.hpp"
 
@@ -69,8 +68,7 @@ double tolerance_of(const Options& options) {
     if (options.expects.empty()) {
         throw UsageError("--tolerance needs an --expect");
     }
-    const auto tolerance =
-        data::load<double>(parse_value(options.tolerance, element_type<double>(), "--tolerance").data());
+    const auto tolerance = parse_as<double>(options.tolerance, "--tolerance");
     if (!std::isfinite(tolerance) || tolerance < 0) {
         throw UsageError(
             fmt::format("--tolerance takes a finite number from 0 up, not '{}'", options.tolerance));
@@ -90,16 +88,6 @@ void throw_mismatches(const std::vector<Comparison>& comparisons) {
 
 } // namespace
 
-void check(const Options& options) {
-    const Program program = build_file(options, open_queue(options).context());
-    for (const std::string& name : program.kernel_names()) {
-        fmt::print("{}\n", Kernel::builder().program(program).name(name).build({}).signature());
-    }
-    if (program.kernel_names().empty()) {
-        fmt::print(stderr, "'{}' builds, and has no kernels\n", options.target);
-    }
-}
-
 void run_file(const Options& options) {
     if (!options.n.empty()) {
         throw UsageError("--n is for samples; give a file's work size with --for-each");
@@ -107,7 +95,7 @@ void run_file(const Options& options) {
     if (!options.ins.empty()) {
         throw UsageError("--in is for samples; give a kernel its data with --arg NAME=FILE");
     }
-    if (!options.tuning.empty() || !options.types.empty()) {
+    if (any_given(options.tuning, options.types)) {
         throw UsageError("--tuning and --type are for samples");
     }
     const std::size_t runs = options.repeat.empty() ? 1 : parse_count(options.repeat, "--repeat");
@@ -143,6 +131,7 @@ void run_file(const Options& options) {
         }
     }
     print_report(report, options.json, outputs.report_stream());
+    warn_if_checked(queue, options.json ? nullptr : outputs.report_stream());
     (void)std::fflush(outputs.report_stream());
     throw_mismatches(report.comparisons);
 }

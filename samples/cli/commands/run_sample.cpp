@@ -2,7 +2,7 @@
 #include "arguments/sample_inputs.hpp"
 #include "arguments/sample_words.hpp"
 #include "commands/commands.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "data/scalars.hpp"
 #include "results/outputs.hpp"
 #include "results/progress.hpp"
@@ -13,19 +13,16 @@
 namespace oclpp::cli {
 namespace {
 
-/// All but the inputs.
+/// The request without its inputs, which need a device.
 measure::Request request_of(const Options& options) {
     if (!options.kernels.empty()) {
         throw UsageError(
             fmt::format("'{}' follows no option; give each input an --in, and each output an --out",
                         options.kernels.front()));
     }
-    if (!(options.for_each + options.global + options.local + options.offset + options.repeat +
-          options.tolerance)
-             .empty() ||
-        options.formats.size() + options.defines.size() + options.include_dirs.size() +
-                options.build_options.size() + options.expects.size() !=
-            0) {
+    if (any_given(options.for_each, options.global, options.local, options.offset, options.repeat,
+                  options.formats, options.expects, options.tolerance, options.build_options,
+                  options.include_dirs, options.defines)) {
         throw UsageError(
             "--for-each, --global, --local, --offset, --repeat, --format, --expect, --tolerance, "
             "--option, -I and -D are for .cl files");
@@ -121,6 +118,7 @@ void run_sample(const Options& options) {
     }
     if (mismatch.empty() || options.json) {
         print_report(report, options.json, outputs.report_stream());
+        warn_if_checked(queue, options.json ? nullptr : outputs.report_stream());
     }
     if (!mismatch.empty()) {
         throw std::runtime_error(fmt::format("{} gave a wrong result: {}", sample.name, mismatch));

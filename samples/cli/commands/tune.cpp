@@ -4,9 +4,9 @@
 #include "arguments/numbers.hpp"
 #include "commands/commands.hpp"
 #include "commands/launches.hpp"
-#include "commands/session.hpp"
+#include "commands/setup.hpp"
 #include "data/output.hpp"
-#include "data/scalars.hpp"
+#include "data/text.hpp"
 #include "results/progress.hpp"
 #include "results/standard_output.hpp"
 #include "results/tuning_report.hpp"
@@ -22,19 +22,6 @@
 namespace oclpp::cli {
 namespace {
 
-std::vector<std::string> between_commas(const std::string& text) {
-    std::vector<std::string> parts(1);
-    for (const char c : text) {
-        c == ',' ? void(parts.emplace_back()) : parts.back().push_back(c);
-    }
-    return parts;
-}
-
-template <class Number>
-Number number_in(const std::string& text, std::string_view what) {
-    return data::load<Number>(parse_value(text, element_type<Number>(), what).data());
-}
-
 /// A name is a macro, unless it has a small letter and the launch uses it.
 bool is_macro(const Options& options, const std::string& name) {
     const std::string launch = fmt::format("{} {} {} {}", options.global, options.local, options.for_each,
@@ -43,16 +30,17 @@ bool is_macro(const Options& options, const std::string& name) {
 }
 
 /// The options of `oclpp run` for one variant.
-Options with_choice(Options options, const Choice& choice) {
-    const Options given = options;
-    const auto has_name = [&](const std::string& text) {
+Options with_choice(const Options& given, const Choice& choice) {
+    Options options = given;
+    const auto has_name = [&](std::string_view text) {
         return std::ranges::any_of(choice.values,
                                    [&](const auto& entry) { return mentions(text, entry.first); });
     };
     const auto computed = [&](const std::string& list, std::string_view what) {
-        std::vector<std::string> parts = between_commas(list);
-        for (std::string& part : parts) {
-            part = has_name(part) ? std::to_string(evaluate(part, choice, what)) : part;
+        std::vector<std::string> parts;
+        for (const std::string_view part : data::split(list, ",")) {
+            parts.push_back(has_name(part) ? std::to_string(evaluate(part, choice, what))
+                                           : std::string(part));
         }
         return fmt::format("{}", fmt::join(parts, ","));
     };
@@ -116,8 +104,8 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
     for (const std::string& word : options.tries) {
         const auto [name, list] = split_assignment(word, "--try");
         std::vector<std::int64_t> values;
-        for (const std::string& part : between_commas(list)) {
-            values.push_back(number_in<std::int64_t>(part, "--try " + name));
+        for (const std::string_view part : data::split(list, ",")) {
+            values.push_back(parse_as<std::int64_t>(part, "--try " + name));
         }
         is_macro(options, name) ? tuner.define(name, values) : tuner.vary(name, values);
         first.values.emplace_back(name, values.front());
@@ -132,22 +120,19 @@ TunerBuilder file_tuner(const Options& options, const Queue& queue) {
     return tuner.launch(
         [&options, arrays = std::make_shared<DeviceArrays>()](const Kernel& kernel, const Choice& choice) {
             const Options own = with_choice(options, choice);
-            DeviceArrays described = read_arguments({kernel}, own);
-            arrays->merge(described);
+            *arrays = read_arguments({kernel}, own, *arrays);
             bind_arrays({kernel}, *arrays);
             return Launches({kernel}, own, *arrays).commands().front();
         });
 }
 
 TunerBuilder sample_tuner(const Options& options, const Queue& queue) {
-    if (options.tries.size() + options.conditions.size() + options.args.size() + options.kernels.size() +
-                options.defines.size() !=
-            0 ||
-        !(options.global + options.local + options.for_each + options.offset + options.tolerance +
-          options.export_file)
-             .empty()) {
+    if (any_given(options.tries, options.conditions, options.args, options.kernels, options.defines,
+                  options.include_dirs, options.build_options, options.formats, options.separators,
+                  options.decimals, options.lines, options.global, options.local, options.for_each,
+                  options.offset, options.tolerance, options.export_file)) {
         throw UsageError("a sample brings its own data and sizes to try; tune takes only --device, --tuning, "
-                         "--time-limit, --max-trials and --json for it");
+                         "--time-limit, --max-trials, --seed and --json for it");
     }
     return kernels::tuner_for(options.target, queue, tuning_of(options), {});
 }
@@ -165,10 +150,10 @@ void tune(const Options& options) {
     const Queue queue = open_queue(options);
     TunerBuilder tuner = is_file ? file_tuner(options, queue) : sample_tuner(options, queue);
     if (!options.tolerance.empty()) {
-        tuner.tolerance(number_in<double>(options.tolerance, "--tolerance"));
+        tuner.tolerance(parse_as<double>(options.tolerance, "--tolerance"));
     }
     if (!options.time_limit.empty()) {
-        tuner.time_limit_seconds(number_in<double>(options.time_limit, "--time-limit"));
+        tuner.time_limit_seconds(parse_as<double>(options.time_limit, "--time-limit"));
     }
     if (!options.max_trials.empty()) {
         tuner.max_trials(parse_count(options.max_trials, "--max-trials"));
@@ -185,6 +170,7 @@ void tune(const Options& options) {
     });
     const Tuned tuned = tuner.tune({});
     progress.reset();
+    warn_if_checked(queue);
     print_tuning(tuned, run_line(is_file ? with_choice(options, tuned.choice()) : options), options.json);
     if (!options.export_file.empty()) {
         tuned.export_to(options.export_file, {});

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <numeric>
 
 namespace oclpp::data {
 namespace {
@@ -34,8 +35,10 @@ std::string text_of(const Input& input) {
         throw DataError(
             fmt::format("{} is not text, but a workbook or an archive; export it as CSV", input.name));
     }
+    // The library puts quotes around the name, which a path has already.
+    const std::string_view name = input.name;
     try {
-        return decode_text(bytes, std::string_view(input.name).substr(1, input.name.size() - 2));
+        return decode_text(bytes, name.starts_with('\'') ? name.substr(1, name.size() - 2) : name);
     } catch (const Error& error) {
         throw DataError(error.what());
     }
@@ -65,7 +68,7 @@ public:
           rows_(text, layout_.separator, name), parse_(parser_for(request.scalar)),
           mark_(request.hints.decimal_mark.value_or(0)) {}
 
-    /// Gives the shape.
+    /// Stores the chosen columns in `numbers`, and returns their shape.
     Shape read(std::vector<std::byte>& numbers) {
         go_to_first_row();
         choose();
@@ -233,16 +236,17 @@ private:
     void settle_mark(std::size_t column) {
         const std::string_view cell = rows_.cells()[column];
         std::vector<std::size_t> all(columns_);
-        std::ranges::generate(all, [next = std::size_t{0}]() mutable { return next++; });
+        std::iota(all.begin(), all.end(), std::size_t{0});
         // Other columns may hold dates such as 01.02, so they count only where the separator agrees.
         if (!is_number(cell) || find_mark(chosen_, ".,") ||
             find_mark(all, layout_.separator == ',' ? "." : ",")) {
             return;
         }
-        // Commas between cells vouch for decimal points. Semicolons speak against them, as does "12.000" for
+        // Commas between cells imply decimal points. Semicolons make them doubtful, as does "12.000" for
         // an integer.
-        const bool vouched = layout_.separator == ',';
-        if (contains(cell, ",") || layout_.separator == ';' || (!vouched && !is_float(request_.scalar))) {
+        const bool has_comma_separator = layout_.separator == ',';
+        if (contains(cell, ",") || layout_.separator == ';' ||
+            (!has_comma_separator && !is_float(request_.scalar))) {
             refuse(column,
                    "has a decimal mark or a mark between thousands; say which is the decimal mark with "
                    "--decimal point or --decimal comma");
@@ -250,7 +254,7 @@ private:
         mark_ = '.';
         mark_line_ = rows_.line();
         mark_is_assumed_ = true;
-        if (!vouched) {
+        if (!has_comma_separator) {
             notes_(about(column,
                          "was read with a decimal point; if that marks thousands, give --decimal comma"));
         }
@@ -277,7 +281,7 @@ private:
         }
     }
 
-    /// For a row at either end, which may be one of units or a footnote.
+    /// Advice to leave the row out if it is the first or the last, which may be one of units or a footnote.
     [[nodiscard]] std::string lines_remedy() const {
         const std::size_t line = rows_.line();
         const bool is_first = line == layout_.first_line;
@@ -312,7 +316,7 @@ private:
     std::vector<std::string> names_;
     std::size_t columns_ = 0;
     std::vector<std::size_t> chosen_;
-    /// Empty columns that taking all does not take.
+    /// The empty columns that are skipped when all columns are asked for.
     std::vector<std::size_t> left_out_;
     /// The decimal mark; 0 until a cell has a point or a comma.
     char mark_;
