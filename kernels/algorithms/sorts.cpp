@@ -178,7 +178,8 @@ Chain UntypedAlgorithms::argsort(const Column& indices, const Term& keys, kernel
     call.writes_in_step(indices, "indices");
     const std::size_t bits = (8 * indices.type.size) - (is_signed_integer(indices.type) ? 1 : 0);
     if (bits < 64 && indices.len > std::size_t{1} << bits) {
-        call.check.refuse("has ", indices.len, " positions, which a ", indices.type.name(), " cannot hold");
+        call.check.refuse("has ", indices.len, " positions, which the type ", indices.type.name(),
+                          " cannot hold");
     }
     const ElementType place = place_type(indices.len);
     const bool is_direct = indices.type.size == place.size;

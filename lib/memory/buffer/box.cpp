@@ -1,7 +1,7 @@
 #include "memory/buffer/box.hpp"
 
 #include "driver/quirks.hpp"
-#include "memory/image/spacing.hpp"
+#include "memory/spacing.hpp"
 
 namespace oclpp::detail {
 namespace {

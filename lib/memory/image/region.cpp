@@ -1,7 +1,7 @@
 #include "memory/image/region.hpp"
 
 #include "memory/image/image_format.hpp"
-#include "memory/image/spacing.hpp"
+#include "memory/spacing.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/schedule/issue.hpp"
 

@@ -1,4 +1,4 @@
-#include "memory/image/spacing.hpp"
+#include "memory/spacing.hpp"
 
 #include "base/check.hpp"
 
