@@ -1,5 +1,6 @@
 #include "arguments/numbers.hpp"
 
+#include "data/convert.hpp"
 #include "data/from_chars.hpp"
 #include "data/scalars.hpp"
 #include "data/text.hpp"
@@ -8,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cmath>
 #include <utility>
 
 namespace oclpp::cli {
@@ -19,21 +19,21 @@ using data::Plain;
 template <class T>
 T parse_number(std::string_view text, std::string_view what) {
     const bool has_suffix = !std::integral<T> && text.ends_with('f') && !text.ends_with("inf");
-    const std::string_view digits =
-        text.substr(0, text.size() - (has_suffix ? 1 : 0)).substr(text.starts_with('+') ? 1 : 0);
+    std::string_view digits = text.substr(0, text.size() - (has_suffix ? 1 : 0));
+    data::take_prefix(digits, "+");
+    [[maybe_unused]] const bool is_hex = std::integral<T> && data::take_prefix(digits, "0x");
+    const bool has_late_sign = digits.starts_with('-') && !text.starts_with('-');
     Plain<T> value{};
     std::from_chars_result result{};
     if constexpr (std::integral<T>) {
-        const bool hex = digits.starts_with("0x");
-        result = std::from_chars(digits.data() + (hex ? 2 : 0), digits.data() + digits.size(), value,
-                                 hex ? 16 : 10);
+        result = std::from_chars(digits.data(), digits.data() + digits.size(), value, is_hex ? 16 : 10);
     } else {
         result = data::from_chars(digits, value);
-        if (std::isfinite(value) && !std::isfinite(static_cast<Plain<T>>(T(value)))) {
+        if (half narrow; std::same_as<T, half> && !data::narrow_to_half(value, narrow)) {
             result.ec = std::errc::result_out_of_range;
         }
     }
-    if (result.ec != std::errc() || result.ptr != digits.data() + digits.size()) {
+    if (has_late_sign || result.ec != std::errc() || result.ptr != digits.data() + digits.size()) {
         throw UsageError(fmt::format("{}: '{}' is {} {}", what, text,
                                      result.ec == std::errc::result_out_of_range ? "outside the range of"
                                                                                  : "not a number of type",
