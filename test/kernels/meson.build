@@ -10,6 +10,7 @@ test('kernels', program, env: test_env, timeout: 600, suite: 'device')
 program = executable(
   'algorithms_test',
   'algorithms_test.cpp',
+  'built_in_test.cpp',
   'expression_test.cpp',
   embed.process('../../kernels/algorithms/support.h'),
   dependencies: [support_dep, kernels_dep],

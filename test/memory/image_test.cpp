@@ -166,6 +166,12 @@ TEST_CASE_FIXTURE(OnQueue, "a map honours the pitches") {
             std::vector<Rgba> seen;
             for_each_pixel(shape.region, [&](auto x, auto y, auto z) { seen.push_back(map.row(y, z)[x]); });
             CHECK(seen == one.box());
+            const auto bytes_to = [&](const Rgba& pixel) {
+                return static_cast<std::size_t>(&pixel - &map(0)) * sizeof pixel;
+            };
+            CHECK(bytes_to(map(0, map.height() - 1, map.depth() - 1)) ==
+                  ((map.height() - 1) * map.row_pitch_bytes()) +
+                      ((map.depth() - 1) * map.slice_pitch_bytes()));
             CHECK_FAILS(map(11), "position 11x0x0", "outside an ImageMap of 11x");
             CHECK_FAILS(one.image.fill({}).enq(), "mapped for reading");
         }

@@ -160,7 +160,10 @@ TEST_CASE("the short way") {
     CHECK(y.read_vec() == Floats(32, 10.0F));
     CHECK(has(printed(pq), "Program(add), dims 8x4"));
     CHECK(pq == ProQue(pq.queue(), pq.program(), {8, 4}));
-    CHECK_FAILS(ProQue(pq.queue(), pq.program()).create_buffer<int>(), ".dims(n)");
+    ProQue unsized(pq.queue(), pq.program());
+    CHECK_FAILS(unsized.create_buffer<int>(), ".dims(n)");
+    unsized.set_dims(5);
+    CHECK(unsized.create_buffer<int>().len() == 5);
     CHECK_FAILS(ProQue(pq.queue(), common_program()), "different contexts");
 }
 
