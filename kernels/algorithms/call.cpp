@@ -37,9 +37,8 @@ void bind_value(ArgSet& set, const std::string& bytes) {
 /// Throws the fault that a kernel has reported, once it has been read into `found`.
 struct FaultCheck {
     void operator()() const {
-        if (const ulong step = (*found)[1]; step != 0) {
-            const TermNode& checked = *nodes.at(step - 1).node;
-            const ulong index = (*found)[2];
+        if (const auto [claim, step, index] = *found; claim != 0) {
+            const TermNode& checked = *nodes.at(step).node;
             ulong len = 0;
             std::memcpy(&len, checked.operands[1].node->text.data(), sizeof len);
             kernels::ArgumentChecks(name, site)

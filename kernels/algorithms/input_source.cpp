@@ -1,6 +1,8 @@
-// Writes a KernelInput as OpenCL C. Step N becomes the constant vN. If an index may be outside its buffer,
-// fN has that fault: the step that found it, counted from 1, and the index. A fault passes on to whatever
-// uses the value, and only one that reaches the result is reported.
+// Writes a KernelInput as OpenCL C. Step N becomes the constant vN. If its value may depend on an index
+// outside a buffer, fN has the fault: the first step that found such an index, or UINT_MAX. A fault passes on
+// to whatever uses the value, and only one that reaches the result is reported.
+//
+// A fault is a scalar, since compilers take exponential time over a chain of choices between vectors.
 
 #include "algorithms/input.hpp"
 
@@ -78,11 +80,13 @@ private:
                  << ");\n";
             if (const std::string fault = fault_of(index); !fault.empty()) {
                 faults_[index] = numbered('f', index);
-                out_ << "    const ulong2 " << faults_[index] << " = " << fault << ";\n";
+                out_ << "    const uint " << faults_[index] << " = " << fault << ";\n";
             }
         }
-        out_ << (faults_[last].empty() ? "" : "    oclpp_report(fault, " + faults_[last] + ");\n")
-             << "    return v" << last << ";\n}\n"
+        if (!faults_[last].empty()) {
+            write_report(last);
+        }
+        out_ << "    return v" << last << ";\n}\n"
              << "#define " << (root == 0 ? "INPUT" : "SECOND_INPUT") << "(i) oclpp_value" << root << "(i, "
              << for_each_operand([](const std::string& slot, auto) { return 'b' + slot + "[i], "; })
              << "INPUT_ARGUMENTS)\n";
@@ -175,29 +179,35 @@ private:
         std::span<const std::size_t> operands = operands_of(index);
         std::string fault;
         if (kind == StepKind::checked) {
-            fault = "(ulong2)(" + numbered('v', index) + " == ULONG_MAX ? " + std::to_string(index + 1) +
-                    "UL : 0UL, (ulong)" + numbered('v', operands[0]) + ')';
+            fault = numbered('v', index) + " == ULONG_MAX ? " + std::to_string(index) + "U : UINT_MAX";
         } else if (kind == StepKind::choose) {
-            const auto of = [&](std::size_t branch) {
-                return faults_[operands[branch]].empty() ? "(ulong2)0" : faults_[operands[branch]];
-            };
-            fault = of(1) == "(ulong2)0" && of(1) == of(2)
-                        ? ""
-                        : numbered('v', operands[0]) + " ? " + of(1) + " : " + of(2);
+            const std::string& yes = faults_[operands[1]];
+            const std::string& no = faults_[operands[2]];
+            if (!yes.empty() || !no.empty()) {
+                fault = numbered('v', operands[0]) + " ? " + (yes.empty() ? "UINT_MAX" : yes) + " : " +
+                        (no.empty() ? "UINT_MAX" : no);
+            }
             operands = operands.first(1);
         }
-        // An operand's fault is the cause of this step's.
         for (const std::size_t operand : operands) {
             if (const std::string& earlier = faults_[operand]; !earlier.empty()) {
-                fault = fault.empty() ? earlier
-                                      : std::string(earlier)
-                                            .append(".x != 0 ? ")
-                                            .append(earlier)
-                                            .append(" : ")
-                                            .append(fault);
+                fault = fault.empty() ? earlier : "min(" + fault.append(", ").append(earlier) + ')';
             }
         }
         return fault;
+    }
+
+    /// Reports the fault of step `last`, with the index that was outside.
+    void write_report(std::size_t last) {
+        const std::string& fault = faults_[last];
+        out_ << "    if (" << fault << " != UINT_MAX) {\n        ulong index = 0;\n";
+        for (std::size_t step = 0; step <= last; ++step) {
+            if (input_.steps[step].node->kind == StepKind::checked) {
+                out_ << "        if (" << fault << " == " << step << ") index = v" << operands_of(step)[0]
+                     << ";\n";
+            }
+        }
+        out_ << "        oclpp_report(fault, " << fault << ", index);\n    }\n";
     }
 
     const KernelInput& input_;

@@ -13,11 +13,11 @@
 #pragma clang diagnostic error "-Wreturn-type"
 #endif
 
-// Keeps one of the faults that are reported: `fault` starts as zeros, and then has a claim, and the two words of `found`.
-INLINE void oclpp_report(global ulong* fault, ulong2 found) {
-    if (found.x != 0 && fault[0] == 0 && atomic_cmpxchg((volatile global uint*)fault, 0, 1) == 0) {
-        fault[1] = found.x;
-        fault[2] = found.y;
+// Keeps one of the faults that are reported: `fault` starts as zeros, and then has a claim, the step and the index.
+INLINE void oclpp_report(global ulong* fault, uint at_step, ulong index) {
+    if (fault[0] == 0 && atomic_cmpxchg((volatile global uint*)fault, 0, 1) == 0) {
+        fault[1] = at_step;
+        fault[2] = index;
     }
 }
 

@@ -133,6 +133,28 @@ TEST_CASE_FIXTURE(OnAlgorithms, "an index outside its buffer is named, and touch
     queue.finish();
 }
 
+TEST_CASE_FIXTURE(OnAlgorithms,
+                  "a long chain of computed indices builds, and names the first that is outside") {
+    constexpr std::uint64_t len = 1U << 20U;
+    const auto evens = Buffer<std::uint64_t>::with_capacity(queue, len);
+    algo.assign(evens, 2 * position()).enq();
+    const auto wanted = buffer<std::uint64_t>({0, 7, 2000000});
+    const auto places = buffer<std::uint64_t>({0, 0, 0});
+    for_tunings({Tuning::gpu}, [&](Tuning tuning) {
+        const Algorithms tuned(queue, tuning);
+        const auto search_from = [&](std::uint64_t start) {
+            Expr<std::uint64_t> found = start;
+            for (std::uint64_t stride = len / 2; stride > 0; stride /= 2) {
+                found = where(at(evens, found + (stride - 1)) < each(wanted), found + stride, found);
+            }
+            tuned.assign(places, found).enq();
+        };
+        search_from(0);
+        CHECK(places.read_vec() == std::vector<std::uint64_t>{0, 4, 1000000});
+        CHECK_FAILS(search_from(len), "got the index 1572863 ");
+    });
+}
+
 TEST_CASE_FIXTURE(OnAlgorithms, "wrong lengths and overlaps are refused") {
     const Fenced<int> part(queue, Ints(4));
     const auto x = buffer({1, 2, 3});
