@@ -1,4 +1,5 @@
 #include "base/check.hpp"
+#include "driver/fork.hpp"
 #include "driver/loader.hpp"
 
 #include <oclpp/runtime/device.hpp>
@@ -25,6 +26,7 @@ std::vector<Listed> list_with_indices() {
         try {
             devices = platforms[p].devices();
         } catch (Error& error) {
+            refuse_in_forked_child("listing devices");
             // One broken driver must not hide the others.
             error.prefix(cat("platform ", p, " is left out: "));
             report(std::current_exception());

@@ -24,6 +24,10 @@ std::vector<Id> discover(std::string_view call, cl_int none_found, List list) {
     }
     cl_uint count = 0;
     const cl_int status = list(0, nullptr, &count);
+    if (status != CL_SUCCESS) {
+        // In a child of `fork`, NVIDIA gives a status that doesn't say why.
+        refuse_in_forked_child(call);
+    }
     if (status == none_found) {
         return {};
     }
