@@ -111,7 +111,8 @@ struct HandoverOp final : Cloneable<HandoverOp> {
         handover->acquires = acquires;
         for (const Ref<MemoryHead>& head : objects) {
             MemoryState& memory = checked_memory(head, target, "the memory");
-            const External& object = external_of(Internals::make<Memory>(head, Queue()), api, plan.name);
+            const auto handle = Internals::make<Memory>(head, Queue());
+            const External& object = external_of(handle, api, plan.name);
             if (std::ranges::count(objects, head) > 1) {
                 refuse(CL_INVALID_OPERATION, object.name, " is given twice, and cannot be acquired twice");
             }

@@ -4,6 +4,7 @@
 #include "../../samples/graphics/headless_vulkan.hpp"
 #include "support/sharing_emulation.hpp"
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <thread>
@@ -16,6 +17,8 @@ namespace {
 using emulation::fail;
 using emulation::real;
 
+// Releases of the OpenCL headers have different names for these two properties.
+constexpr cl_ulong memory_device_list = 0x2051;
 constexpr cl_ulong semaphore_device_list = 0x2053;
 
 const HeadlessVulkan& vulkan() {
@@ -40,7 +43,7 @@ cl_int device_uuid(cl_device_id device, std::size_t room, void* to, std::size_t*
 std::map<cl_ulong, cl_ulong> parsed(const cl_ulong* list) {
     std::map<cl_ulong, cl_ulong> values;
     for (; list != nullptr && *list != 0;
-         list += *list == CL_DEVICE_HANDLE_LIST_KHR || *list == semaphore_device_list ? 3 : 2) {
+         list += *list == memory_device_list || *list == semaphore_device_list ? 3 : 2) {
         values[list[0]] = list[1];
     }
     return values;
@@ -129,7 +132,7 @@ void* import_semaphore(cl_context context, const cl_ulong* properties, cl_int* s
     // NVIDIA refuses the list of devices under the number that it has for memory.
     const bool is_right = given[CL_SEMAPHORE_TYPE_KHR] == CL_SEMAPHORE_TYPE_BINARY_KHR &&
                           given.contains(CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR) &&
-                          !given.contains(CL_DEVICE_HANDLE_LIST_KHR);
+                          !given.contains(memory_device_list);
     *status = is_right ? CL_SUCCESS : CL_INVALID_PROPERTY;
     return is_right ? new Semaphore{context, static_cast<int>(given[CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR])}
                     : nullptr;

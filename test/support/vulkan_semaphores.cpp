@@ -1,5 +1,6 @@
 #include "support/vulkan_semaphores.hpp"
 
+#include <cstdint>
 #include <future>
 #include <map>
 #include <string_view>

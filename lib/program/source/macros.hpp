@@ -5,6 +5,7 @@
 
 #include "program/source/lexer.hpp"
 
+#include <cstdint>
 #include <deque>
 #include <map>
 #include <set>
