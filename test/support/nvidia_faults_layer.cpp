@@ -46,7 +46,7 @@ void install_layer(cl_icd_dispatch& table) {
                                  cl_event* event) {
         const cl_int status = real.clEnqueueSVMUnmap(queue, address, count, waits, nullptr);
         return status == CL_SUCCESS && event != nullptr
-                   ? real.clEnqueueMarkerWithWaitList(queue, 0, nullptr, event)
+                   ? real.clEnqueueMarkerWithWaitList(queue, count, waits, event)
                    : status;
     };
     table.clEnqueueFillBuffer = [](cl_command_queue queue, cl_mem buffer, const void* pattern,
