@@ -1,3 +1,6 @@
+# Files and the samples' checks run to gigabytes, so their loops are optimised in every build but a sanitizer's.
+optimises_loops = get_option('b_sanitize') == 'none'
+
 subdir('measure')
 
 cli_deps = {}

@@ -23,8 +23,7 @@ data_dep = declare_dependency(
     'table_write.cpp',
     include_directories: data_include,
     dependencies: data_deps,
-    # Files run to gigabytes, whatever the kind of build.
-    override_options: unity_options + 'optimization=2',
+    override_options: unity_options + (optimises_loops ? ['optimization=2'] : []),
   ),
   include_directories: data_include,
   dependencies: data_deps,

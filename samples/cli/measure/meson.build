@@ -25,7 +25,7 @@ if features['cli'].allowed() or features['benchmarks'].allowed()
       cpp_args: cpp.get_supported_arguments('-ffp-contract=off'),
       include_directories: '..',
       dependencies: kernels_dep,
-      override_options: unity_options + 'optimization=1',
+      override_options: unity_options + (optimises_loops ? ['optimization=1'] : []),
     ),
     include_directories: '..',
     dependencies: kernels_dep,
