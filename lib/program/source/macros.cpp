@@ -14,12 +14,18 @@ constexpr std::size_t most_meanings = 256;
 constexpr std::size_t most_forks = 64;
 
 void add_meanings(Meanings& to, const Meanings& more) {
+    // No list has a meaning twice, so `more` need only be compared with those that `to` starts with.
+    const Meanings had = to;
     for (const Macro* meaning : more) {
-        const bool is_dropped =
-            to.size() >= most_meanings && meaning != nullptr && meaning != Macros::predefined();
-        meaning = is_dropped && std::ranges::find(to, meaning) == to.end() ? Macros::anything() : meaning;
-        if (std::ranges::find(to, meaning) == to.end()) {
+        if (std::ranges::find(had, meaning) != had.end()) {
+            continue;
+        }
+        const bool has_room =
+            to.size() < most_meanings || meaning == nullptr || meaning == Macros::predefined();
+        if (has_room && meaning != Macros::anything()) {
             to.push_back(meaning);
+        } else if (std::ranges::find(to, Macros::anything()) == to.end()) {
+            to.push_back(Macros::anything());
         }
     }
 }
