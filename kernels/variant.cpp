@@ -38,7 +38,8 @@ Variant build_variant(const Queue& queue, kernels::Tuning asked, const DescribeV
 }
 
 std::array<Kernel, 3> build_kernels(const Queue& queue, VariantSource source, Site site) {
-    const Program program = source.program.device(queue.device()).build(queue.context(), site);
+    const Program program =
+        source.program.device(queue.device()).keep_in_context().build(queue.context(), site);
     std::array<Kernel, 3> built;
     std::ranges::transform(source.names, built.begin(), [&](std::string_view name) {
         return name.empty() ? Kernel()

@@ -108,6 +108,7 @@ lib_sources = files(
   'program/arguments/type_probe.cpp',
   'program/cache/cache.cpp',
   'program/cache/cache_store.cpp',
+  'program/cache/kept_programs.cpp',
   'program/cache/saved_format.cpp',
   'program/cache/saved_program.cpp',
   'program/launch/kernel_op.cpp',

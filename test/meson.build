@@ -140,7 +140,11 @@ single_tests = {
 if reaches_inside
   single_tests += {
     'schedule': [['schedule/core_test.cpp', 'checks/search_test.cpp'], internals_dep, {'suite': 'core'}],
-    'quirks': [['faults/private_memory_test.cpp', 'faults/quirks_test.cpp', 'faults/strict_driver_test.cpp'], [internals_dep, kernels_dep], {}],
+    'quirks': [
+      ['faults/kept_programs_test.cpp', 'faults/private_memory_test.cpp', 'faults/quirks_test.cpp', 'faults/strict_driver_test.cpp'],
+      [internals_dep, kernels_dep],
+      {},
+    ],
   }
 endif
 if no_sanitizer

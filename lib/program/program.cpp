@@ -50,6 +50,10 @@ Ref<ProgramState> wrap_foreign(Handle<cl_program> handle) {
 
 } // namespace
 
+bool ProgramFacts::has_refusal() const {
+    return std::ranges::any_of(kernels, [](const Signature& kernel) { return kernel.refusal != CL_SUCCESS; });
+}
+
 ProgramState::~ProgramState() {
     store_if_deferred(*this);
     Registry<ProgramState>::remove(handle.get(), this);

@@ -1,5 +1,6 @@
 #include "base/files.hpp"
 #include "program/cache/cache.hpp"
+#include "program/cache/kept_programs.hpp"
 #include "program/cache/saved_program.hpp"
 #include "program/compile.hpp"
 #include "program/source/lexer.hpp"
@@ -62,7 +63,15 @@ Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) 
         return load_program(context, read_saved(*spec.binary));
     }
     const Unit unit = unit_of(context, spec);
-    return spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
+    KeptPrograms* const kept = spec.keep_in_context ? &context.whole().attachment<KeptPrograms>() : nullptr;
+    if (Ref<ProgramState> found = kept != nullptr ? kept->find(context, unit) : Ref<ProgramState>()) {
+        return found;
+    }
+    Ref<ProgramState> program = spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
+    if (kept != nullptr) {
+        kept->add(*program);
+    }
+    return program;
 }
 
 } // namespace
@@ -145,6 +154,11 @@ ProgramBuilder& ProgramBuilder::devices(const std::vector<Device>& list) & {
 
 ProgramBuilder& ProgramBuilder::cache(bool use) & {
     edit(state_).cache = use;
+    return *this;
+}
+
+ProgramBuilder& ProgramBuilder::keep_in_context() & {
+    edit(state_).keep_in_context = true;
     return *this;
 }
 

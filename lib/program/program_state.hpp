@@ -27,6 +27,9 @@ struct Signature {
 
 /// What is known of a built program beside its code.
 struct ProgramFacts {
+    /// The driver's refusal of a kernel may pass, so such a program must not be remembered.
+    [[nodiscard]] bool has_refusal() const;
+
     /// The options that the driver got.
     std::string options;
     std::string log;

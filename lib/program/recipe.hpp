@@ -16,6 +16,9 @@ struct Attempt {
 
 /// What the compiler sees at once: a source, or a SPIR-V module.
 struct Unit {
+    /// The driver reads no file beside it, so it always gives the same program.
+    [[nodiscard]] bool is_whole() const noexcept { return spirv || !source->opaque; }
+
     /// For SPIR-V its text is empty, and it is opaque.
     std::shared_ptr<const Source> source;
     std::shared_ptr<const std::string> spirv = nullptr;

@@ -64,6 +64,16 @@ TEST_CASE("a context doesn't gather the programs of bundles that are gone") {
     CHECK(eventually([&] { return fault_layer::references() == before; }));
 }
 
+TEST_CASE("kept programs go with their context") {
+    const std::string before = fault_layer::references();
+    {
+        const Scene scene;
+        (void)Program::builder().src("kernel void k(int n) {}").keep_in_context().build(scene.context);
+        CHECK(fault_layer::references() != before);
+    }
+    CHECK(eventually([&] { return fault_layer::references() == before; }));
+}
+
 TEST_CASE("discovery and sub-devices") {
     const std::vector<Device> all = Device::list();
     const Device best = Device::select();

@@ -192,6 +192,11 @@ public:
     ProgramBuilder& cache(bool use) &;
     ProgramBuilder cache(bool use) && { return std::move(cache(use)); }
 
+    /// Has the context keep the built code, so that the same build with this option calls no compiler. A
+    /// context keeps the 64 programs that were asked for last. The option has no effect on a saved binary.
+    ProgramBuilder& keep_in_context() &;
+    ProgramBuilder keep_in_context() && { return std::move(keep_in_context()); }
+
     /// Throws BuildError if the code is wrong, and Error if a file can't be read or a binary is damaged.
     [[nodiscard]] Program build(const Context& context, Site site = Site::current()) const;
     /// Compiles the sources or the module for `Program::link`, so they may call functions that other objects

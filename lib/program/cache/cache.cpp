@@ -7,7 +7,6 @@
 #include "program/compile.hpp"
 #include "runtime/shutdown.hpp"
 
-#include <algorithm>
 #include <map>
 
 namespace oclpp::detail {
@@ -108,8 +107,7 @@ void store_if_deferred(const ProgramState& program) noexcept {
 }
 
 Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
-    if ((unit.source->opaque && !unit.spirv) || !cache_enabled() ||
-        context.quirks().binaries_lack_source_lines) {
+    if (!unit.is_whole() || !cache_enabled() || context.quirks().binaries_lack_source_lines) {
         return build(context, {{unit}});
     }
     const std::string key = cache_key(context, unit);
@@ -130,10 +128,7 @@ Ref<ProgramState> build_through_cache(ContextState& context, const Unit& unit) {
         program = build(context, {{unit}});
     }
     // A program with no kernels has nothing to load, and some drivers have no binary for one.
-    // The refusal of a kernel may pass, and must not be remembered.
-    const std::vector<Signature>& kernels = program->facts.kernels;
-    if (kernels.empty() ||
-        std::ranges::any_of(kernels, [](const Signature& kernel) { return kernel.refusal != CL_SUCCESS; })) {
+    if (program->facts.kernels.empty() || program->facts.has_refusal()) {
         return program;
     }
     if (context.quirks().binary_is_best_after_launches) {

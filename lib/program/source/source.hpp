@@ -27,6 +27,7 @@ struct ProgramSpec {
     /// Empty for all those of the context.
     std::vector<Device> devices = {};
     bool cache = true;
+    bool keep_in_context = false;
     /// Files go by the names that include them, not by their paths, so the text is the same wherever they
     /// lie.
     bool portable = false;

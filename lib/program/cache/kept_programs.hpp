@@ -1,0 +1,34 @@
+#pragma once
+
+#include "program/program_state.hpp"
+
+namespace oclpp::detail {
+
+/// The programs that a context keeps for `ProgramBuilder::keep_in_context`. It holds their parts, since a
+/// ProgramState would keep the context alive.
+class KeptPrograms {
+public:
+    static constexpr std::size_t limit = 64;
+
+    explicit KeptPrograms(ContextState& /*whole*/) {}
+
+    /// Null unless `unit` was built for the devices of `target`, which is the context or a part of it.
+    Ref<ProgramState> find(ContextState& target, const Unit& unit);
+    /// Takes a program of one unit. Past the limit, the one that has been unused for longest goes.
+    void add(const ProgramState& program);
+
+private:
+    struct Entry {
+        std::string key;
+        Handle<cl_program> handle;
+        ProgramFacts facts;
+        Recipe recipe;
+        std::uint64_t last_use = 0;
+    };
+
+    std::mutex mutex_;
+    std::vector<Entry> entries_;
+    std::uint64_t uses_ = 0;
+};
+
+} // namespace oclpp::detail
