@@ -2,8 +2,15 @@
 
 # Most of a small file's time goes on the standard headers, so files are compiled several at once. A subproject does so
 # whatever its parent does, and in only two units, since nobody edits it. mingw's linker takes minutes on large ones.
-unity_size = meson.is_subproject() ? (lib_sources.length() + 1) / 2 : 25
-unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(on_windows ? 8 : unity_size)]
+usual_size = meson.is_subproject() ? (lib_sources.length() + 1) / 2 : 25
+# If the library's last unit is full, Meson 1.0 counts one object too many when it links offload's tool from them.
+foreach size : range(on_windows ? 8 : usual_size, lib_sources.length())
+  unity_size = size
+  if lib_sources.length() % size != 0
+    break
+  endif
+endforeach
+unity_options = ['cpp_std=c++20', 'unity_size=@0@'.format(unity_size)]
 unity_options += meson.is_subproject() ? ['unity=on'] : []
 
 # The sources need exceptions and RTTI whatever a parent project has chosen, and its warnings are not for them.
