@@ -31,7 +31,7 @@ struct BundleState final : Numbered {
 
 namespace {
 
-/// The programs that a context has loaded. It keeps their parts, since a ProgramState would keep the context.
+/// The programs that a context has loaded.
 class LoadedPrograms {
 public:
     explicit LoadedPrograms(ContextState& context) : context_(context) {}
@@ -39,15 +39,13 @@ public:
     Loaded get(const BundleState& bundle, std::size_t index) {
         Slot& slot = slot_for(bundle, index);
         const std::scoped_lock lock(slot.mutex);
-        if (!slot.handle) {
+        if (!slot.parts.handle) {
             Loaded loaded = load_bundled(context_, bundle.programs[index], bundle.strict);
-            slot.facts = loaded.program->facts;
-            slot.recipe = loaded.program->recipe;
+            slot.parts = ProgramParts::of(*loaded.program);
             slot.form = loaded.form;
-            slot.handle = loaded.program->handle;
             return loaded;
         }
-        return {make_program(slot.handle, context_, slot.facts, slot.recipe), slot.form};
+        return {slot.parts.assemble(context_), slot.form};
     }
 
 private:
@@ -56,9 +54,7 @@ private:
     struct Slot {
         std::weak_ptr<void> bundle;
         std::mutex mutex;
-        Handle<cl_program> handle;
-        ProgramFacts facts;
-        Recipe recipe;
+        ProgramParts parts;
         offload::Form form = offload::Form::source;
     };
 

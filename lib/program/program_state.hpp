@@ -75,6 +75,20 @@ struct ObjectState final : Shared {
 Ref<ProgramState> make_program(Handle<cl_program> handle, ContextState& context, ProgramFacts facts,
                                Recipe recipe = {});
 
+/// What a context holds of a program. It can't hold the ProgramState, which would keep the context alive.
+struct ProgramParts {
+    static ProgramParts of(const ProgramState& program) {
+        return {program.handle, program.facts, program.recipe};
+    }
+    [[nodiscard]] Ref<ProgramState> assemble(ContextState& context) const {
+        return make_program(handle, context, facts, recipe);
+    }
+
+    Handle<cl_program> handle;
+    ProgramFacts facts;
+    Recipe recipe;
+};
+
 /// Whether it is one of OpenCL C's own, such as `image2d_t`.
 inline bool is_image_type_name(std::string_view name) {
     return name.starts_with("image") && name.ends_with("_t") && is_digit(name[5]) && name[6] == 'd';

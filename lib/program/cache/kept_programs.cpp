@@ -22,7 +22,7 @@ Ref<ProgramState> KeptPrograms::find(ContextState& target, const Unit& unit) {
     for (Entry& entry : entries_) {
         if (entry.key == key) {
             entry.last_use = ++uses_;
-            return make_program(entry.handle, target, entry.facts, entry.recipe);
+            return entry.parts.assemble(target);
         }
     }
     return {};
@@ -33,7 +33,7 @@ void KeptPrograms::add(const ProgramState& program) {
     if (!unit.is_whole() || program.facts.has_refusal()) {
         return;
     }
-    Entry entry{key_in_context(*program.built_for, unit), program.handle, program.facts, program.recipe};
+    Entry entry{key_in_context(*program.built_for, unit), ProgramParts::of(program)};
     const std::scoped_lock lock(mutex_);
     entry.last_use = ++uses_;
     if (entries_.size() < limit) {

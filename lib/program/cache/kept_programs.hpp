@@ -4,8 +4,7 @@
 
 namespace oclpp::detail {
 
-/// The programs that a context keeps for `ProgramBuilder::keep_in_context`. It holds their parts, since a
-/// ProgramState would keep the context alive.
+/// The programs that a context keeps for `ProgramBuilder::keep_in_context`.
 class KeptPrograms {
 public:
     static constexpr std::size_t limit = 64;
@@ -20,9 +19,7 @@ public:
 private:
     struct Entry {
         std::string key;
-        Handle<cl_program> handle;
-        ProgramFacts facts;
-        Recipe recipe;
+        ProgramParts parts;
         std::uint64_t last_use = 0;
     };
 
