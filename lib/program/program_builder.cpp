@@ -63,13 +63,17 @@ Ref<ProgramState> build_program(ContextState& context, const ProgramSpec& spec) 
         return load_program(context, read_saved(*spec.binary));
     }
     const Unit unit = unit_of(context, spec);
-    KeptPrograms* const kept = spec.keep_in_context ? &context.whole().attachment<KeptPrograms>() : nullptr;
-    if (Ref<ProgramState> found = kept != nullptr ? kept->find(context, unit) : Ref<ProgramState>()) {
-        return found;
+    const auto build_anew = [&] {
+        return spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
+    };
+    if (!spec.keep_in_context) {
+        return build_anew();
     }
-    Ref<ProgramState> program = spec.cache ? build_through_cache(context, unit) : build(context, {{unit}});
-    if (kept != nullptr) {
-        kept->add(*program);
+    auto& kept = context.whole().attachment<KeptPrograms>();
+    Ref<ProgramState> program = kept.find(context, unit);
+    if (!program) {
+        program = build_anew();
+        kept.add(*program);
     }
     return program;
 }

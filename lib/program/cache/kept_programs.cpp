@@ -19,13 +19,12 @@ std::string key_in_context(ContextState& target, const Unit& unit) {
 Ref<ProgramState> KeptPrograms::find(ContextState& target, const Unit& unit) {
     const std::string key = key_in_context(target, unit);
     const std::scoped_lock lock(mutex_);
-    for (Entry& entry : entries_) {
-        if (entry.key == key) {
-            entry.last_use = ++uses_;
-            return entry.parts.assemble(target);
-        }
+    const auto found = std::ranges::find(entries_, key, &Entry::key);
+    if (found == entries_.end()) {
+        return {};
     }
-    return {};
+    entries_.splice(entries_.begin(), entries_, found);
+    return found->parts.assemble(target);
 }
 
 void KeptPrograms::add(const ProgramState& program) {
@@ -35,11 +34,9 @@ void KeptPrograms::add(const ProgramState& program) {
     }
     Entry entry{key_in_context(*program.built_for, unit), ProgramParts::of(program)};
     const std::scoped_lock lock(mutex_);
-    entry.last_use = ++uses_;
-    if (entries_.size() < limit) {
-        entries_.push_back(std::move(entry));
-    } else {
-        *std::ranges::min_element(entries_, {}, &Entry::last_use) = std::move(entry);
+    entries_.push_front(std::move(entry));
+    if (entries_.size() > limit) {
+        entries_.pop_back();
     }
 }
 

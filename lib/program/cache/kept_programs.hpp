@@ -2,6 +2,8 @@
 
 #include "program/program_state.hpp"
 
+#include <list>
+
 namespace oclpp::detail {
 
 /// The programs that a context keeps for `ProgramBuilder::keep_in_context`.
@@ -20,12 +22,11 @@ private:
     struct Entry {
         std::string key;
         ProgramParts parts;
-        std::uint64_t last_use = 0;
     };
 
     std::mutex mutex_;
-    std::vector<Entry> entries_;
-    std::uint64_t uses_ = 0;
+    /// The one that was used last comes first.
+    std::list<Entry> entries_;
 };
 
 } // namespace oclpp::detail
