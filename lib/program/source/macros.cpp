@@ -15,8 +15,9 @@ constexpr std::size_t most_forks = 64;
 
 void add_meanings(Meanings& to, const Meanings& more) {
     // No list has a meaning twice, so `more` need only be compared with those that `to` starts with.
-    const Meanings had = to;
+    const std::size_t had_count = to.size();
     for (const Macro* meaning : more) {
+        const auto had = std::span(to).first(had_count);
         if (std::ranges::find(had, meaning) != had.end()) {
             continue;
         }
