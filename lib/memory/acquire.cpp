@@ -39,8 +39,9 @@ struct ObjectsHandover final : Handover {
     }
 
     void end(bool keep) override {
+        // The exception becomes the caller's alone, since a worker may be the last to hold this handover.
+        std::exception_ptr failure = std::exchange(failed_check, {});
         // One object's failure must not cost the others their contents.
-        std::exception_ptr failure = failed_check;
         for (const Ref<MemoryState>& memory : objects) {
             Ownership& ownership = *memory->tracker->ownership;
             try {
