@@ -37,14 +37,15 @@ struct Hooked : OnQueue {
             return driver().clSetKernelArg(arguments...);
         };
     }
-    /// The driver then says that `failing_event` has failed, where it would say that it is complete.
+    /// The driver then says that `failing_event` has failed, where it would say that it is complete. The
+    /// first `spared` times it says that the command is still running.
     void spoil_failing_event() {
         hooks.clGetEventInfo = [](cl_event event, cl_event_info name, std::size_t size, void* value,
                                   std::size_t* written) {
             const cl_int status = driver().clGetEventInfo(event, name, size, value, written);
             if (event == failing_event && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
                 *static_cast<cl_int*>(value) == CL_COMPLETE) {
-                *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+                *static_cast<cl_int*>(value) = spared-- > 0 ? CL_RUNNING : CL_OUT_OF_RESOURCES;
             }
             return status;
         };
@@ -266,6 +267,23 @@ TEST_CASE_FIXTURE(
     failing_event = filled.handle();
     dropped = {};
     CHECK(eventually([&] { return has(errors.text(), "marker failed"); }));
+}
+
+TEST_CASE_FIXTURE(Hooked, "a command that ends while its queue is being dropped is seen to its end") {
+    const CaughtErrors errors;
+    spoil_failing_event();
+    const auto data = buffer({0});
+    const Event filled;
+    {
+        const Queue dropped = make_queue();
+        data.fill(7).queue(dropped).enew(filled).enq();
+        failing_event = filled.handle();
+        // This read shows that the fill is over, but not how it ended. Dropping the queue then finds it
+        // running, as it would if another thread had seen the read end a moment later.
+        CHECK(data.read_vec(dropped) == Ints{7});
+        spared = 1;
+    }
+    CHECK(eventually([&] { return has(errors.text(), "fill failed with CL_OUT_OF_RESOURCES"); }));
 }
 
 TEST_CASE_FIXTURE(Hooked, "when a transfer in pieces has thrown, the driver is done with its first piece") {

@@ -49,6 +49,16 @@ bool needs_only_the_library(CommandNode& node) OCLPP_REQUIRES(graph_mutex) {
     });
 }
 
+/// A queue and its nodes keep each other alive until each node is seen to end, and nobody polls a closed
+/// queue. A Completion won't do for this, since it leaves out a node whose end is known from a later one's.
+void watch_last_commands(QueueCore& queue) {
+    DeferredActions then;
+    const Locked lock(graph_mutex);
+    for (const auto& [position, node] : queue.nodes.unfinished) {
+        watch(*node, then);
+    }
+}
+
 // The handlers of a fork are three calls, between which the lock is held.
 void lock_before_fork() OCLPP_UNCHECKED_LOCKING {
     graph_mutex.lock();
@@ -132,8 +142,9 @@ void close(QueueCore& queue) noexcept {
         close(queue, then);
     }
     if (!has_shut_down()) {
+        watch_last_commands(queue);
         reporting([&] {
-            // Being watched, its last commands can still report a failure, and memory can forget them.
+            // This gives its last direct commands a node too, so that memory can forget them.
             std::shared_ptr<const void> kept = std::make_shared<Ref<QueueCore>>(&queue);
             const bool lingers = !queue.in_order && queue.device().quirks.queues_must_outlive_commands;
             retire_after(Completion::of(queue), lingers ? lingering(std::move(kept)) : std::move(kept));
