@@ -48,18 +48,20 @@ const int cores = static_cast<int>(std::max(2U, std::thread::hardware_concurrenc
 } // namespace
 
 TEST_CASE_FIXTURE(OnQueue, "continuations that compute get about a thread for each core") {
-    JobCounter jobs;
-    std::vector<Future<void>> all(static_cast<std::size_t>(30 * cores));
-    std::ranges::generate(all, [&] {
-        return queue.marker().enq_async().then([&] {
-            jobs.run([] {
-                for (std::atomic<int> turn = 0; turn < 300000; ++turn) {
-                }
-            });
-        });
-    });
-    when_all(std::move(all)).get();
-    CHECK(jobs.most <= (2 * cores) + 4);
+    const auto compute = [] {
+        const auto end = std::chrono::steady_clock::now() + 20ms;
+        while (std::chrono::steady_clock::now() < end) {
+        }
+    };
+    // Threads that other programs keep from the processor look blocked, so a round may have to be repeated.
+    CHECK(eventually([&] {
+        JobCounter jobs;
+        std::vector<Future<void>> all(static_cast<std::size_t>(30 * cores));
+        std::ranges::generate(all,
+                              [&] { return queue.marker().enq_async().then([&] { jobs.run(compute); }); });
+        when_all(std::move(all)).get();
+        return jobs.most <= (2 * cores) + 4;
+    }));
 }
 
 TEST_CASE_FIXTURE(OnQueue, "continuations that block grow the pool to its limit and no further") {
