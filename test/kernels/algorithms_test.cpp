@@ -67,8 +67,11 @@ void check_sorts(const OnAlgorithms& on) {
             std::vector<std::int64_t> positions(n);
             std::iota(positions.begin(), positions.end(), 0);
             const auto key = [&](std::int64_t position) { return host[static_cast<std::size_t>(position)]; };
-            std::ranges::stable_sort(
-                positions, [&](T a, T b) { return order == Order::ascending ? a < b : b < a; }, key);
+            // Equal keys keep their order.
+            std::ranges::sort(positions, [&](std::int64_t a, std::int64_t b) {
+                const bool is_before = (key(a) < key(b)) == (order == Order::ascending);
+                return key(a) == key(b) ? a < b : is_before;
+            });
             std::vector<T> sorted(n);
             std::ranges::transform(positions, sorted.begin(), key);
 

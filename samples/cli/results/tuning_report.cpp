@@ -4,6 +4,7 @@
 #include "results/standard_output.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace oclpp::cli {
 namespace {
@@ -21,10 +22,12 @@ Json json_of(const Choice& choice) {
 }
 
 void print_table(const Tuned& tuned) {
-    std::vector<TunerTrial> trials = tuned.trials();
-    std::ranges::stable_sort(trials, {}, [&](const TunerTrial& trial) {
-        return std::tuple(trial.choice != tuned.choice(), !was_measured(trial), trial.seconds);
-    });
+    // The winner comes first, then the others by their time, and last the failures in the order of trying.
+    std::multimap<std::tuple<bool, bool, double>, const TunerTrial&> ranked;
+    for (const TunerTrial& trial : tuned.trials()) {
+        ranked.emplace(std::tuple(trial.choice != tuned.choice(), !was_measured(trial), trial.seconds),
+                       trial);
+    }
     const auto print_row = [&](const auto& cell, const std::string& rest) {
         for (const auto& [name, value] : tuned.choice().values) {
             fmt::print(standard_output(), "{:>{}}  ", cell(name), std::max<std::size_t>(name.size(), 7));
@@ -32,7 +35,8 @@ void print_table(const Tuned& tuned) {
         fmt::print(standard_output(), "{}\n", rest);
     };
     print_row([](const std::string& name) { return name; }, fmt::format("{:>10}  runs", "ms"));
-    for (const TunerTrial& trial : trials) {
+    for (const auto& entry : ranked) {
+        const TunerTrial& trial = entry.second;
         std::string why = trial.error.substr(0, trial.error.find('\n', trial.error.find("error")));
         std::ranges::replace(why, '\n', ' ');
         print_row([&](const std::string& name) { return trial.choice[name]; },
