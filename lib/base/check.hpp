@@ -6,7 +6,6 @@
 #include <oclpp/base/handle.hpp>
 #include <oclpp/base/shared.hpp>
 
-#include <array>
 #include <memory>
 
 namespace oclpp::detail {
@@ -67,22 +66,6 @@ auto& state_of(const Object& object) {
     return require(Internals::state(object));
 }
 
-/// A builder's settings, which are the defaults until it has some.
-template <class T>
-const T& settings_of(const Boxed<T>& box) {
-    static const T& defaults = *new T;
-    return box ? box->value : defaults;
-}
-
-/// A builder's settings, to change. It first copies them if another builder shares them.
-template <class T>
-T& edit(Boxed<T>& box) {
-    if (!box || !box->is_unique()) {
-        box = make_ref<Box<T>>(settings_of(box));
-    }
-    return box->value;
-}
-
 std::size_t checked_add(std::size_t a, std::size_t b, std::string_view what);
 std::size_t checked_multiply(std::size_t a, std::size_t b, std::string_view what);
 
@@ -109,15 +92,6 @@ std::exception_ptr make_failure(cl_int status, Site site, Text text) noexcept {
     } catch (const std::bad_alloc&) {
         return std::current_exception();
     }
-}
-
-/// The one `T` of the process. It is never destroyed, so it serves static destructors and late threads.
-template <class T>
-T& immortal() {
-    // It takes no memory from the heap, which may have none left when it is first needed.
-    alignas(T) static std::array<std::byte, sizeof(T)> room;
-    static T* const instance = new (room.data()) T;
-    return *instance;
 }
 
 } // namespace oclpp::detail

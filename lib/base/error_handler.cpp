@@ -1,4 +1,5 @@
 #include "base/check.hpp"
+#include "base/immortal.hpp"
 
 #include <oclpp/base/error_handler.hpp>
 

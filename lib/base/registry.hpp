@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/check.hpp"
+#include "base/immortal.hpp"
 
 #include <mutex>
 #include <unordered_map>

@@ -1,5 +1,6 @@
 #include "base/sleep.hpp"
 
+#include "base/immortal.hpp"
 #include "base/windows.hpp"
 
 #include <algorithm>

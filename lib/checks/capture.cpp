@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/half_bits.hpp"
+#include "base/immortal.hpp"
 #include "base/triple.hpp"
 #include "memory/image/sampler_state.hpp"
 

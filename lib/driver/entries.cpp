@@ -1,6 +1,7 @@
 #include "driver/entries.hpp"
 
 #include "base/check.hpp"
+#include "base/immortal.hpp"
 
 #include <mutex>
 

@@ -4,6 +4,7 @@
 
 #include "base/check.hpp"
 #include "base/files.hpp"
+#include "base/immortal.hpp"
 #include "base/windows.hpp"
 #include "driver/entries.hpp"
 

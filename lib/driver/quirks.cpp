@@ -1,5 +1,6 @@
 #include "driver/quirks.hpp"
 
+#include "base/immortal.hpp"
 #include "base/windows.hpp"
 #include "driver/query.hpp"
 

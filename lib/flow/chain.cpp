@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "flow/chain_run.hpp"
 
 #include <oclpp/flow/chain.hpp>

@@ -180,8 +180,8 @@ private:
         for (std::size_t index = sent_; index < end; ++index) {
             try {
                 const OperationPtr& run = runs_[index] = prepared(index);
-                require_same_context(*state_of(run->queue).context, "its queue",
-                                     *state_of(runs_[sent_]->queue).context, "that of step 1");
+                require_same_context(*state_of(run->queue).context(), "its queue",
+                                     *state_of(runs_[sent_]->queue).context(), "that of step 1");
                 check_sendable(*run, earlier);
                 earlier.add(*run);
                 borrows_ = borrows_ || borrows(run);

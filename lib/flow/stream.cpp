@@ -41,7 +41,7 @@ Stream::Stream(Queue queue, Site site) : Queue(std::move(queue)) {
 }
 
 std::size_t Stream::device_index() const {
-    return state_of<Queue>(*this).device_index;
+    return state_of<Queue>(*this).device_index();
 }
 
 Backend Stream::backend() const {

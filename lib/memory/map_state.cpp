@@ -96,7 +96,7 @@ Ref<LiveView> new_live_map() {
 
 void fill_unmap_events(LiveView& map, const std::vector<Event>& events) {
     if (!events.empty()) {
-        map.unmap_event = make_host_event(state_of(static_cast<MapState&>(map).queue).context, "unmap");
+        map.unmap_event = make_host_event(state_of(static_cast<MapState&>(map).queue).context(), "unmap");
     }
     for (const Event& event : events) {
         state_of(event).fill(map.unmap_event);

@@ -93,7 +93,7 @@ void Memory::change_default_queue(Queue queue, Site site) {
         const MemoryState& memory = memory_of(state_);
         if (queue) {
             require_same_context(*memory.context, memory.image ? "the image" : "the buffer",
-                                 *state_of(queue).context, "the queue");
+                                 *state_of(queue).context(), "the queue");
         }
     });
     default_queue_ = std::move(queue);

@@ -1,5 +1,7 @@
 #include "memory/memory_spec.hpp"
 
+#include "base/builder_settings.hpp"
+
 namespace oclpp::detail {
 
 Ref<ContextState> MemorySpec::checked_context(std::string_view noun) const {
@@ -9,10 +11,10 @@ Ref<ContextState> MemorySpec::checked_context(std::string_view noun) const {
                "one with .queue(q) or .context(c)");
     }
     if (queue && context) {
-        require_same_context(state_of(context), "the builder's context", *state_of(queue).context,
+        require_same_context(state_of(context), "the builder's context", *state_of(queue).context(),
                              "its queue");
     }
-    return queue ? state_of(queue).context : Internals::state(context);
+    return queue ? state_of(queue).context() : Internals::state(context);
 }
 
 MemFlags MemorySpec::checked_flags(std::string_view noun) const {

@@ -20,7 +20,7 @@ ByteRange resolve_range(const MemoryState& memory, std::size_t element_size, std
 
 MemoryState& checked_memory(const Ref<MemoryHead>& head, const QueueState& queue, std::string_view what) {
     MemoryState& memory = memory_of(head);
-    require_same_context(*memory.context, what, *queue.context, "the queue");
+    require_same_context(*memory.context, what, *queue.context(), "the queue");
     return memory;
 }
 

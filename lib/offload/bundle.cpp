@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/immortal.hpp"
 #include "offload/load.hpp"
 #include "offload/recording_kernel.hpp"
 

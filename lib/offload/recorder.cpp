@@ -1,3 +1,4 @@
+#include "base/immortal.hpp"
 #include "offload/recording_kernel.hpp"
 #include "program/arguments/arg_check.hpp"
 

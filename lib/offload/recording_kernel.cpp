@@ -43,17 +43,17 @@ public:
 
     void prepare(QueueState& target) override {
         plan.name = kernel_->interned_name;
-        require_same_context(*kernel_->program->context, "the kernel", *target.context, "the queue");
+        require_same_context(*kernel_->program->context, "the kernel", *target.context(), "the queue");
         std::size_t local_bytes = 0;
         for (const auto& [index, arg] : args_.by_index) {
-            const DriverArg checked = check_alone(instance_, index, args_, arg, *target.context);
+            const DriverArg checked = check_alone(instance_, index, args_, arg, *target.context());
             if (checked.use.tracker != nullptr) {
                 plan.uses.push_back(checked.use);
             } else if (arg.type->kind == ArgKind::local) {
                 local_bytes = checked_add(local_bytes, checked.size, "the size of local memory");
             }
         }
-        const LaunchRequest request{settings_, kernel_->limits[target.device_index], target.device(),
+        const LaunchRequest request{settings_, kernel_->limits[target.device_index()], target.device(),
                                     local_bytes, kernel_->signature};
         // Without a local size, the kernel's own might yet make the launch right.
         if (std::vector<NdRange> ranges; (settings_.given & LaunchSettings::has_local) != 0) {

@@ -1,3 +1,4 @@
+#include "base/immortal.hpp"
 #include "base/registry.hpp"
 #include "base/triple.hpp"
 #include "driver/query.hpp"
@@ -186,7 +187,7 @@ Kernel& Kernel::set_default_queue(Queue queue, Site site) & {
     located(site, [&] {
         const KernelState& kernel = kernel_of(state_);
         if (queue) {
-            require_same_context(*kernel.program->context, "the kernel", *state_of(queue).context,
+            require_same_context(*kernel.program->context, "the kernel", *state_of(queue).context(),
                                  "the queue");
         }
     });
@@ -233,7 +234,7 @@ WorkGroupInfo Kernel::work_group_info(const Device& device, Site site) const {
         const KernelState& kernel = kernel_of(state_);
         const ContextState& context = *kernel.program->context;
         const std::size_t usual = default_queue_
-                                      ? state_of(default_queue_).device_index
+                                      ? state_of(default_queue_).device_index()
                                       : context.index_of(kernel.program->built_for->devices.front().device);
         const std::size_t index = device ? context.index_of(device) : usual;
         const KernelLimits& limits = kernel.limits[index];

@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "base/registry.hpp"
 #include "driver/quirks.hpp"
 #include "program/kernel_state.hpp"

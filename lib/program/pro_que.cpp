@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "runtime/queue_state.hpp"
 
 #include <oclpp/program/pro_que.hpp>
@@ -10,7 +11,7 @@ using namespace detail;
 ProQue::ProQue(Queue queue, Program program, Dims dims, Site site)
     : queue_(std::move(queue)), program_(std::move(program)), dims_(dims) {
     located(site, [&] {
-        require_same_context(*state_of(queue_).context, "the queue", state_of(program_.context()),
+        require_same_context(*state_of(queue_).context(), "the queue", state_of(program_.context()),
                              "the program");
     });
 }

@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "base/files.hpp"
 #include "program/cache/cache.hpp"
 #include "program/cache/kept_programs.hpp"

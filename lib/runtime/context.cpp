@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "base/registry.hpp"
 #include "driver/query.hpp"
 #include "runtime/context_state.hpp"

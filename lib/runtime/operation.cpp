@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "runtime/event_state.hpp"
 
 #include <algorithm>

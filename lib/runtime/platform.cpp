@@ -1,3 +1,4 @@
+#include "base/immortal.hpp"
 #include "driver/fork.hpp"
 #include "driver/query.hpp"
 #include "driver/quirks.hpp"

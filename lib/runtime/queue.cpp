@@ -56,7 +56,7 @@ MarkerCmd Queue::barrier() const {
 }
 
 Context Queue::context() const {
-    return to_context(require(state_).context);
+    return to_context(require(state_).context());
 }
 
 Device Queue::device() const {

@@ -17,15 +17,15 @@ QueueState::QueueState(Handle<cl_command_queue> raw) : number(++last_queue_numbe
     const auto properties =
         query<cl_command_queue_properties>(clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES);
     const Context owner = Context::retain(query<cl_context>(clGetCommandQueueInfo, handle, CL_QUEUE_CONTEXT));
-    context = Internals::state(owner);
+    const Ref<ContextState>& shared = Internals::state(owner);
     Device own = Device::retain(query<cl_device_id>(clGetCommandQueueInfo, handle, CL_QUEUE_DEVICE));
     // For a foreign context, one driver lists a sub-device's parent.
-    while (!context->has(own) && own.parent()) {
+    while (!shared->has(own) && own.parent()) {
         own = own.parent();
     }
-    device_index = context->index_of(own);
+    const std::size_t index = shared->index_of(own);
     core = make_ref<QueueCore>(std::move(raw), properties);
-    open(*core, context, device_index);
+    open(*core, shared, index);
     prepare_shutdown();
 }
 

@@ -12,11 +12,11 @@ struct QueueState final : Shared {
     explicit QueueState(Handle<cl_command_queue> raw);
     ~QueueState() override;
 
-    [[nodiscard]] const DeviceFacts& device() const { return context->devices[device_index]; }
+    [[nodiscard]] const Ref<ContextState>& context() const noexcept { return core->context; }
+    [[nodiscard]] std::size_t device_index() const noexcept { return core->device_index; }
+    [[nodiscard]] const DeviceFacts& device() const { return core->device(); }
 
     Ref<QueueCore> core;
-    Ref<ContextState> context;
-    std::size_t device_index = 0;
     /// Counts the user's queues from 1.
     std::size_t number;
     /// Only for the check of leaks.

@@ -1,5 +1,6 @@
 #include "runtime/shutdown.hpp"
 
+#include "base/immortal.hpp"
 #include "base/registry.hpp"
 #include "driver/fork.hpp"
 #include "runtime/queue_state.hpp"

@@ -1,5 +1,7 @@
 #include "tuner/spec.hpp"
 
+#include "base/builder_settings.hpp"
+
 #include <algorithm>
 #include <ostream>
 

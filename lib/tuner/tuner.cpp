@@ -1,5 +1,6 @@
 // One run of the tuner.
 
+#include "base/builder_settings.hpp"
 #include "tuner/results.hpp"
 #include "tuner/search.hpp"
 #include "tuner/workbench.hpp"

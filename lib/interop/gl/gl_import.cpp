@@ -1,5 +1,6 @@
 #include "interop/gl/gl_import.hpp"
 
+#include "base/immortal.hpp"
 #include "interop/gl/gl_format.hpp"
 
 #if __has_include(<vulkan/vulkan_core.h>) && !defined(_WIN32)

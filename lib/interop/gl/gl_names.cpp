@@ -1,5 +1,7 @@
 #include "interop/gl/gl_names.hpp"
 
+#include "base/immortal.hpp"
+
 #include <list>
 
 namespace oclpp::detail {

@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "memory/memory_spec.hpp"
 #include "memory/transfer/staging_engine.hpp"
 
@@ -13,7 +14,7 @@ Memory make_buffer(const MemorySpec& spec, const ElementType& element, std::size
     const std::size_t bytes =
         allocation_bytes(*context, spec.len.value_or(host.size() / element.size), element.size);
 
-    const std::size_t device_index = spec.queue ? state_of(spec.queue).device_index : 0;
+    const std::size_t device_index = spec.queue ? state_of(spec.queue).device_index() : 0;
     const bool host_may_write = !has_any(flags, MemFlags::host_read_only | MemFlags::host_no_access);
     const auto engine =
         spec.copied && host_may_write ? staging_for(*context, device_index, flags, host) : nullptr;

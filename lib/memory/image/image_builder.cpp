@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "memory/image/image_format.hpp"
 #include "memory/image/region.hpp"
 #include "memory/memory_spec.hpp"

@@ -1,5 +1,6 @@
 #include "memory/svm/svm.hpp"
 
+#include "base/immortal.hpp"
 #include "runtime/device_query.hpp"
 #include "runtime/schedule/issue.hpp"
 

@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "memory/memory_spec.hpp"
 #include "memory/svm/svm.hpp"
 

@@ -1,3 +1,4 @@
+#include "base/immortal.hpp"
 #include "memory/memory_state.hpp"
 #include "memory/transfer/pinned_block.hpp"
 

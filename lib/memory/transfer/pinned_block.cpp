@@ -1,5 +1,7 @@
 #include "memory/transfer/pinned_block.hpp"
 
+#include "base/immortal.hpp"
+
 #include <map>
 
 namespace oclpp::detail {

@@ -20,8 +20,9 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
         plan.bytes = range.length;
         if (range.length != 0) {
             plan.uses.push_back(buffer.use(range.begin, range.length, reads() ? Touch::read : Touch::write));
-            engine = buffer.svm ? nullptr
-                                : staging_for(*target.context, target.device_index, buffer.flags, host_bytes);
+            engine = buffer.svm
+                         ? nullptr
+                         : staging_for(*target.context(), target.device_index(), buffer.flags, host_bytes);
             plan.on_host = plan.on_host || engine != nullptr;
         }
     }
@@ -46,7 +47,7 @@ struct LinearTransferOp final : Cloneable<LinearTransferOp, TransferOp> {
             return;
         }
         engine->transfer(
-            {direction, target.device_index, memory_of(memory).handle.get(), range.begin, host_bytes});
+            {direction, target.device_index(), memory_of(memory).handle.get(), range.begin, host_bytes});
     }
 
     std::span<std::byte> host_bytes;

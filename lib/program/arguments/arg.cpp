@@ -1,3 +1,4 @@
+#include "base/builder_settings.hpp"
 #include "base/check.hpp"
 
 #include <oclpp/program/arg.hpp>

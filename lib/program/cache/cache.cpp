@@ -1,5 +1,6 @@
 #include "program/cache/cache.hpp"
 
+#include "base/immortal.hpp"
 #include "driver/quirks.hpp"
 #include "program/cache/cache_store.hpp"
 #include "program/cache/saved_format.hpp"

@@ -65,7 +65,7 @@ public:
     void prepare(QueueState& target) override {
         KernelState& kernel = *kernel_;
         plan.name = kernel.interned_name;
-        require_same_context(*kernel.program->context, "the kernel", *target.context, "the queue");
+        require_same_context(*kernel.program->context, "the kernel", *target.context(), "the queue");
         plan.uses.clear();
         plan.on_host = false;
         plan.host = Plan::Host::none;
@@ -77,7 +77,7 @@ public:
                 continue;
             }
             const DriverArg& arg = driver_args_[index] =
-                check_arg(kernel.signature, index, args_[index], *target.context);
+                check_arg(kernel.signature, index, args_[index], *target.context());
             if (arg.is_address) {
                 svm_.add(static_cast<MemoryState*>(args_[index].object.get()));
             }
@@ -91,7 +91,7 @@ public:
             svm_.add_reached(reached, kernel, plan.uses);
         }
         try {
-            plan_launch({settings_, kernel.limits[target.device_index], target.device(), local_bytes,
+            plan_launch({settings_, kernel.limits[target.device_index()], target.device(), local_bytes,
                          kernel.signature},
                         ranges_);
         } catch (Error& error) {
@@ -106,14 +106,14 @@ public:
         if (kernel.launches) {
             plan.uses.push_back(kernel.use_by_launch());
         }
-        if (target.context->checker) {
+        if (target.context()->checker) {
             plan.on_host = true;
             plan.host = Plan::Host::owned;
         }
     }
 
     void run_on_host(QueueState& target) override {
-        target.context->checker->launch(view(), target.device_index, site_of_running_host_work());
+        target.context()->checker->launch(view(), target.device_index(), site_of_running_host_work());
     }
 
     [[nodiscard]] bool has_work() const noexcept { return !ranges_.empty(); }

@@ -39,7 +39,7 @@ Future<void> CommandScope::close(Site site) {
     MarkerCmd marker = queue_.marker();
     for (const Ref<Node>& node : nodes_) {
         const Locked lock(graph_mutex);
-        if (node->context == state_of(queue_).context && !(node->failed() && node->cause().received)) {
+        if (node->context == state_of(queue_).context() && !(node->failed() && node->cause().received)) {
             marker.ewait(to_event(node));
         }
     }

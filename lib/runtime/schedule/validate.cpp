@@ -23,7 +23,7 @@ void check_events(const Operation& run, const EarlierSteps* earlier, std::vector
                 " waits for an Event that is still empty; enqueue the command that has it in .enew() first");
         }
         if (node->kind != Node::Kind::future) {
-            require_same_context(*node->context, "the event in ewait", *state_of(run.queue).context,
+            require_same_context(*node->context, "the event in ewait", *state_of(run.queue).context(),
                                  "the queue");
         }
         found.push_back({.on = std::move(node), .kind = DependencyKind::event});

@@ -1,6 +1,7 @@
 #include "runtime/schedule/wait.hpp"
 
 #include "base/condition.hpp"
+#include "base/immortal.hpp"
 #include "driver/fork.hpp"
 #include "runtime/schedule/dispatch.hpp"
 #include "runtime/schedule/driver_event.hpp"

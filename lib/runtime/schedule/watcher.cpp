@@ -1,5 +1,6 @@
 #include "runtime/schedule/watcher.hpp"
 
+#include "base/immortal.hpp"
 #include "driver/fork.hpp"
 #include "runtime/schedule/wait.hpp"
 #include "runtime/schedule/workers.hpp"

@@ -1,6 +1,7 @@
 #include "runtime/schedule/workers.hpp"
 
 #include "base/condition.hpp"
+#include "base/immortal.hpp"
 #include "base/thread_clock.hpp"
 #include "driver/fork.hpp"
 

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/immortal.hpp"
 #include "runtime/event_state.hpp"
 #include "runtime/queue_state.hpp"
 #include "runtime/schedule/direct.hpp"
