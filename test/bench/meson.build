@@ -14,7 +14,9 @@ foreach name, deps : graphics
   endif
 endforeach
 
-has_peers = has_clhpp and cpp.has_header('boost/compute/core.hpp')
+# Meson looks again for a dependency that was missing, but not for a header, and `./dev bench` installs Boost late.
+boost_dep = dependency('boost', include_type: 'system', required: false)
+has_peers = has_clhpp and (boost_dep.found() or cpp.has_header('boost/compute/core.hpp'))
 no_peers = 'CLHPP or Boost.Compute is missing (Debian and Ubuntu: opencl-clhpp-headers libboost-dev)'
 if not on_windows and features['benchmarks'].require(has_peers, error_message: no_peers).allowed()
   clblast_dep = dependency('clblast', required: false)
@@ -23,7 +25,7 @@ if not on_windows and features['benchmarks'].require(has_peers, error_message: n
       'device_bench',
       ['boost_compute_kernels.cpp', 'device_bench.cpp', 'peers.cpp'] + (clblast_dep.found() ? ['clblast_kernels.cpp'] : []),
       cpp_args: clblast_dep.found() ? ['-DHAS_CLBLAST'] : [],
-      dependencies: [measure_dep, clblast_dep],
+      dependencies: [measure_dep, boost_dep, clblast_dep],
       build_by_default: false,
     ),
     executable('launch_loop', 'launch_loop.cpp', dependencies: oclpp_dep, override_options: ['optimization=2'], build_by_default: false),

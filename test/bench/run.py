@@ -211,6 +211,10 @@ OWN = {"patterns": patterns, "algorithms": algorithms, "checked": checked, "tune
        "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
        "many_kernels": many_kernels, "offload": offload, "data": data}
 names = sys.argv[2:]
+needs_peers = not names or set(names) - {"build", "data", "gl", "shapes", "vulkan"}
+if needs_peers and not (BENCH / "device_bench").exists():
+    sys.exit("These benchmarks need CLHPP and Boost.Compute (Debian and Ubuntu: opencl-clhpp-headers libboost-dev). "
+             f"Install them, and run: meson setup --reconfigure -Dbenchmarks=enabled {BUILD}")
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:
     if status := subprocess.run([BENCH / "device_bench", *on_device]).returncode:
