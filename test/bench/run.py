@@ -25,6 +25,14 @@ def report(met, text):
     print(f"{'' if met is None else 'met' if met else 'MISSED':8}{text}", flush=True)
 
 
+def built(name):
+    """Gives the path of a program that is built only where the peers are installed."""
+    if not (BENCH / name).exists():
+        sys.exit(f"{name} was not built. It needs CLHPP and Boost.Compute (Debian and Ubuntu: opencl-clhpp-headers libboost-dev). "
+                 f"Install them, and run: meson setup --reconfigure -Dbenchmarks=enabled {BUILD}")
+    return BENCH / name
+
+
 def run(command, **env):
     return subprocess.run(command, env={**os.environ, **env}, check=True, capture_output=True, text=True)
 
@@ -46,7 +54,7 @@ def instructions():
         return
 
     def total(way, count):
-        log = run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}", BENCH / "launch_loop", way, str(count)],
+        log = run(["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}", built("launch_loop"), way, str(count)],
                   OCL_ICD_VENDORS=str(BUILD / "test/support"), OCLPP_DEVICE="null", OCLPP_CACHE="0").stderr
         return int(re.search(r"Collected : (\d+)", log)[1])
 
@@ -113,7 +121,7 @@ def first_build():
 
 
 def start():
-    program = [BENCH / "first_result"]
+    program = [built("first_result")]
     with tempfile.TemporaryDirectory() as folder:
         cold = {"OCLPP_CACHE_DIR": f"{folder}/cold", "POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1"}
 
@@ -122,7 +130,7 @@ def start():
             return seconds(program, **cold)
 
         once, again = medians([first, lambda: seconds(program, **cold)], 5)
-        on_pocl = "pthread" in run([BENCH / "device_bench", "cache"]).stdout.splitlines()[0] or None
+        on_pocl = "pthread" in run([built("device_bench"), "cache"]).stdout.splitlines()[0] or None
         report(on_pocl and once >= 10 * again,
                f"second start, the driver's cache off: {again * 1e3:.0f} ms, {once / again:.1f} times as fast as the first ({once * 1e3:.0f})")
 
@@ -141,7 +149,7 @@ def many_kernels():
             if is_first:
                 shutil.rmtree(f"{folder}/{way}", ignore_errors=True)
             caches = {name: f"{folder}/{way}/{name}" for name in ["OCLPP_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"]}
-            return seconds([BENCH / "many_kernels", way, str(launched)], **caches)
+            return seconds([built("many_kernels"), way, str(launched)], **caches)
 
         for launched in [1, 40]:
             for is_first, target, rounds in [(True, 1.25, 9 if launched == 1 else 3), (False, 1, 21)]:
@@ -152,6 +160,7 @@ def many_kernels():
 
 def offload():
     """The program times itself, from the start of main until the result has been read."""
+    program = built("offload_start")
     off = {"POCL_KERNEL_CACHE": "0", "CUDA_CACHE_DISABLE": "1", "OCLPP_CACHE": "0"}
     with tempfile.TemporaryDirectory() as folder:
         manifest = pathlib.Path(folder) / "manifest"
@@ -164,7 +173,7 @@ def offload():
         for items, has_target in [(65536, True), (1000, False)]:
             best = dict.fromkeys(forms, float("inf"))
             for form in [*forms] * 7:
-                taken, took, backend = run([BENCH / "offload_start", f"{folder}/{form}", str(items)], **off).stdout.split()
+                taken, took, backend = run([program, f"{folder}/{form}", str(items)], **off).stdout.split()
                 if taken != form:
                     sys.exit(f"offload: the kernel came from {taken}, not from {form}")
                 best[form] = min(best[form], float(took))
@@ -179,22 +188,22 @@ def data():
 
 
 def patterns():
-    subprocess.run([BENCH / "patterns_bench"], check=True)
+    subprocess.run([built("patterns_bench")], check=True)
 
 
 def algorithms():
-    subprocess.run([BENCH / "algorithms_bench"], check=True)
+    subprocess.run([built("algorithms_bench")], check=True)
 
 
 def checked():
-    subprocess.run([BENCH / "tools_bench", "checked"], check=True)
+    subprocess.run([built("tools_bench"), "checked"], check=True)
     if shutil.which("oclgrind"):
-        report(None, "under Oclgrind, scaled up from 2^16: " + re.search(r"no checks \((.*)\)", run(["oclgrind", BENCH / "tools_bench", "checked"], OCLPP_DEVICE="").stdout)[1] + " ms")
+        report(None, "under Oclgrind, scaled up from 2^16: " + re.search(r"no checks \((.*)\)", run(["oclgrind", built("tools_bench"), "checked"], OCLPP_DEVICE="").stdout)[1] + " ms")
 
 
 def tuner():
     if "tuner" in names:
-        subprocess.run([BENCH / "tools_bench", "tuner"], check=True)
+        subprocess.run([built("tools_bench"), "tuner"], check=True)
     else:
         report(None, "tuner: measured only if it is named, since it builds more than 1,000 variants")
 
@@ -211,13 +220,9 @@ OWN = {"patterns": patterns, "algorithms": algorithms, "checked": checked, "tune
        "instructions": instructions, "compile": compile_time, "build": first_build, "start": start,
        "many_kernels": many_kernels, "offload": offload, "data": data}
 names = sys.argv[2:]
-needs_peers = not names or set(names) - {"build", "data", "gl", "shapes", "vulkan"}
-if needs_peers and not (BENCH / "device_bench").exists():
-    sys.exit("These benchmarks need CLHPP and Boost.Compute (Debian and Ubuntu: opencl-clhpp-headers libboost-dev). "
-             f"Install them, and run: meson setup --reconfigure -Dbenchmarks=enabled {BUILD}")
 on_device = [name for name in names if name not in OWN]
 if on_device or not names:
-    if status := subprocess.run([BENCH / "device_bench", *on_device]).returncode:
+    if status := subprocess.run([built("device_bench"), *on_device]).returncode:
         sys.exit(status)
 for name, benchmark in OWN.items():
     if name in names or not names:
