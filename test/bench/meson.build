@@ -51,7 +51,8 @@ if not on_windows and is_variable('measure_dep')
       input: 'cuda_peers.cu',
       output: 'libcuda_peers.so',
       depend_files: 'cuda_peers.hpp',
-      command: [nvcc, '-O2', '-arch=native', '-shared', '-Xcompiler=-fPIC', '@INPUT@', '-lcublas', '-o', '@OUTPUT@'],
+      # Without a soname, the program would find the library only when it is started in the build folder.
+      command: [nvcc, '-O2', '-arch=native', '-shared', '-Xcompiler=-fPIC', '-Xlinker=-soname=libcuda_peers.so', '@INPUT@', '-lcublas', '-o', '@OUTPUT@'],
     )
     benchmarks += executable('shapes_bench', link_whole: shapes, link_with: cuda_peers, dependencies: measure_dep, build_by_default: false)
   endif
