@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <sstream>
 
 namespace {
 
@@ -153,7 +154,11 @@ TEST_CASE_FIXTURE(Exhausted, "a command whose enq runs out of memory doesn't run
         });
         CHECK(faults > 0);
     }
-    CHECK(errors.text().empty());
+    // After a pause the workers have ended, and the allocation that fails may be that of a new one.
+    std::istringstream told(errors.text());
+    for (std::string line; std::getline(told, line);) {
+        CHECK_MESSAGE(has(line, "refused to start a thread"), line);
+    }
 }
 
 TEST_CASE_FIXTURE(Exhausted, "a gate that opens or fails as memory runs out leaves nothing held") {
