@@ -120,11 +120,13 @@ class Consumers(Consumer):
         prefix, env = self.check_install(BUILD)
         if OCLPP.exists():
             self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **env)))
-            self.assertNotIn(os.fsencode(ROOT / "kernels"), (prefix / "bin/oclpp").read_bytes())
+            self.assertNotIn(b"kernels/cl", (prefix / "bin/oclpp").read_bytes())
 
     def test_a_missing_dependency_is_named(self):
         hidden = {"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": "", "CMAKE": "false", "CXX": CXX}
-        for option, package in [("-Dcli=enabled", "libfmt-dev"), ("-Dgl=enabled", "libgl-dev"), ("-Dcpp_args=-nostdinc", "opencl-c-headers")]:
+        # Newer versions of Meson refuse a compiler that lacks this header.
+        no_headers = f"-Dcpp_args=-nostdinc -I{self.write('bare/stddef.h', '').parent}"
+        for option, package in [("-Dcli=enabled", "libfmt-dev"), ("-Dgl=enabled", "libgl-dev"), (no_headers, "opencl-c-headers")]:
             result = run("meson", "setup", self.folder / package, ROOT, "--auto-features=disabled", option, **hidden)
             self.assertRegex(result.stdout, f"ERROR.*{package}")
 
