@@ -8,6 +8,7 @@ Usage: docs_test.py [PAGE...], to run only the code of those files.
 - A `console` block has commands after `$ `, and what each prints. The blocks of one page share a folder, and run in their order.
 - A block whose first line is a comment with a file's name, such as `// smooth.cl`, is written to that folder first.
 - In an output, `...` stands for any text.
+- A `cpp` block is passed over if the device lacks a feature that it uses, or if it asks for a CPU device and there is none.
 """
 import concurrent.futures
 import os
@@ -76,7 +77,7 @@ class Docs(Case):
                 self.write(f"{page.stem}/{name}", text)
             elif language == "cpp":
                 result = run(*([program, place] if is_statements(language, text) else [self.build(text, f"{page.stem}{line}")]), cwd=folder, **env)
-                if result.returncode != SKIPPED:
+                if result.returncode != SKIPPED and "no device matches 'cpu'" not in result.stderr:
                     self.assertEqual(result.returncode, 0, f"{place}: {result.stdout}{result.stderr}")
                     self.check_output(place, (result.stdout + result.stderr).strip(), (expected or "...").strip())
             elif language == "console":
