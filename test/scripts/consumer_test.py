@@ -120,7 +120,9 @@ class Consumers(Consumer):
         prefix, env = self.check_install(BUILD)
         if OCLPP.exists():
             self.assertIn("verified", self.succeeds(run(prefix / "bin/oclpp", "run", "saxpy", "--n", "100", cwd=self.folder, **env)))
-            self.assertNotIn(b"kernels/cl", (prefix / "bin/oclpp").read_bytes())
+            # It needs nothing from that folder. Only the places of errors name files there, which are C++ sources.
+            paths = re.findall(re.escape(os.fsencode(ROOT / "kernels")) + rb"[^\0]*", (prefix / "bin/oclpp").read_bytes())
+            self.assertEqual([path for path in paths if not path.endswith((b".cpp", b".hpp"))], [])
 
     def test_a_missing_dependency_is_named(self):
         hidden = {"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": "", "CMAKE": "false", "CXX": CXX}

@@ -45,6 +45,12 @@ private:
     }
 };
 
+/// Whether a block has asked for a CPU device on a machine that has none.
+inline bool lacks_a_cpu(const std::exception& error) {
+    return std::string_view(error.what()).starts_with("no device matches 'cpu'") &&
+           std::ranges::count(Device::list(), DeviceType::cpu, [](const Device& d) { return d.type(); }) == 0;
+}
+
 template <class Block>
 int run_block() try {
     Block block;
@@ -57,5 +63,5 @@ int run_block() try {
     return 77;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
-    return 1;
+    return lacks_a_cpu(error) ? 77 : 1;
 }

@@ -77,7 +77,7 @@ class Docs(Case):
                 self.write(f"{page.stem}/{name}", text)
             elif language == "cpp":
                 result = run(*([program, place] if is_statements(language, text) else [self.build(text, f"{page.stem}{line}")]), cwd=folder, **env)
-                if result.returncode != SKIPPED and "no device matches 'cpu'" not in result.stderr:
+                if result.returncode != SKIPPED:
                     self.assertEqual(result.returncode, 0, f"{place}: {result.stdout}{result.stderr}")
                     self.check_output(place, (result.stdout + result.stderr).strip(), (expected or "...").strip())
             elif language == "console":
